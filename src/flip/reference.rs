@@ -1,0 +1,55 @@
+//! The source of expected answers. It is no search, and shares no move logic with the variants.
+//!
+//! Order does not matter and a second press undoes the first, so a solution is a set of pieces.
+//! Once the top row's presses are chosen the rest are forced: only the press below a piece can
+//! still change it. On a 4x4 board this chase leaves the same bottom row whatever the top row's
+//! presses were, so one chase says whether a board can be solved. Its solutions are then that
+//! chase plus each of the 16 sets of presses that change nothing, for either colour.
+
+use super::{Answer, Board, Move};
+
+/// Presses `top` in the first row and then clears each row from the one below it. Gives the
+/// presses and what is left of the last row.
+const fn chase(board: u16, top: u16) -> (u16, u16) {
+    let (mut above, mut pressed, mut all) = (0, top, 0);
+    let mut shift = 16;
+    while shift > 0 {
+        shift -= 4;
+        all |= pressed << shift;
+        let black = (board >> shift ^ above ^ pressed ^ pressed << 1 ^ pressed >> 1) & 0xf;
+        (above, pressed) = (pressed, black);
+    }
+    (all, pressed)
+}
+
+/// The sets of presses that change nothing, then those that swap every piece's colour.
+const HARMLESS: [u16; 32] = {
+    let mut sets = [0; 32];
+    let mut index = 0;
+    while index < 32 {
+        let (presses, left) = chase(if index < 16 { 0 } else { 0xffff }, index as u16 % 16);
+        assert!(left == 0, "every top row leads to a solution");
+        sets[index] = presses;
+        index += 1;
+    }
+    sets
+};
+
+fn solutions(board: Board) -> Option<[u16; 32]> {
+    let (presses, left) = chase(board.bits(), 0);
+    (left == 0).then(|| HARMLESS.map(|set| presses ^ set))
+}
+
+impl Board {
+    /// The right answer.
+    pub fn answer(self) -> Answer {
+        let fewest = solutions(self).and_then(|sets| sets.map(u16::count_ones).into_iter().min());
+        fewest.map_or(Answer::Impossible, |moves| Answer::Moves(moves as u8))
+    }
+
+    /// A shortest solution, in reading order, or `None` if there is none.
+    pub fn solution(self) -> Option<Vec<Move>> {
+        let best = solutions(self)?.into_iter().min_by_key(|set| set.count_ones())?;
+        Some(Move::all().filter(|at| best & at.bit() != 0).collect())
+    }
+}

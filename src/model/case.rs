@@ -1,0 +1,72 @@
+//! A test case: where its bytes are, and the bytes once loaded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Comparison;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    /// Read when needed, so that memory does not grow with the corpus.
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+/// What a problem package may set for one case or group.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseOptions {
+    pub solver_args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// Replaces the problem's comparison.
+    pub comparison: Option<Comparison>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Unique in a run, and the same in the next.
+    pub name: String,
+    pub input: Data,
+    pub answer: Option<Data>,
+    pub options: Arc<CaseOptions>,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
+        Self { name: name.into(), input, answer, options: Arc::default() }
+    }
+}
+
+/// A case in memory, as solvers and checkers get it.
+#[derive(Clone, Debug, Default)]
+pub struct Test {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+    pub options: Arc<CaseOptions>,
+}
+
+/// Tells corpora, sources and findings apart (XXH3, 128 bits). Saved baselines hold these hashes,
+/// so the function is part of the report format.
+#[derive(Clone, Default)]
+pub struct Hasher(Xxh3);
+
+impl Hasher {
+    pub fn of(bytes: &[u8]) -> u128 {
+        xxhash_rust::xxh3::xxh3_128(bytes)
+    }
+
+    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update(&(part.as_ref().len() as u64).to_le_bytes());
+        self.0.update(part.as_ref());
+        self
+    }
+
+    pub fn value(&self) -> u128 {
+        self.0.digest128()
+    }
+
+    pub fn hex(&self) -> String {
+        format!("{:032x}", self.value())
+    }
+}

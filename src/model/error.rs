@@ -1,0 +1,64 @@
+//! What stops a command. A solver's failure is never one of these: that is a verdict.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The command asks for something that can't be done.
+    #[error("{0}")]
+    Usage(String),
+    /// A file is missing, unreadable or wrong.
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    /// The judge failed, or a program that it relies on did.
+    #[error("{0}")]
+    Judge(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
+        Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// Names the file that an I/O error is about.
+pub trait At<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: impl AsRef<Path>) -> Result<T> {
+        self.map_err(|error| {
+            let text = error.to_string();
+            Error::file(path, text.split(" (os error").next().unwrap_or(&text))
+        })
+    }
+}
+
+/// The known name that `typed` most likely stands for, if any is close.
+pub fn nearest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &S| {
+        let name = name.as_ref().to_lowercase();
+        let edits = strsim::normalized_damerau_levenshtein(&typed, &name);
+        if typed.len() > 2 && name.starts_with(&typed) { edits.max(0.6) } else { edits }
+    };
+    known
+        .into_iter()
+        .map(|name| (likeness(&name), name))
+        .filter(|(score, _)| *score >= 0.6)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
+}
+
+/// The end of a message about an unknown name: `; did you mean ...?`, or nothing.
+pub fn suggestion<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
+    nearest(typed, known)
+        .map_or_else(String::new, |name| format!("; did you mean `{}`?", name.as_ref()))
+}

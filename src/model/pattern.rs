@@ -1,0 +1,61 @@
+//! Globs over the names of cases and submissions: `*`, `?`, `[a-z]` and `{a,b}`.
+
+use glob::{MatchOptions, Pattern};
+
+const MOST_ALTERNATIVES: usize = 256;
+const LONGEST: usize = 1024;
+
+/// The glob's alternatives, with braces expanded.
+pub fn compile(glob: &str) -> Result<Vec<Pattern>, String> {
+    if glob.len() > LONGEST {
+        return Err(format!("a glob may have at most {LONGEST} bytes"));
+    }
+    let (mut open, mut done) = (vec![glob.to_owned()], Vec::new());
+    while let Some(text) = open.pop() {
+        let braces = text.find('}').and_then(|end| Some((text[..end].rfind('{')?, end)));
+        match braces {
+            Some((start, end)) => open.extend(
+                (text[start + 1..end].split(','))
+                    .map(|choice| format!("{}{choice}{}", &text[..start], &text[end + 1..])),
+            ),
+            None => done.push(
+                Pattern::new(&text)
+                    .map_err(|error| format!("`{glob}` is no glob: {}", error.msg))?,
+            ),
+        }
+        if open.len() + done.len() > MOST_ALTERNATIVES {
+            return Err(format!("`{glob}` has more than {MOST_ALTERNATIVES} alternatives"));
+        }
+    }
+    Ok(done)
+}
+
+/// `a/b/c`, `a/b`, `a`
+pub fn with_parents(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0))
+}
+
+/// Whether `glob` matches `path` or a folder above it. `*` stops at a slash, as Kattis has it.
+pub fn matches_path(glob: &str, path: &str) -> bool {
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    let patterns = compile(glob).unwrap_or_default();
+    with_parents(path).any(|path| patterns.iter().any(|one| one.matches_with(path, options)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glob_matches_a_path_or_its_folders() {
+        assert!(matches_path("secret/*-hard", "secret/1-hard/07"));
+        assert!(matches_path("accepted/{a,b}.{py,c}", "accepted/b.py"));
+        assert!(!matches_path("*.py", "accepted/b.py"));
+        assert!(!matches_path("secret/group1", "secret/group10/1"));
+    }
+
+    #[test]
+    fn braces_cannot_explode() {
+        assert!(compile(&"{a,b}".repeat(40)).unwrap_err().contains("alternatives"));
+    }
+}

@@ -1,0 +1,78 @@
+//! What a person needs to understand a failing case.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+use crate::model::Verdict;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub case: String,
+    pub input: String,
+    pub answer: Option<String>,
+    /// One for each solver that ran, right or wrong.
+    pub outputs: Vec<Output>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Output {
+    pub solver: String,
+    pub verdict: Verdict,
+    /// Why, in a sentence.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: String,
+    pub stdout: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: String,
+    /// Lines marked `-` (answer), `+` (output) or with a space (both).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub diff: String,
+    /// Lines marked `<` (from the interactor) or `>` (from the solver).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialogue: String,
+}
+
+/// Keeps the evidence of the first few cases of each kind of failure, in whatever order they come,
+/// so that a report stays small and is the same for any number of jobs or shards.
+#[derive(Default)]
+pub struct Gallery(BTreeMap<Wall, BTreeMap<usize, Arc<Evidence>>>);
+
+/// A kind of failure: the solver, the verdict, and whether the solver was meant to get it.
+pub type Wall = (usize, Verdict, bool);
+
+impl Gallery {
+    const PER_KIND: usize = 50;
+
+    /// Calls `evidence` only if the case at `position` earns a place.
+    pub fn offer(
+        &mut self,
+        position: usize,
+        mut kinds: Vec<Wall>,
+        evidence: impl FnOnce() -> Evidence,
+    ) {
+        kinds.retain(|kind| {
+            self.0.get(kind).is_none_or(|kept| {
+                kept.len() < Self::PER_KIND || kept.keys().next_back() > Some(&position)
+            })
+        });
+        if kinds.is_empty() {
+            return;
+        }
+        let evidence = Arc::new(evidence());
+        for kind in kinds {
+            let kept = self.0.entry(kind).or_default();
+            kept.insert(position, Arc::clone(&evidence));
+            if kept.len() > Self::PER_KIND {
+                kept.pop_last();
+            }
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<Evidence> {
+        let in_order: BTreeMap<_, _> = self.0.into_values().flatten().collect();
+        in_order.into_values().map(Arc::unwrap_or_clone).collect()
+    }
+}

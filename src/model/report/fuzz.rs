@@ -1,0 +1,76 @@
+//! The results of `fuzz`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Head, Status};
+use crate::model::Verdict;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FuzzReport {
+    #[serde(flatten)]
+    pub head: Head,
+    /// The command that repeats the search.
+    pub command: String,
+    pub solvers: Vec<String>,
+    /// What outputs were checked against. Null: only crashes and limits were looked for.
+    pub oracle: Option<String>,
+    pub runs: u64,
+    /// How many different inputs the runs had.
+    pub distinct: u64,
+    /// How many inputs the problem has, where that is known.
+    pub possible: Option<u64>,
+    pub elapsed_ns: u64,
+    pub findings: Vec<Finding>,
+    /// With `--spellings`: spelling by spelling, one for each solver.
+    pub spellings: Vec<SpellingResult>,
+    /// Why the search could not go on: a generator, reference, validator or checker failed.
+    pub fault: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub solver: String,
+    /// UNCHECKED: the solvers disagree, and there is no answer to say who is right.
+    pub verdict: Verdict,
+    /// The shrunk input.
+    pub input_file: String,
+    pub original_file: String,
+    /// Whichever of the two the next `run` judges.
+    pub regression_file: String,
+    /// The run, from 1, that found it.
+    pub run: u64,
+    pub original_bytes: u64,
+    pub shrunk_bytes: u64,
+    pub attempts: u64,
+    /// Shrinking stopped for want of attempts or time, not of ideas.
+    pub cut_short: bool,
+    /// The shrunk input is known to be valid.
+    pub validated: bool,
+    /// The failure did not come back every time.
+    pub flaky: bool,
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SpellingResult {
+    pub spelling: String,
+    pub solver: String,
+    pub verdicts: BTreeMap<Verdict, u64>,
+    /// The first case that failed.
+    pub example: Option<Evidence>,
+}
+
+impl FuzzReport {
+    pub fn status(&self) -> Status {
+        let misread = self.spellings.iter().any(|result| result.example.is_some());
+        if self.fault.is_some() || self.runs == 0 {
+            Status::Fault
+        } else if misread || !self.findings.is_empty() {
+            Status::Failed
+        } else {
+            Status::Passed
+        }
+    }
+}

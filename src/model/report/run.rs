@@ -1,0 +1,204 @@
+//! The results of `run`, and what they add up to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Wall;
+use super::{Evidence, Head, Status, is_default};
+use crate::model::{Expectation, Shard, Verdict, text};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunReport {
+    #[serde(flatten)]
+    pub head: Head,
+    /// A hash of the solvers' code and of the options that decide verdicts.
+    pub setup: String,
+    /// The command that runs these solvers on this corpus.
+    pub command: String,
+    /// How many cases the run has, in all its shards.
+    pub cases: usize,
+    pub shard: Option<Shard>,
+    /// The run has only some of the problem's own cases.
+    pub filtered: bool,
+    /// A case's folder is a test group.
+    pub grouped: bool,
+    pub solvers: Vec<SolverInfo>,
+    pub skipped: Vec<Skipped>,
+    /// Case by case, with one result for each solver in the order of `solvers`.
+    pub results: Vec<CaseResult>,
+    pub failures: Vec<Evidence>,
+    /// What differs from the baseline, if one was given.
+    pub changes: Option<Vec<Change>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SolverInfo {
+    pub solver: String,
+    /// Empty: AC on every case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expected: Vec<Expectation>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub compile_error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub solver: String,
+    pub reason: String,
+}
+
+/// How an output with no answer compares with the other solvers' outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Peers {
+    Agree,
+    Differ,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub solver: Arc<str>,
+    pub case: Arc<str>,
+    pub verdict: Verdict,
+    pub cpu_ns: u64,
+    pub wall_ns: u64,
+    pub memory_bytes: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub peers: Option<Peers>,
+    /// Those of the solver's expected messages that the checker gave.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub messages: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub solver: Arc<str>,
+    pub case: Arc<str>,
+    /// Null: the baseline has no such result.
+    pub before: Option<Verdict>,
+    pub after: Verdict,
+    pub worse: bool,
+}
+
+/// One solver's results, added up.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub counts: BTreeMap<Verdict, usize>,
+    pub cpu_ns: u64,
+    pub slowest_ns: u64,
+    pub memory_bytes: Option<u64>,
+    /// How many results count against the solver.
+    pub failures: usize,
+    /// What it was meant to get on some case, and got on none.
+    pub unmet: Vec<String>,
+}
+
+impl SolverInfo {
+    /// Whether the result counts against the solver.
+    pub fn fails(&self, result: &CaseResult) -> bool {
+        result.peers == Some(Peers::Differ)
+            || !Expectation::permit(&self.expected, &result.case, result.verdict)
+    }
+
+    /// The kinds of failure that one case's results show.
+    pub fn kinds_of_failure(solvers: &[Self], row: &[CaseResult]) -> Vec<Wall> {
+        (solvers.iter().zip(row).enumerate())
+            .filter(|(_, (_, result))| match result.verdict {
+                Verdict::Ac | Verdict::Ce => false,
+                Verdict::Unchecked => result.peers == Some(Peers::Differ),
+                _ => true,
+            })
+            .map(|(index, (solver, result))| (index, result.verdict, !solver.fails(result)))
+            .collect()
+    }
+}
+
+impl RunReport {
+    /// Each judged case's results.
+    pub fn rows(&self) -> std::slice::Chunks<'_, CaseResult> {
+        self.results.chunks(self.solvers.len().max(1))
+    }
+
+    pub fn results_of(&self, solver: usize) -> impl Iterator<Item = &CaseResult> + Clone {
+        self.rows().map(move |row| &row[solver])
+    }
+
+    /// Whether some result of the case counts against its solver, or against the judge.
+    pub fn has_failure(&self, row: &[CaseResult]) -> bool {
+        let mut pairs = self.solvers.iter().zip(row);
+        pairs.any(|(solver, result)| solver.fails(result) || result.verdict == Verdict::Error)
+    }
+
+    /// The command that runs one case again.
+    pub fn repeat(&self, case: &str) -> String {
+        let joint = if case.starts_with('-') { '=' } else { ' ' };
+        format!("{} --only{joint}{}", self.command, text::quote(case))
+    }
+
+    pub fn tally(&self, solver: usize) -> Tally {
+        let mut tally = Tally { unmet: self.unmet(solver), ..Tally::default() };
+        for result in self.results_of(solver) {
+            *tally.counts.entry(result.verdict).or_default() += 1;
+            tally.cpu_ns = tally.cpu_ns.saturating_add(result.cpu_ns);
+            tally.slowest_ns = tally.slowest_ns.max(result.cpu_ns);
+            tally.memory_bytes = tally.memory_bytes.max(result.memory_bytes);
+            tally.failures += usize::from(self.solvers[solver].fails(result));
+        }
+        tally
+    }
+
+    /// That no case gave a verdict is known only once every case has run.
+    fn unmet(&self, solver: usize) -> Vec<String> {
+        let mut unmet = Vec::new();
+        if self.filtered || self.rows().len() < self.cases {
+            return unmet;
+        }
+        for expected in &self.solvers[solver].expected {
+            let mut covered =
+                self.results_of(solver).filter(|result| expected.covers(&result.case));
+            let scope =
+                expected.cases.as_deref().map_or(String::new(), |glob| format!(" of {glob}"));
+            let required = &expected.required;
+            if !required.is_empty() && !covered.clone().any(|one| required.contains(&one.verdict)) {
+                let names: Vec<String> = required.iter().map(Verdict::to_string).collect();
+                unmet.push(format!("{} on some case{scope}", names.join(" or ")));
+            }
+            if let Some(message) = &expected.message
+                && !covered.any(|result| result.messages.contains(message))
+            {
+                unmet.push(format!("the message `{message}` on some case{scope}"));
+            }
+        }
+        unmet
+    }
+
+    /// How many results were checked neither against an answer nor against another solver.
+    pub fn unchecked(&self) -> usize {
+        let alone = |one: &&CaseResult| one.verdict == Verdict::Unchecked && one.peers.is_none();
+        self.results.iter().filter(alone).count()
+    }
+
+    pub fn status(&self) -> Status {
+        let failed = self.solvers.iter().enumerate().any(|(index, solver)| {
+            let tally = self.tally(index);
+            let Some(changes) = &self.changes else {
+                return tally.failures > 0 || !tally.unmet.is_empty();
+            };
+            let mut own = changes.iter().filter(|change| *change.solver == *solver.solver);
+            own.any(|change| change.worse || !tally.unmet.is_empty())
+        });
+        if self.results.iter().any(|result| result.verdict == Verdict::Error) {
+            Status::Fault
+        } else if failed {
+            Status::Failed
+        } else if self.results.is_empty() || self.unchecked() > 0 {
+            Status::Fault
+        } else {
+            Status::Passed
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Users' bytes as text: undoing how a file was saved, and showing any bytes safely.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::units;
+
+/// White space as C's `isspace` has it, vertical tab included.
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
+    char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().ok()
+}
+
+fn from_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Option<String> {
+    let (units, []) = bytes.as_chunks::<4>() else { return None };
+    units.iter().map(|&four| char::from_u32(unit(four))).collect()
+}
+
+/// The text of a UTF-16 or UTF-32 file. Without a byte order mark, only plain ASCII is believed.
+fn from_wide(bytes: &[u8]) -> Option<String> {
+    let plain = |text: &String| text.bytes().all(|b| b.is_ascii_graphic() || is_space(b));
+    let text = match bytes {
+        [0xff, 0xfe, 0, 0, rest @ ..] => from_utf32(rest, u32::from_le_bytes),
+        [0, 0, 0xfe, 0xff, rest @ ..] => from_utf32(rest, u32::from_be_bytes),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        [_, 0, _, 0, ..] => from_utf16(bytes, u16::from_le_bytes).filter(plain),
+        [0, _, 0, _, ..] => from_utf16(bytes, u16::from_be_bytes).filter(plain),
+        _ => None,
+    };
+    text.filter(|text| !text.contains('\0'))
+}
+
+/// The file as it would be if saved as UTF-8 on Linux: no byte order mark, LF line ends and no
+/// closing Ctrl-Z. Binary data, which is anything else with a NUL, is left alone. The result is
+/// `Owned` only if it differs.
+pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if let Some(text) = from_wide(bytes) {
+        return Cow::Owned(clean(text.as_bytes()).into_owned());
+    }
+    let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let body = body.strip_suffix(b"\x1a").unwrap_or(body);
+    let unchanged = body.len() == bytes.len() && memchr::memchr(b'\r', body).is_none();
+    if unchanged || memchr::memchr(0, body).is_some() {
+        return Cow::Borrowed(bytes);
+    }
+    let mut lines = Vec::with_capacity(body.len());
+    let mut rest = body;
+    while let Some(at) = memchr::memchr(b'\r', rest) {
+        lines.extend_from_slice(&rest[..at]);
+        let run = rest[at..].iter().take_while(|&&byte| byte == b'\r').count();
+        rest = &rest[at + run..];
+        // CR CR LF is one line end, converted twice.
+        if !rest.starts_with(b"\n") {
+            lines.resize(lines.len() + run, b'\n');
+        }
+    }
+    lines.extend_from_slice(rest);
+    Cow::Owned(lines)
+}
+
+/// The bytes as text that is harmless in a terminal, a page or XML. Line feeds and tabs stay;
+/// other control characters, invisible marks and bytes that are not UTF-8 are spelled out.
+pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                '\n' | '\t' => text.write_char(c),
+                '\r' => text.write_str("\\r"),
+                '\0'..='\x1f' | '\x7f' => write!(text, "\\x{:02x}", c as u32),
+                '\u{80}'..='\u{a0}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{2028}'..='\u{202e}'
+                | '\u{2060}'..='\u{2069}'
+                | '\u{feff}'
+                | '\u{fffe}'
+                | '\u{ffff}' => write!(text, "\\u{{{:x}}}", c as u32),
+                _ => text.write_char(c),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// The first `most` bytes, or up to three fewer so as not to split a character.
+pub fn head(bytes: &[u8], most: usize) -> &[u8] {
+    let splits = |&at: &usize| bytes.get(at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let end = (most.saturating_sub(3)..=most).rev().find(|at| !splits(at)).unwrap_or(most);
+    &bytes[..end.min(bytes.len())]
+}
+
+/// The start of a file or stream, escaped, for a report.
+pub fn excerpt(bytes: &[u8]) -> String {
+    let shown = head(bytes, 2048);
+    if shown.len() == bytes.len() {
+        return escape(bytes);
+    }
+    format!("{}\n… cut short: {} in all", escape(shown), units::size(bytes.len() as u64))
+}
+
+/// The bytes on one escaped line, cut after about `most`.
+pub fn brief(bytes: impl AsRef<[u8]>, most: usize) -> String {
+    let bytes = bytes.as_ref();
+    let shown = head(bytes, most);
+    let more = if shown.len() < bytes.len() { "…" } else { "" };
+    escape(shown).replace('\n', "\\n").replace('\t', "\\t") + more
+}
+
+/// A word as it must be typed in a POSIX shell.
+pub fn quote(word: &str) -> String {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+./:,=@%".contains(c);
+    if !word.is_empty() && word.chars().all(plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// Line and column, from 1, of the byte at `offset`. Columns count characters.
+pub fn position(bytes: &[u8], offset: usize) -> (usize, usize) {
+    let before = &bytes[..offset.min(bytes.len())];
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let column = before[start..].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+    (memchr::memchr_iter(b'\n', before).count() + 1, column + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let windows = "1 é\r\n\r\n3\r\n";
+        let marked = format!("\u{feff}{windows}");
+        let files: [Vec<u8>; 8] = [
+            windows.into(),
+            marked.clone().into(),
+            "1 é\r\r3\r".into(),
+            "1 é\r\r\n\r\r\n3\r\r\n".into(),
+            "1 é\n\n3\n\x1a".into(),
+            marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        ];
+        for file in files {
+            assert_eq!(clean(&file), "1 é\n\n3\n".as_bytes(), "{file:?}");
+        }
+        assert_eq!(clean(b"4\0\r\0\n\0"), &b"4\n"[..]);
+    }
+
+    #[test]
+    fn binary_data_is_left_alone() {
+        for file in [&b"\x01\0\r\n\x1a"[..], b"\xff\xfe\r\n\0\0\x01", b"\x01\0\x02\0\r\0"] {
+            assert!(matches!(clean(file), Cow::Borrowed(same) if same == file));
+        }
+    }
+
+    #[test]
+    fn escaping_is_visible_and_repeatable() {
+        let once = escape(b"a\x1b[31m\xff\r\n\xe2\x80\xaeb");
+        assert_eq!(once, "a\\x1b[31m\\xff\\r\n\\u{202e}b");
+        assert_eq!(escape(&once), once);
+        assert_eq!(brief("ééé", 3), "é…");
+    }
+
+    #[test]
+    fn a_quoted_word_comes_back_from_a_shell() {
+        for word in ["", "a b", "it's", "$(x)", "*", "a\\b", "~"] {
+            assert_eq!(shlex::split(&quote(word)).unwrap(), [word]);
+        }
+    }
+}
