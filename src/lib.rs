@@ -16,8 +16,10 @@
 
 #![warn(missing_docs)]
 
+mod files;
 mod flip;
 mod model;
+mod process;
 #[cfg(test)]
 mod testing;
 

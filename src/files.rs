@@ -1,0 +1,177 @@
+//! Reading and writing users' files: within limits, whole or not at all, and with errors that name
+//! the file.
+
+use std::cmp::Ordering;
+use std::fs::{self, File, Permissions};
+use std::io::{ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::model::units::{self, MIB};
+use crate::model::{At, Error, Result, suggestion, text};
+
+/// The most that a case, or a saved report, may hold.
+pub const LARGEST_DATA: u64 = 1024 * MIB;
+/// The most that a source file may hold.
+pub const LARGEST_SOURCE: u64 = 64 * MIB;
+
+/// Says that `path` does not exist, with the nearest name that does.
+pub fn missing(path: &Path) -> Error {
+    let hint = suggestion(
+        &name_of(path),
+        list(parent(path)).unwrap_or_default().iter().map(|one| name_of(one)),
+    );
+    Error::file(path, format!("no such file or folder{hint}"))
+}
+
+pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let file = match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Err(missing(path)),
+        opened => opened.at(path)?,
+    };
+    let size = file.metadata().at(path)?.len();
+    read_from(file, size, path, most)
+}
+
+/// Reads to the end of a stream of about `size` bytes.
+pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if size <= most {
+        bytes.reserve_exact(size as usize + 1);
+        stream.take(most + 1).read_to_end(&mut bytes).at(name)?;
+    }
+    if size.max(bytes.len() as u64) > most {
+        return Err(Error::file(name, format!("larger than the limit of {}", units::size(most))));
+    }
+    Ok(bytes)
+}
+
+/// A settings file's text, however it was saved. A byte that is not UTF-8 is refused unless it is
+/// in a comment, where it can change nothing.
+pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, String> {
+    let bytes = text::clean(bytes);
+    let text = String::from_utf8_lossy(&bytes).into_owned();
+    for (number, line) in (1..).zip(text.lines()) {
+        let code = line.split('#').next().unwrap_or(line);
+        if let Some(index) = code.chars().position(|c| c == char::REPLACEMENT_CHARACTER) {
+            let column = index + 1;
+            return Err(format!("line {number}, column {column}: not UTF-8; save it as UTF-8"));
+        }
+    }
+    Ok(text)
+}
+
+/// A folder's entries, in natural order.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).at(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = entries.collect::<std::io::Result<Vec<_>>>().at(folder)?;
+    paths.sort_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    Ok(paths)
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// The extension in lower case, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path as people write it, without a leading `./`.
+pub fn shown(path: &Path) -> String {
+    let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
+    short.unwrap_or(path).display().to_string()
+}
+
+/// Editors' and archivers' leftovers, which are never cases or sources.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.')
+        || name.ends_with('~')
+        || (name.starts_with('#') && name.ends_with('#'))
+        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+}
+
+/// Orders names so that 2 comes before 10.
+pub fn natural(a: &str, b: &str) -> Ordering {
+    fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.as_bytes().chunk_by(|x, y| x.is_ascii_digit() && y.is_ascii_digit()).map(|piece| {
+            if !piece[0].is_ascii_digit() {
+                return (piece[0], 0, &[][..]);
+            }
+            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        })
+    }
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".flipjudge-").permissions(Permissions::from_mode(0o666));
+    // The draft's own name would only confuse, so the error is reduced to its kind.
+    let made = builder.tempfile_in(parent(path)).map_err(|error| error.kind().into());
+    let mut file = made.at(path)?;
+    file.write_all(bytes).at(path)?;
+    Ok(file)
+}
+
+/// Fails if `path` could not be written, and changes nothing.
+pub fn check_writable(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        return Err(Error::file(path, "is a folder"));
+    }
+    if !parent(path).is_dir() {
+        return Err(Error::file(path, format!("there is no folder {}", parent(path).display())));
+    }
+    draft(path, b"").map(drop)
+}
+
+/// Writes the whole file or leaves the old one. A link is followed, not replaced.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    draft(&target, bytes)?.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
+}
+
+/// Writes a whole new file, and the folders above it. `false` if there is a file already.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    fs::create_dir_all(parent(path)).at(parent(path))?;
+    match draft(path, bytes)?.persist_noclobber(path) {
+        Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
+        written => written.map(|_| true).map_err(|failed| failed.error).at(path),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_in_names_sort_by_value() {
+        let mut names = ["b", "a10", "10", "a2", "02", "2", "a", "99999999999999999999999"];
+        names.sort_by(|a, b| natural(a, b));
+        assert_eq!(names, ["02", "2", "10", "99999999999999999999999", "a", "a2", "a10", "b"]);
+    }
+
+    #[test]
+    fn creating_never_overwrites_and_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        assert!(create(&path, b"first").unwrap());
+        assert!(!create(&path, b"second").unwrap());
+        assert_eq!(read(&path, 5).unwrap(), b"first");
+        assert_eq!(list(folder.path()).unwrap(), [path]);
+    }
+
+    #[test]
+    fn an_endless_file_is_refused() {
+        let error = read(Path::new("/dev/zero"), 1024).unwrap_err();
+        assert_eq!(error.to_string(), "/dev/zero: larger than the limit of 1 KiB");
+    }
+}

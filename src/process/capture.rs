@@ -1,0 +1,110 @@
+//! A program's standard streams, from the judge's side.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+
+use rustix::fs::{MemfdFlags, OFlags};
+use rustix::io::Errno;
+use rustix::pipe::PipeFlags;
+
+/// How much of each end of standard error is kept.
+const KEPT_OF_STDERR: usize = 32 << 10;
+const CHUNK: usize = 64 << 10;
+
+/// Standard input as a file in memory. As on online judges it can be mapped and rewound, and a
+/// program that never reads it blocks nobody.
+pub fn input_file(bytes: &[u8]) -> io::Result<OwnedFd> {
+    let mut file = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+    file.write_all(bytes)?;
+    rustix::fs::seek(&file, rustix::fs::SeekFrom::Start(0))?;
+    Ok(file.into())
+}
+
+/// The reading end of a pipe, and what has come through it.
+pub struct Inflow {
+    pub pipe: OwnedFd,
+    pub bytes: Vec<u8>,
+    pub total: u64,
+    pub closed: bool,
+}
+
+impl Inflow {
+    /// An inflow, and the end that the program writes to.
+    pub fn new() -> io::Result<(Self, OwnedFd)> {
+        let (pipe, far) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::fs::fcntl_setfl(&pipe, OFlags::NONBLOCK)?;
+        Ok((Self { pipe, bytes: Vec::new(), total: 0, closed: false }, far))
+    }
+
+    /// Takes what is waiting, up to a pipeful, and says how many bytes that was.
+    pub fn pull(&mut self) -> io::Result<usize> {
+        self.bytes.reserve(if self.total == 0 { 512 } else { CHUNK });
+        match rustix::io::read(&self.pipe, rustix::buffer::spare_capacity(&mut self.bytes)) {
+            Ok(count) => {
+                let large = |total: u64| total >= CHUNK as u64;
+                if !large(self.total) && large(self.total + count as u64) {
+                    // A larger pipe means fewer switches. Being refused one does no harm.
+                    let _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, 1 << 20);
+                }
+                self.total += count as u64;
+                self.closed = count == 0;
+                Ok(count)
+            }
+            Err(Errno::AGAIN | Errno::INTR) => Ok(0),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Like `pull`, but keeps only the start and the end of the stream.
+    pub fn pull_capped(&mut self) -> io::Result<usize> {
+        let count = self.pull()?;
+        if self.bytes.len() > 2 * KEPT_OF_STDERR {
+            self.bytes.drain(KEPT_OF_STDERR..self.bytes.len() - KEPT_OF_STDERR);
+        }
+        Ok(count)
+    }
+}
+
+/// The writing end of a pipe, and how far into a backlog it has got.
+pub struct Outflow {
+    pub pipe: Option<OwnedFd>,
+    /// Held so that a write never raises SIGPIPE, and to see what has not been read yet.
+    far: OwnedFd,
+    sent: usize,
+}
+
+impl Outflow {
+    pub fn new() -> io::Result<Self> {
+        let (far, pipe) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::fs::fcntl_setfl(&pipe, OFlags::NONBLOCK)?;
+        Ok(Self { pipe: Some(pipe), far, sent: 0 })
+    }
+
+    /// The end that the program reads from.
+    pub fn far(&self) -> &OwnedFd {
+        &self.far
+    }
+
+    /// Writes as much of `backlog` as fits, and empties it once all has gone.
+    pub fn push(&mut self, backlog: &mut Vec<u8>) -> io::Result<()> {
+        self.sent += match &self.pipe {
+            Some(pipe) if !backlog.is_empty() => {
+                match rustix::io::write(pipe, &backlog[self.sent..]) {
+                    Err(Errno::AGAIN | Errno::INTR) => 0,
+                    written => written?,
+                }
+            }
+            _ => backlog.len() - self.sent,
+        };
+        if self.sent == backlog.len() {
+            backlog.clear();
+            self.sent = 0;
+        }
+        Ok(())
+    }
+
+    pub fn is_drained(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.far).is_ok_and(|waiting| waiting == 0)
+    }
+}

@@ -1,0 +1,57 @@
+//! A launcher's folder, which it removes when the judge ends or is killed.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// Where programs run. It is emptied before each.
+pub const RUN: &str = "run";
+/// Where the judge may keep files of its own.
+pub const FILES: &str = "files";
+
+pub struct Scratch {
+    pub root: PathBuf,
+    pub run: PathBuf,
+}
+
+impl Scratch {
+    pub fn new(parent: &Path) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("flipjudge-").permissions(Permissions::from_mode(0o700));
+        let root = builder.tempdir_in(parent)?.keep();
+        let scratch = Self { run: root.join(RUN), root };
+        fs::create_dir(&scratch.run)?;
+        fs::create_dir(scratch.root.join(FILES))?;
+        Ok(scratch)
+    }
+
+    pub fn empty_run_folder(&self) -> io::Result<()> {
+        if fs::read_dir(&self.run).is_ok_and(|mut entries| entries.next().is_none()) {
+            return Ok(());
+        }
+        remove(&self.run);
+        fs::create_dir_all(&self.run)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.root);
+    }
+}
+
+/// Removes a folder even if a program took away its own right to read or write parts of it.
+pub fn remove(folder: &Path) {
+    if fs::remove_dir_all(folder).is_ok() {
+        return;
+    }
+    let mut open = vec![folder.to_owned()];
+    while let Some(path) = open.pop() {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            open.extend(fs::read_dir(&path).into_iter().flatten().flatten().map(|one| one.path()));
+        }
+    }
+    let _ = fs::remove_dir_all(folder);
+}

@@ -1,0 +1,155 @@
+//! The system calls that have no safe wrapper. But for `wait_for`, only a launcher makes them.
+
+use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
+use std::io;
+use std::mem::{self, MaybeUninit};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr;
+use std::time::Duration;
+
+use rustix::event::{PollFd, Timespec};
+use rustix::process::{Pid, Resource, Rlimit};
+
+use crate::model::End;
+
+/// The largest file that a program may write in its scratch folder.
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// Waits until one of `fds` is ready, a signal comes, or `timeout` passes.
+pub fn wait_for(fds: &mut [PollFd], timeout: Duration) -> io::Result<()> {
+    match rustix::event::poll(fds, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Sets a limit for this process and its children, within the hard limit.
+fn set_limit(resource: Resource, value: u64) -> io::Result<()> {
+    let maximum = rustix::process::getrlimit(resource).maximum;
+    let current = Some(value.min(maximum.unwrap_or(u64::MAX)));
+    Ok(rustix::process::setrlimit(resource, Rlimit { current, maximum })?)
+}
+
+/// Makes this process a clean parent: its own session, no inherited files or ignored signals, and
+/// the heir of orphans. Gives a file that is readable when a child ends.
+pub fn become_launcher(temporary_files: &OsStr) -> io::Result<OwnedFd> {
+    rustix::process::setsid()?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    set_limit(Resource::Core, 0)?;
+    set_limit(Resource::Fsize, LARGEST_FILE)?;
+    // SAFETY: a launcher has one thread, so nothing reads the environment meanwhile. The signal
+    // sets are filled before use, and `signalfd` returns a new descriptor that nothing else owns.
+    unsafe {
+        std::env::set_var("TMPDIR", temporary_files);
+        std::env::set_var("PYTHONDONTWRITEBYTECODE", "1");
+        libc::prctl(libc::PR_SET_NAME, c"flipjudge".as_ptr());
+        let mut signals = mem::zeroed();
+        libc::sigfillset(&mut signals);
+        libc::sigprocmask(libc::SIG_SETMASK, &signals, ptr::null_mut());
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
+        libc::sigemptyset(&mut signals);
+        libc::sigaddset(&mut signals, libc::SIGCHLD);
+        match libc::signalfd(-1, &signals, libc::SFD_CLOEXEC | libc::SFD_NONBLOCK) {
+            -1 => Err(io::Error::last_os_error()),
+            fd => Ok(OwnedFd::from_raw_fd(fd)),
+        }
+    }
+}
+
+struct Birth {
+    arguments: *const *const c_char,
+    folder: *const c_char,
+    streams: [c_int; 3],
+    stack: libc::rlimit,
+    /// Set by the child if it could not become the program.
+    errno: c_int,
+}
+
+extern "C" fn become_program(birth: *mut c_void) -> c_int {
+    // SAFETY: `birth` and all that it points to belong to `spawn`, which is suspended until this
+    // function execs or returns. Nothing here allocates or takes a lock.
+    unsafe {
+        let birth = &mut *birth.cast::<Birth>();
+        let mut no_signals = mem::zeroed();
+        libc::sigemptyset(&mut no_signals);
+        let ready = libc::setpgid(0, 0) == 0
+            && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
+            && (0..).zip(birth.streams).all(|(target, fd)| libc::dup2(fd, target) == target)
+            && libc::chdir(birth.folder) == 0
+            && libc::setrlimit(libc::RLIMIT_STACK, &birth.stack) == 0
+            && libc::sigprocmask(libc::SIG_SETMASK, &no_signals, ptr::null_mut()) == 0;
+        if ready {
+            libc::execv(*birth.arguments, birth.arguments);
+        }
+        birth.errno = *libc::__errno_location();
+    }
+    127
+}
+
+/// Starts a program in its own process group. It is a vfork, which copies no page tables; the
+/// standard library falls back to a slower fork as soon as a limit has to be set.
+pub fn spawn(
+    words: &[OsString],
+    folder: &OsStr,
+    streams: [BorrowedFd; 3],
+    stack: u64,
+) -> io::Result<Pid> {
+    let words: Vec<CString> =
+        words.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
+    let arguments: Vec<_> = words.iter().map(|word| word.as_ptr()).chain([ptr::null()]).collect();
+    let folder = CString::new(folder.as_bytes())?;
+    let most = rustix::process::getrlimit(Resource::Stack).maximum.unwrap_or(libc::RLIM_INFINITY);
+    let mut birth = Birth {
+        arguments: arguments.as_ptr(),
+        folder: folder.as_ptr(),
+        streams: streams.map(|stream| stream.as_raw_fd()),
+        stack: libc::rlimit { rlim_cur: stack.max(8 << 20).min(most), rlim_max: most },
+        errno: 0,
+    };
+    let mut child_stack = [MaybeUninit::<u128>::uninit(); 2048];
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child runs on its own aligned stack, and CLONE_VFORK suspends this process's only
+    // thread until the child is done with the shared memory. No signal has a handler.
+    let pid = unsafe {
+        let top = child_stack.as_mut_ptr_range().end.cast();
+        libc::clone(become_program, top, flags, (&raw mut birth).cast())
+    };
+    let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+    if birth.errno != 0 {
+        reap(Some(pid));
+        return Err(io::Error::from_raw_os_error(birth.errno));
+    }
+    Ok(pid)
+}
+
+pub struct Reaped {
+    pub pid: Pid,
+    pub end: End,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+/// Waits for the child `pid` to end or, given none, collects any child that already has.
+pub fn reap(pid: Option<Pid>) -> Option<Reaped> {
+    let (target, flags) = pid.map_or((-1, libc::WNOHANG), |pid| (pid.as_raw_pid(), 0));
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = mem::zeroed();
+        (libc::wait4(target, &mut status, flags | libc::__WALL, &mut usage), usage)
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Some(Reaped {
+        pid: Pid::from_raw(pid.max(0))?,
+        end: match libc::WIFSIGNALED(status) {
+            true => End::Signal(libc::WTERMSIG(status)),
+            false => End::Exit(libc::WEXITSTATUS(status)),
+        },
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_memory: usage.ru_maxrss as u64 * 1024,
+    })
+}

@@ -1,0 +1,72 @@
+//! What `/proc` says about a process and its descendants. Fields are as in proc_pid_stat(5).
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+pub fn parse_pids(list: &str) -> impl Iterator<Item = Pid> {
+    list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?))
+}
+
+fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|one| one.path())
+}
+
+/// A process may end at any moment, so a file that is gone counts as empty.
+fn read(path: impl Into<PathBuf>) -> String {
+    String::from_utf8_lossy(&fs::read(path.into()).unwrap_or_default()).into_owned()
+}
+
+/// `roots` and everything below them.
+pub fn with_descendants(mut roots: Vec<Pid>) -> Vec<Pid> {
+    let mut next = 0;
+    while let Some(&pid) = roots.get(next) {
+        for thread in threads(pid) {
+            roots.extend(parse_pids(&read(thread.join("children"))));
+        }
+        next += 1;
+    }
+    roots
+}
+
+/// The field with this number. The second, the program's name, may hold anything.
+fn field(stat: &str, number: usize) -> &str {
+    let fields = stat.rsplit_once(") ").map_or("", |(_, rest)| rest);
+    fields.split(' ').nth(number - 3).unwrap_or("")
+}
+
+/// The CPU time and resident memory of these processes, with the time of children they waited for.
+pub fn usage(pids: &[Pid]) -> (Duration, u64) {
+    let (mut ticks, mut pages) = (0, 0);
+    let number = |stat: &str, index| field(stat, index).parse::<u64>().unwrap_or(0);
+    for &pid in pids {
+        let stat = read(format!("/proc/{pid}/stat"));
+        ticks += (14..=17).map(|index| number(&stat, index)).sum::<u64>();
+        pages += match number(&stat, 24) {
+            // The main thread has ended, and only the others still see the memory.
+            0 => threads(pid).map(|one| number(&read(one.join("stat")), 24)).max().unwrap_or(0),
+            resident => resident,
+        };
+    }
+    let cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+    (cpu, pages * rustix::param::page_size() as u64)
+}
+
+/// Resident memory with shared pages counted once. It is slow to read.
+pub fn shared_once(pids: &[Pid]) -> u64 {
+    let kibibytes = |pid: &Pid| -> Option<u64> {
+        let rollup = read(format!("/proc/{pid}/smaps_rollup"));
+        rollup.split_once("\nPss:")?.1.split_whitespace().next()?.parse().ok()
+    };
+    pids.iter().filter_map(kibibytes).sum::<u64>() * 1024
+}
+
+/// Whether `pid` and all below it are waiting for something other than a timer.
+pub fn is_blocked(pid: Pid) -> bool {
+    with_descendants(vec![pid]).into_iter().flat_map(threads).all(|thread| {
+        field(&read(thread.join("stat")), 3) == "S"
+            && !read(thread.join("wchan")).contains("nanosleep")
+    })
+}
