@@ -16,10 +16,12 @@
 
 #![warn(missing_docs)]
 
+mod check;
 mod files;
 mod flip;
 mod model;
 mod process;
+mod solver;
 #[cfg(test)]
 mod testing;
 

@@ -12,9 +12,9 @@ use rustix::event::{PollFd, PollFlags};
 use super::capture::{Inflow, Outflow};
 use super::launcher::{GLANCE, Launcher, broken, execution};
 use super::transcript::Transcript;
-use super::wire::{Ending, Request, StartFailure};
+use super::wire::{Ending, Request};
 use super::{interrupt, sys, tree};
-use crate::model::{End, Error, Execution, Result};
+use crate::model::{End, Execution, Result};
 
 /// How many looks running must find the interactor waiting, and how far apart they are.
 const SURE_AFTER: u32 = 3;
@@ -79,13 +79,7 @@ impl<'a> Party<'a> {
             self.stderr.pull_capped().map_err(broken)?;
         }
         if replied {
-            self.ending = Some(self.launcher.reply()?.map_err(|failure| {
-                let program = self.request.words[0].display();
-                Error::Judge(match failure {
-                    StartFailure::Other(cause) => format!("cannot start {program}: {cause}"),
-                    StartFailure::ForkServer => format!("the fork server of {program} failed"),
-                })
-            })?);
+            self.ending = Some(self.launcher.reply()?.map_err(|failure| failure.of(self.request))?);
             self.stdin.pipe = None;
         }
         Ok(())

@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{End, Limit, Limits, Usage};
+use crate::model::{End, Error, Limit, Limits, Usage};
 
 /// `fork_server.c` has a buffer of this size too.
 pub const LARGEST_PACKET: usize = 1 << 16;
@@ -63,6 +63,22 @@ pub struct Ending {
 pub enum StartFailure {
     ForkServer,
     Other(String),
+}
+
+impl StartFailure {
+    pub fn of(self, request: &Request) -> Error {
+        let cause = match &self {
+            Self::ForkServer => "its fork server failed",
+            Self::Other(cause) if cause.starts_with("No such file") => {
+                "it is gone, or its #! line names no program (is it saved with CRLF?)"
+            }
+            Self::Other(cause) if cause.starts_with("Exec format") => {
+                "it is not a program for this machine; a script needs a #! line"
+            }
+            Self::Other(cause) => cause,
+        };
+        Error::file(&request.words[0], format!("cannot be started: {cause}"))
+    }
 }
 
 pub struct Channel {

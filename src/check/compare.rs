@@ -1,0 +1,202 @@
+//! The built-in comparisons.
+
+use super::{Ruling, diff, number};
+use crate::model::text::{self, is_space};
+use crate::model::{Comparison, Layout};
+
+pub fn compare(how: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
+    let Some((in_answer, in_output)) = first_difference(how, answer, output) else {
+        return Ruling::Right(String::new());
+    };
+    let (line, column) = text::position(output, in_output);
+    let (expected, got) = (describe(&answer[in_answer..]), describe(&output[in_output..]));
+    let mut why = format!("line {line}, column {column}: expected {expected}, got {got}");
+    let passes = |how| first_difference(how, answer, output).is_none();
+    let loose = Comparison { layout: Layout::Tokens, ..how };
+    let unspaced = |bytes| <[u8]>::iter(bytes).filter(|&&byte| !is_space(byte));
+    if passes(Comparison { ignore_case: true, ..how }) {
+        why += "; only letter case differs (see --ignore-case)";
+    } else if passes(loose) || unspaced(answer).eq(unspaced(output)) {
+        why += "; only white space differs";
+    } else if passes(Comparison { ignore_case: true, ..loose }) {
+        why += "; only letter case and white space differ";
+    } else if let Some((a, b)) =
+        number::parse(token(&answer[in_answer..])).zip(number::parse(token(&output[in_output..])))
+    {
+        let fractional = [&expected, &got].iter().any(|shown| shown.contains('.'));
+        if how.tolerance.is_some() {
+            why += &format!(", which is off by {:.1e}", (a - b).abs());
+        } else if fractional && (a - b).abs() <= 1e-4 * a.abs().max(1.0) {
+            why += "; the numbers are close (see --checker float:1e-6)";
+        }
+    }
+    Ruling::Wrong { why, diff: diff::around((answer, in_answer), (output, in_output)) }
+}
+
+fn token(rest: &[u8]) -> &[u8] {
+    &rest[..rest.iter().position(|&byte| is_space(byte)).unwrap_or(rest.len())]
+}
+
+fn blanks(rest: &[u8]) -> &[u8] {
+    &rest[..rest.iter().position(|&byte| !is_space(byte)).unwrap_or(rest.len())]
+}
+
+fn describe(rest: &[u8]) -> String {
+    match rest {
+        [] => "the end of the output".into(),
+        [b'\n', ..] => "the end of the line".into(),
+        [b' ', ..] => "a space".into(),
+        [first, ..] if is_space(*first) => format!("`{}`", text::brief([*first], 1)),
+        _ => format!("`{}`", text::brief(token(rest), 32)),
+    }
+}
+
+/// How many bytes are the same at the start of both.
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    const BLOCK: usize = 1024;
+    let blocks = if a.len() < BLOCK || a[..16] != *b.get(..16).unwrap_or_default() {
+        0
+    } else {
+        a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count()
+    };
+    let same = blocks * BLOCK;
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
+}
+
+/// Where the first difference that matters is, in the answer and in the output.
+fn first_difference(how: Comparison, answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
+    let (mut a, mut o) = (0, 0);
+    loop {
+        // Identical stretches are passed at memory speed, up to the end of their last whole token.
+        let same = common_prefix(&answer[a..], &output[o..]);
+        if a + same == answer.len() && o + same == output.len() {
+            return None;
+        }
+        let stretch = &answer[a..a + same];
+        let last_gap = stretch.iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
+        let passed =
+            stretch[..last_gap].iter().rposition(|&byte| !is_space(byte)).map_or(0, |at| at + 1);
+        (a, o) = (a + passed, o + passed);
+
+        let (gap_a, gap_o) = (blanks(&answer[a..]), blanks(&output[o..]));
+        let (token_a, token_o) =
+            (token(&answer[a + gap_a.len()..]), token(&output[o + gap_o.len()..]));
+        let at_end = (token_a.is_empty(), token_o.is_empty());
+        let gap = match how.layout {
+            Layout::Exact if gap_a != gap_o => Some(common_prefix(gap_a, gap_o)).map(|at| (at, at)),
+            Layout::Lines if at_end == (false, false) => line_difference(gap_a, gap_o),
+            _ => None,
+        };
+        if let Some((in_a, in_o)) = gap {
+            return Some((a + in_a, o + in_o));
+        }
+        if at_end == (true, true) {
+            return None;
+        }
+        (a, o) = (a + gap_a.len(), o + gap_o.len());
+        if !tokens_match(how, token_a, token_o) {
+            return Some((a, o));
+        }
+        (a, o) = (a + token_a.len(), o + token_o.len());
+    }
+}
+
+/// Compares the white space between two tokens, less any that is at the end of a line.
+fn line_difference(a: &[u8], b: &[u8]) -> Option<(usize, usize)> {
+    let (mut in_a, mut in_b) = (0, 0);
+    loop {
+        match (memchr::memchr(b'\n', &a[in_a..]), memchr::memchr(b'\n', &b[in_b..])) {
+            (Some(end_a), Some(end_b)) => (in_a, in_b) = (in_a + end_a + 1, in_b + end_b + 1),
+            (Some(end), None) => return Some((in_a + end, b.len())),
+            (None, Some(end)) => return Some((a.len(), in_b + end)),
+            (None, None) => {
+                let same = common_prefix(&a[in_a..], &b[in_b..]);
+                return (a[in_a..] != b[in_b..]).then_some((in_a + same, in_b + same));
+            }
+        }
+    }
+}
+
+fn tokens_match(how: Comparison, answer: &[u8], output: &[u8]) -> bool {
+    if answer == output {
+        return true;
+    }
+    match how.tolerance.and_then(|tolerance| Some((tolerance, number::parse(answer)?))) {
+        Some((tolerance, a)) => {
+            number::parse(output).is_some_and(|o| number::is_within(tolerance, a, o))
+        }
+        None => how.ignore_case && answer.eq_ignore_ascii_case(output),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn why(checker: &str, answer: &str, output: &str) -> String {
+        let mut how = Comparison::parse(checker.trim_end_matches('~')).unwrap().unwrap();
+        how.ignore_case = checker.ends_with('~');
+        match compare(how, answer.as_bytes(), output.as_bytes()) {
+            Ruling::Wrong { why, .. } => why,
+            _ => String::new(),
+        }
+    }
+
+    #[test]
+    fn right_outputs_pass() {
+        for (checker, answer, output) in [
+            ("tokens", "1 2\n3\n", " 1\r\n2\t\x0b3"),
+            ("tokens", "", "\n"),
+            ("tokens~", "Yes", "YES"),
+            ("lines", "1 2\n\n3\n", "1 2 \r\n \n3\n\n"),
+            ("float:0.1", "1.0 x 1000", "1.1 x 1.05e3"),
+            ("float:1e-6", "0", "-0.0000001"),
+            ("float:1e-6~", "NaN", "nan"),
+        ] {
+            assert_eq!(why(checker, answer, output), "", "{checker} {output:?}");
+        }
+    }
+
+    #[test]
+    fn wrong_outputs_get_a_place_and_a_cause() {
+        for (checker, answer, output, expected) in [
+            ("tokens", "1 2\n3 45\n", "1 2\n3 46\n", "line 2, column 3: expected `45`, got `46`"),
+            ("tokens", "1 2", "1", "line 1, column 2: expected `2`, got the end of the output"),
+            ("tokens", "1", "1 2", "expected the end of the output, got `2`"),
+            ("tokens", "Yes", "yes", "only letter case differs"),
+            ("tokens", "1 2", "12", "only white space differs"),
+            ("tokens", "0.3333333", "0.33333333", "the numbers are close"),
+            ("lines", "1\n2\n", "1 2\n", "expected the end of the line, got `2`; only white space"),
+            ("exact", "1\n", "1", "expected the end of the line, got the end of the output"),
+            ("float:1e-6", "1.5", "nan", "expected `1.5`, got `nan`"),
+            ("float:1e-6", "NaN", "nan", "only letter case differs"),
+            ("float:1e-6", "1e308", "inf", "got `inf`"),
+            ("float:1e-6", "1.5", "1.50001", "off by 1.0e-5"),
+        ] {
+            let found = why(checker, answer, output);
+            assert!(found.contains(expected), "{checker} {output:?}: {found}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn each_layout_matches_its_plain_definition(
+            start in prop::sample::select(vec![0, 1023, 2050]),
+            answer in "[ab \n]{0,6}",
+            output in "[ab \n]{0,6}",
+        ) {
+            let start = &"ab \n".repeat(600)[..start];
+            let (answer, output) = (format!("{start}{answer}"), format!("{start}{output}"));
+            let lines = |text| str::trim_end(text).lines().map(str::trim_end);
+            let passes = |checker| why(checker, &answer, &output).is_empty();
+            prop_assert_eq!(passes("tokens"), answer.split_whitespace().eq(output.split_whitespace()));
+            prop_assert_eq!(passes("lines"), lines(&answer).eq(lines(&output)));
+            prop_assert_eq!(passes("exact"), answer == output);
+        }
+    }
+}

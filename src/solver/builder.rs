@@ -1,0 +1,219 @@
+//! Turns a `Spec` into a `Program`, building it if the cache does not have it.
+
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf, absolute};
+use std::time::SystemTime;
+
+use super::cache::Cache;
+use super::compile::{Compiled, Places, Workshop};
+use super::language::{Language, Languages};
+use super::sources::{self, Sources};
+use super::spec::Target;
+use super::tool::{find_on_path, is_executable, starts_with};
+use super::{Program, Spec, native};
+use crate::files;
+use crate::model::{At, Error, Hasher, Limits, Result, text};
+use crate::process::{FORK_SERVER_SOURCE, Launcher, OWN_EXECUTABLE};
+
+/// Variables that change what a compiler reads.
+const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+
+pub enum Built {
+    Ready(Program),
+    /// The compiler refused it, in these words.
+    Refused(String),
+    /// This machine can't build it. The text goes after the program's name.
+    Unavailable(String),
+}
+
+pub struct Builder {
+    languages: Languages,
+    cache: Cache,
+    /// Holds the builds where the user has no cache folder.
+    _temporary: Option<Launcher>,
+}
+
+impl Builder {
+    pub fn new(languages: Languages) -> Result<Self> {
+        let (cache, temporary) = match Cache::of_user() {
+            Some(cache) => (cache, None),
+            None => Launcher::start().map(|it| (Cache { folder: it.files() }, Some(it)))?,
+        };
+        Ok(Self { languages, cache, _temporary: temporary })
+    }
+
+    /// `limits` are those that the program will run under.
+    pub fn build(&self, spec: &Spec, limits: Limits) -> Result<Built> {
+        let built = match &spec.target {
+            Target::BuiltIn(solver) => {
+                let words = [OWN_EXECUTABLE, "solve", "--verbatim", "--variant", solver.name()];
+                let mut program = Program::new(words.map(OsString::from).into());
+                program.built_in = true;
+                Built::Ready(program)
+            }
+            Target::Installed(path) => {
+                self.check_named_sources(spec)?;
+                Built::Ready(Program::new(vec![path.into()]))
+            }
+            Target::Path(path) if path.join("build").is_file() || path.join("run").is_file() => {
+                self.build_by_script(path)?
+            }
+            Target::Path(path) if self.languages.of(path).is_none() && is_executable(path) => {
+                Built::Ready(Program::new(vec![absolute(path).at(path)?.into()]))
+            }
+            Target::Path(path) => {
+                let paths =
+                    if path.is_dir() { sources::files_below(path)? } else { vec![path.clone()] };
+                match sources::language_of(spec, &paths, &self.languages) {
+                    Ok(language) => {
+                        let sources = Sources::read(spec, paths, language, &self.languages)?;
+                        self.build_sources(language, &sources, limits)?
+                    }
+                    Err(reason) => Built::Unavailable(reason),
+                }
+            }
+        };
+        Ok(match built {
+            Built::Ready(program) => Built::Ready(program.for_spec(spec, limits)),
+            other => other,
+        })
+    }
+
+    /// `python3 typo.py` is a missing file, not a solver's crash. Files that exist are absolute.
+    fn check_named_sources(&self, spec: &Spec) -> Result<()> {
+        let plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+        let script =
+            spec.args.iter().filter_map(|arg| arg.to_str()).find(|arg| !arg.starts_with('-'));
+        match script.filter(|word| plain(word)).map(Path::new) {
+            Some(path) if self.languages.of(path).is_some() && !path.exists() => {
+                Err(files::missing(path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The folder of the cached build, made by `make` if there is none; or the words of refusal.
+    fn cached(
+        &self,
+        key: &Hasher,
+        workshop: &mut Workshop,
+        started: SystemTime,
+        make: impl FnOnce(&Path, &mut Workshop) -> Result<Compiled>,
+    ) -> Result<std::result::Result<PathBuf, String>> {
+        if let Some(found) = self.cache.find(key) {
+            return Ok(Ok(found));
+        }
+        let out = workshop.out()?;
+        match make(&out, workshop)? {
+            Ok(()) => self.cache.store(key, &out, started).map(Ok),
+            Err(words) => Ok(Err(text::escape(text::head(words.trim_end().as_bytes(), 8 << 10)))),
+        }
+    }
+
+    fn build_sources(
+        &self,
+        language: &Language,
+        sources: &Sources,
+        limits: Limits,
+    ) -> Result<Built> {
+        let started = SystemTime::now();
+        let mut tool = match language.find_tool()? {
+            Ok(tool) => tool,
+            Err(reason) => return Ok(Built::Unavailable(reason)),
+        };
+        let mut workshop = Workshop::new(&self.cache.folder);
+        let (mut key, mut digest) = (Hasher::default(), Hasher::default());
+        key.add(tool.identify(language, &mut workshop)?).add(FORK_SERVER_SOURCE);
+        let context = (std::env::current_dir().ok(), SEARCH_PATHS.map(std::env::var_os));
+        key.add(format!("{} {language:?} {:?} {context:?}", env!("CARGO_PKG_VERSION"), tool.flags));
+        for source in &sources.files {
+            key.add(source.path.as_os_str().as_bytes()).add(&source.bytes);
+            digest.add(&source.bytes);
+        }
+        let memory = limits.memory;
+        let mut missing = None;
+        let mut command = |template: &str, out: &Path| -> Result<Vec<OsString>> {
+            let mut words = Places { tool: &tool, sources, out, memory }.expand(template)?;
+            let first =
+                words.first().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
+            if !first.starts_with('/') {
+                match find_on_path(&first) {
+                    Some(path) => words[0] = path.into(),
+                    None => missing = Some(language.needs(&first)),
+                }
+            }
+            Ok(words)
+        };
+        let made = self.cached(&key, &mut workshop, started, |out, workshop| {
+            sources.write_copies(out)?;
+            let compiled = match &language.build {
+                Some(template) => workshop.step(command(template, out)?)?,
+                None if language.variables().is_some() => native::build(
+                    language,
+                    &Places { tool: &tool, sources, out, memory },
+                    workshop,
+                )?,
+                None => Ok(()),
+            };
+            Ok(compiled.map_err(|words| sources.restore_names(words, out)))
+        });
+        let made = made.and_then(|made| match made {
+            Ok(out) => Ok(Ok((command(language.run.as_deref().unwrap_or_default(), &out)?, out))),
+            Err(words) => Ok(Err(words)),
+        });
+        if let Some(reason) = missing {
+            return Ok(Built::Unavailable(reason));
+        }
+        Ok(match made? {
+            Ok((words, out)) => {
+                let runs_itself = words[0] == out.join("program");
+                let mut program = Program::new(words);
+                program.fork_server =
+                    Some(out.join(native::SERVER)).filter(|it| runs_itself && it.is_file());
+                program.out_of_memory = language.out_of_memory.clone();
+                program.digest = digest.value();
+                Built::Ready(program)
+            }
+            Err(words) => Built::Refused(words),
+        })
+    }
+
+    /// A folder with its own `build` or `run` script, as Kattis packages have. It works on a copy.
+    fn build_by_script(&self, folder: &Path) -> Result<Built> {
+        let mut key = Hasher::default();
+        let mut contents = Vec::new();
+        for path in sources::files_below(folder)? {
+            let name = path.strip_prefix(folder).unwrap_or(&path).to_owned();
+            let bytes = files::read(&path, files::LARGEST_SOURCE)?;
+            key.add(name.as_os_str().as_bytes()).add(&bytes);
+            contents.push((name, bytes));
+        }
+        let script = |path: PathBuf| -> Vec<OsString> {
+            let direct = starts_with(&path, b"#!") || starts_with(&path, b"\x7fELF");
+            if direct { vec![path.into()] } else { vec!["/bin/sh".into(), path.into()] }
+        };
+        let mut workshop = Workshop::new(&self.cache.folder);
+        let made = self.cached(&key, &mut workshop, SystemTime::now(), |out, workshop| {
+            for (name, bytes) in &contents {
+                let path = out.join(name);
+                let is_script = name == Path::new("build") || name == Path::new("run");
+                files::create(&path, &if is_script { text::clean(bytes) } else { bytes.into() })?;
+                // A zip made on Windows keeps no execute bits.
+                fs::set_permissions(&path, Permissions::from_mode(0o755)).at(&path)?;
+            }
+            let built = match out.join("build").is_file() {
+                true => workshop.step_in(script(out.join("build")), out)?,
+                false => Ok(()),
+            };
+            if built.is_ok() && !out.join("run").is_file() {
+                return Err(Error::file(folder, "its `build` script made no `run`"));
+            }
+            Ok(built)
+        })?;
+        Ok(made
+            .map_or_else(Built::Refused, |out| Built::Ready(Program::new(script(out.join("run"))))))
+    }
+}

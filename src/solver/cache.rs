@@ -1,0 +1,126 @@
+//! Finished builds, kept between runs.
+//!
+//! `KEY.deps` lists the local headers that the last build of a source read. The build itself is in
+//! a folder named for the key and for those files' contents. Both appear by renaming and neither
+//! changes afterwards, so any number of runs may share the cache without a lock.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::files;
+use crate::model::{At, Hasher, Result};
+
+const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+
+pub struct Cache {
+    pub folder: PathBuf,
+}
+
+impl Cache {
+    /// The cache in the user's cache folder, if that can be written.
+    pub fn of_user() -> Option<Self> {
+        let set =
+            |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let folder =
+            set("XDG_CACHE_HOME").or_else(|| Some(set("HOME")?.join(".cache")))?.join("flipjudge");
+        fs::create_dir_all(&folder).ok()?;
+        rustix::fs::access(&folder, rustix::fs::Access::WRITE_OK).ok()?;
+        Some(Self { folder })
+    }
+
+    fn list_of(&self, key: &Hasher) -> PathBuf {
+        self.folder.join(key.hex() + ".deps")
+    }
+
+    fn place_of(&self, key: &Hasher, list: &[u8]) -> PathBuf {
+        let mut key = key.clone();
+        for path in list.split(|&byte| byte == 0).filter(|path| !path.is_empty()) {
+            let bytes = files::read(OsStr::from_bytes(path).as_ref(), files::LARGEST_SOURCE);
+            key.add(path).add([u8::from(bytes.is_ok())]).add(bytes.unwrap_or_default());
+        }
+        self.folder.join(key.hex())
+    }
+
+    pub fn find(&self, key: &Hasher) -> Option<PathBuf> {
+        let place = self.place_of(key, &fs::read(self.list_of(key)).ok()?);
+        let folder = File::open(&place).ok()?;
+        let _ = folder.set_modified(SystemTime::now());
+        Some(place)
+    }
+
+    /// Moves the finished build `out`, begun at `started`, into the cache.
+    pub fn store(&self, key: &Hasher, out: &Path, started: SystemTime) -> Result<PathBuf> {
+        let read = dependencies(out);
+        let list = read.iter().map(|path| path.as_os_str().as_bytes()).collect::<Vec<_>>().join(&0);
+        let mut place = self.place_of(key, &list);
+        // A file saved during the build may not be what was built, so no later run may find this.
+        let during = |time| (started..=SystemTime::now()).contains(&time);
+        if read.iter().any(|path| path.metadata().and_then(|it| it.modified()).is_ok_and(during)) {
+            place = self.folder.join(key.clone().add(out.as_os_str().as_bytes()).hex());
+        }
+        match fs::rename(out, &place) {
+            Err(_) if place.is_dir() => {}
+            moved => moved.at(&place)?,
+        }
+        files::replace(&self.list_of(key), &list)?;
+        self.prune();
+        Ok(place)
+    }
+
+    fn prune(&self) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let age =
+                entry.metadata().and_then(|found| found.modified()).map(|time| time.elapsed());
+            if age.is_ok_and(|age| age.is_ok_and(|age| age > KEPT_UNUSED)) {
+                let _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
+            }
+        }
+    }
+}
+
+/// The user's files that are named in the build's `*.d` files.
+fn dependencies(out: &Path) -> Vec<PathBuf> {
+    let lists =
+        files::list(out).unwrap_or_default().into_iter().filter(|it| files::extension(it) == "d");
+    let named = lists.flat_map(|list| prerequisites(&fs::read(list).unwrap_or_default()));
+    named
+        .filter_map(|path| std::path::absolute(path).ok())
+        .filter(|it| !it.starts_with(out))
+        .collect()
+}
+
+/// The files after the colon in the first rule of a makefile, as GCC and rustc write it.
+fn prerequisites(makefile: &[u8]) -> Vec<PathBuf> {
+    let mut words = vec![Vec::new()];
+    let mut rest = makefile;
+    loop {
+        let (byte, after) = match rest {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', after @ ..] | [b' ', after @ ..] => (None, after),
+            [b'\\', byte @ (b' ' | b'#'), after @ ..]
+            | [b'$', byte @ b'$', after @ ..]
+            | [byte, after @ ..] => (Some(*byte), after),
+        };
+        match byte.zip(words.last_mut()) {
+            Some((byte, word)) => word.push(byte),
+            None => words.push(Vec::new()),
+        }
+        rest = after;
+    }
+    let named = words.iter().skip_while(|word| !word.ends_with(b":")).skip(1);
+    named.filter(|word| !word.is_empty()).map(|word| OsStr::from_bytes(word).into()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_a_dependency_list_with_odd_names() {
+        let found = prerequisites(b"/out/0.o: /my\\ code/a.c \\\n b$$\\#.h\n\nb.h:\n");
+        assert_eq!(found, ["/my code/a.c", "b$#.h"].map(PathBuf::from));
+    }
+}

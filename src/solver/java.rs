@@ -1,0 +1,93 @@
+//! Reads from Java source what its file must be called and which class to run.
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Outline {
+    pub public_type: Option<String>,
+    /// The full names of the classes with a `main` method, the public one first.
+    pub main_classes: Vec<String>,
+}
+
+/// Words and punctuation, without comments or literals.
+fn tokens(mut rest: &str) -> Vec<&str> {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let mut tokens = Vec::new();
+    while let Some(first) = rest.chars().next() {
+        let pairs = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((open, close)) = pairs.into_iter().find(|(open, _)| rest.starts_with(open)) {
+            rest = &rest[open.len()..];
+            while !rest.is_empty() && !rest.starts_with(close) {
+                let mut chars = rest.chars();
+                if chars.next() == Some('\\') && open == close {
+                    chars.next();
+                }
+                rest = chars.as_str();
+            }
+            rest = rest.strip_prefix(close).unwrap_or(rest);
+            continue;
+        }
+        let word_end = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
+        let (token, after) = rest.split_at(word_end.max(first.len_utf8()));
+        tokens.extend(Some(token).filter(|_| !first.is_whitespace()));
+        rest = after;
+    }
+    tokens
+}
+
+pub fn outline(source: &str) -> Outline {
+    let tokens = tokens(source);
+    let mut outline = Outline::default();
+    let mut package = String::new();
+    // For each open brace, the type that it began.
+    let mut braces: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut public) = (None, false);
+    for at in 0..tokens.len() {
+        match tokens[at..] {
+            ["package", ref name @ ..] if package.is_empty() => {
+                package =
+                    name.iter().copied().take_while(|&token| token != ";").chain(["."]).collect();
+            }
+            ["public", ..] => public = true,
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(" | "<", ..]
+                if name.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$') =>
+            {
+                declared = Some(name);
+                if public && braces.is_empty() {
+                    outline.public_type = Some(name.to_owned());
+                }
+            }
+            ["{", ..] => braces.push(declared.take()),
+            ["}", ..] => (public, _) = (false, braces.pop()),
+            ["void", "main", "(", ..] if braces.len() < 16 => {
+                let name = braces.iter().flatten().copied().collect::<Vec<_>>().join("$");
+                let first = outline.public_type.as_ref() == Some(&name) || name == "Main";
+                let place = if first { 0 } else { outline.main_classes.len() };
+                outline.main_classes.insert(place, format!("{package}{name}"));
+            }
+            _ => {}
+        }
+    }
+    outline
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_package_and_the_class_with_main() {
+        let source = r#"package poj.y2009; // public class Comment {
+            class Helper { String s = "\" class Text { void main("; char c = '{'; Object o = Helper.class; }
+            /* class Old { */ public final class P1753 { static class Inner {}
+                public static void main(String[] a) {} }"#;
+        let found = outline(source);
+        assert_eq!(found.public_type.as_deref(), Some("P1753"));
+        assert_eq!(found.main_classes, ["poj.y2009.P1753"]);
+    }
+
+    #[test]
+    fn a_nested_main_needs_no_public_class() {
+        let found =
+            outline("class A { public static class B { public static void main(String[] a) {} } }");
+        assert_eq!(found, Outline { public_type: None, main_classes: vec!["A$B".into()] });
+    }
+}

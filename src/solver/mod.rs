@@ -1,0 +1,68 @@
+//! From what the user typed to something that can be run.
+
+mod builder;
+mod cache;
+mod compile;
+mod java;
+mod language;
+mod native;
+mod program;
+mod sources;
+mod spec;
+mod tool;
+
+use std::hint::black_box;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use builder::{Builder, Built};
+pub use language::{Language, Languages};
+pub use program::{Program, Runner, Start};
+pub use spec::Spec;
+pub use tool::find_on_path;
+
+use crate::model::{End, Execution, Limit, Limits, Usage};
+use crate::process::system::thread_cpu_time;
+
+/// A solver that runs inside the judge: from input to output, or to why it gave up.
+pub type Function = Arc<dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Send + Sync>;
+
+pub struct Solver {
+    pub name: String,
+    pub way: Way,
+}
+
+pub enum Way {
+    InProcess(Function),
+    Process(Program),
+    /// It did not compile. These are the compiler's words.
+    Uncompiled(String),
+}
+
+/// Calls `function` `times` times over, for the clock's sake, and gives the total time with the
+/// last output. It can't be stopped, so its limits are checked afterwards.
+pub fn call(function: &Function, input: &[u8], limits: Limits, times: u32) -> Execution {
+    let cpu_before = thread_cpu_time();
+    let started = Instant::now();
+    let result = catch_unwind(AssertUnwindSafe(|| {
+        for _ in 1..times {
+            drop(black_box(function(black_box(input))));
+        }
+        function(black_box(input))
+    }));
+    let wall = started.elapsed();
+    // Reading the CPU clock is a system call, which takes longer than the quickest solvers do.
+    let cpu = thread_cpu_time().saturating_sub(cpu_before).min(wall);
+    let result = result.unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Err(format!("panicked: {}", text.or(panic.downcast_ref().copied()).unwrap_or_default()))
+    });
+    let (end, stdout, stderr) = match result {
+        Ok(output) => (End::Exit(0), output, Vec::new()),
+        Err(cause) => (End::Fault, Vec::new(), cause.into_bytes()),
+    };
+    let slow = (cpu > limits.time * times).then_some(Limit::Cpu);
+    let limit = slow.or((stdout.len() as u64 > limits.output).then_some(Limit::Output));
+    Execution { end, limit, usage: Usage { cpu, wall, memory: None }, stdout, stderr }
+}

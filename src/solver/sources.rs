@@ -1,0 +1,140 @@
+//! A program's source files: which they are, their language, and where it starts.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::language::{Language, Languages};
+use super::{Spec, java};
+use crate::files;
+use crate::model::{Error, Result, text};
+
+const MOST_FILES: usize = 1000;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    /// The name of the clean copy that is built in its place, if the tool can't take it as it is.
+    copy: Option<PathBuf>,
+}
+
+pub struct Sources {
+    /// The main file is first.
+    pub files: Vec<Source>,
+    /// For Java, the class to run.
+    pub class: String,
+}
+
+/// Every file below `folder`.
+pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut open, mut found, mut seen) = (vec![folder.to_owned()], Vec::new(), 0);
+    while let Some(next) = open.pop() {
+        for path in
+            files::list(&next)?.into_iter().filter(|one| !files::is_litter(&files::name_of(one)))
+        {
+            seen += 1;
+            if path.is_dir() { open.push(path) } else { found.push(path) }
+        }
+        if seen > MOST_FILES {
+            return Err(Error::file(
+                folder,
+                format!("a program may have at most {MOST_FILES} files"),
+            ));
+        }
+    }
+    Ok(found)
+}
+
+/// The language of a program made of `paths`, or why it has none.
+pub fn language_of<'a>(
+    spec: &Spec,
+    paths: &[PathBuf],
+    languages: &'a Languages,
+) -> std::result::Result<&'a Language, String> {
+    if let Some(name) = &spec.language {
+        return languages
+            .named(name)
+            .ok_or_else(|| format!("is in `{name}`, which is not in the table of languages"));
+    }
+    let mut found: Vec<&Language> = paths.iter().filter_map(|path| languages.of(path)).collect();
+    found.sort_by_key(|language| &language.name);
+    found.dedup_by_key(|language| &language.name);
+    match found[..] {
+        [one] => Ok(one),
+        [] => Err("is not executable, and is in no language that `flipjudge list` shows".into()),
+        [a, b, ..] => Err(format!("mixes {} and {}", a.name, b.name)),
+    }
+}
+
+impl Sources {
+    pub fn read(
+        spec: &Spec,
+        mut paths: Vec<PathBuf>,
+        language: &Language,
+        languages: &Languages,
+    ) -> Result<Self> {
+        if paths.len() > 1 {
+            paths.retain(|path| languages.of(path).is_some_and(|its| its.name == language.name));
+        }
+        let rank = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
+            let named = spec.entry.as_ref().is_some_and(|entry| path.ends_with(entry));
+            [named, stem == "__main__", stem == "main", true].iter().position(|&is| is)
+        };
+        paths.sort_by_key(rank);
+        let Some(main) = paths.first() else {
+            return Err(Error::file(&spec.name, format!("has no {} source", language.name)));
+        };
+        let runs_one_file =
+            [&language.build, &language.run].into_iter().flatten().any(|it| it.contains("{main}"));
+        if paths.len() > 1 && runs_one_file && rank(main) == Some(3) {
+            return Err(Error::file(&spec.name, "has several sources, and none is named main"));
+        }
+
+        let mut sources = Self { files: Vec::new(), class: String::new() };
+        let mut starts = Vec::new();
+        for (index, path) in paths.into_iter().enumerate() {
+            let mut bytes = files::read(&path, files::LARGEST_SOURCE)?;
+            let mut name = None;
+            if language.name == "java" {
+                let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+                let outline = java::outline(&text);
+                name = Some(format!("{}.java", outline.public_type.as_deref().unwrap_or("Main")));
+                starts.extend(outline.main_classes);
+                bytes = text.into_bytes();
+            } else if bytes.contains(&0) || bytes.ends_with(b"\x1a") {
+                name = Some(files::name_of(&path));
+                bytes = text::clean(&bytes).into_owned();
+            }
+            let copy = name.map(|name| Path::new("sources").join(index.to_string()).join(name));
+            sources.files.push(Source { path, bytes, copy });
+        }
+        let class = spec.entry.clone().or(starts.into_iter().next());
+        sources.class = class.unwrap_or_else(|| "Main".into());
+        Ok(sources)
+    }
+
+    /// Writes the clean copies into the build folder `out`.
+    pub fn write_copies(&self, out: &Path) -> Result<()> {
+        for source in &self.files {
+            if let Some(copy) = &source.copy {
+                files::create(&out.join(copy), &source.bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the user's own file names back into a compiler's words.
+    pub fn restore_names(&self, words: String, out: &Path) -> String {
+        self.files.iter().fold(words, |words, source| {
+            words.replace(&*source.located(out).to_string_lossy(), &files::shown(&source.path))
+        })
+    }
+}
+
+impl Source {
+    /// The absolute path that tools are given.
+    pub fn located(&self, out: &Path) -> OsString {
+        let own = || std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        self.copy.as_ref().map_or_else(own, |copy| out.join(copy)).into()
+    }
+}

@@ -1,0 +1,109 @@
+//! What a SOLVER argument names.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf, absolute};
+
+use super::language::split;
+use super::tool::find_on_path;
+use crate::model::{At, Error, Result, suggestion};
+use crate::{files, flip};
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    BuiltIn(flip::Solver),
+    /// A source file, an executable, or a folder of sources.
+    Path(PathBuf),
+    /// A program found on `PATH`.
+    Installed(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    /// As typed, less a leading `./`.
+    pub name: String,
+    pub(super) target: Target,
+    pub(super) args: Vec<OsString>,
+    /// The language's name, where the extension is not to decide.
+    pub language: Option<String>,
+    /// The main file or class, where there are several.
+    pub entry: Option<String>,
+}
+
+impl Spec {
+    fn new(name: &str, target: Target) -> Self {
+        let name =
+            name.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(name).to_owned();
+        Self { name, target, args: Vec::new(), language: None, entry: None }
+    }
+
+    pub fn built_in(solver: flip::Solver) -> Self {
+        Self::new(solver.name(), Target::BuiltIn(solver))
+    }
+
+    pub fn path(name: &str, path: PathBuf) -> Self {
+        Self::new(name, Target::Path(path))
+    }
+
+    /// A built-in's name, else a path, else a command. Paths are relative to `base`.
+    pub fn parse(text: &str, base: &Path) -> Result<Self> {
+        if let Some(solver) = flip::Solver::named(text) {
+            return Ok(Self::built_in(solver));
+        }
+        let near = |word: &str| PathBuf::from(files::shown(&base.join(word)));
+        if !text.is_empty() && base.join(text).exists() {
+            return Ok(Self::path(text, base.join(text)));
+        }
+        let words = split(text).map_err(Error::Usage)?;
+        let first = words.first().filter(|word| !word.is_empty());
+        let first = first.ok_or_else(|| Error::Usage("a program's name is empty".into()))?;
+        let target = if base.join(first).is_file() {
+            Target::Path(base.join(first))
+        } else if first.contains(['/', '.']) && find_on_path(first).is_none() {
+            return Err(files::missing(&near(first)));
+        } else {
+            Target::Installed(find_on_path(first).ok_or_else(|| unknown(first, base))?)
+        };
+        let mut spec = Self::new(text, target);
+        // The program runs in a scratch folder, so paths must not be relative.
+        for pair in words.windows(2) {
+            let path = base.join(&pair[1]);
+            let meant_as_folder =
+                pair[1].contains('/') || matches!(&*pair[0], "-cp" | "-classpath");
+            let is_path = path.is_file() || (meant_as_folder && path.is_dir());
+            spec.args.push(if is_path {
+                absolute(&path).at(&path)?.into()
+            } else {
+                (&pair[1]).into()
+            });
+        }
+        Ok(spec)
+    }
+
+    pub fn as_built_in(&self) -> Option<flip::Solver> {
+        match self.target {
+            Target::BuiltIn(solver) => Some(solver),
+            _ => None,
+        }
+    }
+
+    /// Whether both run the same thing, however they were typed.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let place = |spec: &Self| match &spec.target {
+            Target::BuiltIn(solver) => Some(PathBuf::from(solver.name())),
+            Target::Path(path) | Target::Installed(path) => path.canonicalize().ok(),
+        };
+        let args = |spec: &Self| -> Vec<PathBuf> {
+            let real = |arg| Path::new(arg).canonicalize().unwrap_or_else(|_| PathBuf::from(arg));
+            spec.args.iter().map(real).collect()
+        };
+        place(self) == place(other) && args(self) == args(other)
+    }
+}
+
+fn unknown(word: &str, base: &Path) -> Error {
+    let built_in = flip::Solver::all().iter().map(|solver| solver.name().to_owned());
+    let near = files::list(base).unwrap_or_default().into_iter().filter(|path| path.is_file());
+    let hint = suggestion(word, built_in.chain(near.map(|path| files::name_of(&path))));
+    let hint = if hint.is_empty() { "; `flipjudge list` shows the built-in ones" } else { &hint };
+    Error::Usage(format!("`{word}` is no built-in solver, file or installed program{hint}"))
+}
