@@ -17,6 +17,9 @@ pub const LARGEST_DATA: u64 = 1024 * MIB;
 /// The most that a source file may hold.
 pub const LARGEST_SOURCE: u64 = 64 * MIB;
 
+/// How a Linux executable starts.
+pub const ELF: &[u8] = b"\x7fELF";
+
 /// Says that `path` does not exist, with the nearest name that does.
 pub fn missing(path: &Path) -> Error {
     let hint = suggestion(
@@ -61,6 +64,11 @@ pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, String> {
         }
     }
     Ok(text)
+}
+
+pub fn starts_with(path: &Path, magic: &[u8]) -> bool {
+    let mut start = vec![0; magic.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == magic
 }
 
 /// A folder's entries, in natural order.

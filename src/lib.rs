@@ -20,6 +20,7 @@ mod check;
 mod files;
 mod flip;
 mod model;
+mod problem;
 mod process;
 mod solver;
 #[cfg(test)]

@@ -18,6 +18,12 @@ pub struct Limits {
     pub output: u64,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
 impl Limits {
     pub const DEFAULT: Self =
         Self { time: Duration::from_secs(2), memory: 256 * MIB, output: 64 * MIB };

@@ -12,7 +12,7 @@ use super::compile::{Compiled, Places, Workshop};
 use super::language::{Language, Languages};
 use super::sources::{self, Sources};
 use super::spec::Target;
-use super::tool::{find_on_path, is_executable, starts_with};
+use super::tool::{find_on_path, is_executable};
 use super::{Program, Spec, native};
 use crate::files;
 use crate::model::{At, Error, Hasher, Limits, Result, text};
@@ -65,8 +65,7 @@ impl Builder {
                 Built::Ready(Program::new(vec![absolute(path).at(path)?.into()]))
             }
             Target::Path(path) => {
-                let paths =
-                    if path.is_dir() { sources::files_below(path)? } else { vec![path.clone()] };
+                let paths = sources::files_at(path)?;
                 match sources::language_of(spec, &paths, &self.languages) {
                     Ok(language) => {
                         let sources = Sources::read(spec, paths, language, &self.languages)?;
@@ -192,7 +191,7 @@ impl Builder {
             contents.push((name, bytes));
         }
         let script = |path: PathBuf| -> Vec<OsString> {
-            let direct = starts_with(&path, b"#!") || starts_with(&path, b"\x7fELF");
+            let direct = files::starts_with(&path, b"#!") || files::starts_with(&path, files::ELF);
             if direct { vec![path.into()] } else { vec!["/bin/sh".into(), path.into()] }
         };
         let mut workshop = Workshop::new(&self.cache.folder);

@@ -19,6 +19,7 @@ use std::time::Instant;
 pub use builder::{Builder, Built};
 pub use language::{Language, Languages};
 pub use program::{Program, Runner, Start};
+pub use sources::files_below;
 pub use spec::Spec;
 pub use tool::find_on_path;
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::language::{Language, Languages};
+use super::spec::Target;
 use super::{Spec, java};
 use crate::files;
 use crate::model::{Error, Result, text};
@@ -62,6 +63,20 @@ pub fn language_of<'a>(
         [one] => Ok(one),
         [] => Err("is not executable, and is in no language that `flipjudge list` shows".into()),
         [a, b, ..] => Err(format!("mixes {} and {}", a.name, b.name)),
+    }
+}
+
+/// The one file at `path`, or every file below it.
+pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if path.is_dir() { files_below(path) } else { Ok(vec![path.to_owned()]) }
+}
+
+impl Spec {
+    /// The language of this source, if it has one whose tool is installed.
+    pub fn installed_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
+        let Target::Path(path) = &self.target else { return None };
+        let language = language_of(self, &files_at(path).ok()?, languages).ok()?;
+        language.find_tool().is_ok_and(|found| found.is_ok()).then_some(language)
     }
 }
 

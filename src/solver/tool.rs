@@ -1,8 +1,6 @@
 //! Finds a language's compiler or interpreter, and tells one version of it from another.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf, absolute};
 
@@ -13,11 +11,6 @@ use crate::model::{Error, Result};
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.is_file() && found.mode() & 0o111 != 0)
-}
-
-pub fn starts_with(path: &Path, magic: &[u8]) -> bool {
-    let mut start = vec![0; magic.len()];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == magic
 }
 
 /// The absolute path of the program that a shell would run for `name`.
@@ -86,7 +79,7 @@ impl Tool {
     ) -> Result<String> {
         let Some(path) = self.path() else { return Ok(String::new()) };
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let is_script = starts_with(&real, b"#!");
+        let is_script = files::starts_with(&real, b"#!");
         let passes_on = is_script
             || self.words.len() > 1
             || language.name == "rust"

@@ -1,0 +1,192 @@
+//! `flipjudge.toml`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::{Entry, Problem};
+use crate::files;
+use crate::model::{CheckerStyle, Error, Expectation, Result, Verdict, suggestion, text, units};
+use crate::solver::{Language, Spec};
+
+pub const FILE: &str = "flipjudge.toml";
+const LARGEST: u64 = units::MIB;
+
+type Text = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    time_limit: Option<Spanned<Value>>,
+    memory_limit: Option<Spanned<Value>>,
+    output_limit: Option<Spanned<Value>>,
+    cases: Option<Spanned<Value>>,
+    checker: Option<Text>,
+    checker_style: Option<CheckerStyle>,
+    ignore_case: Option<bool>,
+    interactor: Option<Text>,
+    generator: Option<Text>,
+    reference: Option<Text>,
+    validator: Option<Text>,
+    solvers: Option<Vec<Text>>,
+    #[serde(default)]
+    expect: BTreeMap<Text, Spanned<Value>>,
+    #[serde(default)]
+    languages: BTreeMap<Text, Language>,
+}
+
+/// The file's text, for saying where in it something is wrong.
+struct Source<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+impl Source<'_> {
+    fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
+        let (line, column) = text::position(self.text.as_bytes(), span.start);
+        Error::file(self.path, format!("line {line}, column {column}: {cause}"))
+    }
+
+    fn parse(&self) -> Result<Config> {
+        toml::from_str(&self.text)
+            .map_err(|error| self.error(error.span().unwrap_or(0..0), reworded(error.message())))
+    }
+
+    /// A limit may be a bare number or text with a unit.
+    fn limit<T>(
+        &self,
+        value: Option<Spanned<Value>>,
+        parse: fn(&str) -> std::result::Result<T, String>,
+    ) -> Result<Option<T>> {
+        let parsed = value.map(|value| {
+            let text =
+                value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
+            parse(&text).map_err(|cause| self.error(value.span(), cause))
+        });
+        parsed.transpose()
+    }
+
+    fn one_or_more(&self, value: &Spanned<Value>) -> Result<Vec<String>> {
+        let items =
+            value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+        let texts: Option<Vec<String>> =
+            items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
+        texts
+            .filter(|all| !all.is_empty())
+            .ok_or_else(|| self.error(value.span(), "expected a string or a list of strings"))
+    }
+
+    fn spec(&self, text: &Text) -> Result<Spec> {
+        Spec::parse(text.get_ref(), files::parent(self.path))
+            .map_err(|error| self.error(text.span(), error))
+    }
+
+    fn expectation(&self, value: &Spanned<Value>) -> Result<Vec<Expectation>> {
+        use Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
+        let verdict = |name: &String| {
+            let known = [Ac, Wa, Tle, Mle, Ole, Re, Ce]
+                .into_iter()
+                .find(|it| it.to_string().eq_ignore_ascii_case(name));
+            known.ok_or_else(|| {
+                self.error(value.span(), format!("`{name}` is not AC, WA, TLE, MLE, OLE, RE or CE"))
+            })
+        };
+        let verdicts = self.one_or_more(value)?.iter().map(verdict).collect::<Result<Vec<_>>>()?;
+        Ok(if verdicts == [Ac] { Vec::new() } else { vec![Expectation::of(&verdicts)] })
+    }
+
+    fn change_languages(
+        &self,
+        problem: &mut Problem,
+        changes: BTreeMap<Text, Language>,
+    ) -> Result<()> {
+        changes.into_iter().try_for_each(|(name, row)| {
+            problem
+                .languages
+                .change(name.get_ref(), row)
+                .map_err(|cause| self.error(name.span(), cause))
+        })
+    }
+}
+
+/// serde lists every known name in backquotes after the unknown one. The nearest helps more.
+fn reworded(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    match names.next().filter(|_| message.starts_with("unknown field")) {
+        Some(key) => match suggestion(key, names.clone()) {
+            hint if hint.is_empty() => format!(
+                "unknown key `{key}`; the keys are {}",
+                names.collect::<Vec<_>>().join(", ")
+            ),
+            hint => format!("unknown key `{key}`{hint}"),
+        },
+        None => message.trim_end().replace('\n', "; "),
+    }
+}
+
+fn source<'a>(path: &'a Path, bytes: &[u8]) -> Result<Source<'a>> {
+    Ok(Source {
+        path,
+        text: files::settings_text(bytes).map_err(|cause| Error::file(path, cause))?,
+    })
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    files::read(path, LARGEST)
+}
+
+/// Takes only the languages from the file at `path`, which belongs to another problem.
+pub fn apply_languages(problem: &mut Problem, path: &Path) -> Result<()> {
+    let source = source(path, &read(path)?)?;
+    source.change_languages(problem, source.parse()?.languages)
+}
+
+/// Applies the settings in `bytes`, the file at `path`. Gives the case paths that it lists, if any.
+pub fn apply(problem: &mut Problem, path: &Path, bytes: &[u8]) -> Result<Option<Vec<String>>> {
+    let source = source(path, bytes)?;
+    let config = source.parse()?;
+    source.change_languages(problem, config.languages)?;
+    if let Some(time) = source.limit(config.time_limit, units::parse_time)? {
+        (problem.limits.time, problem.time_rule) = (time, None);
+    }
+    let limits = &mut problem.limits;
+    limits.memory = source.limit(config.memory_limit, units::parse_size)?.unwrap_or(limits.memory);
+    limits.output = source.limit(config.output_limit, units::parse_size)?.unwrap_or(limits.output);
+    if let Some(checker) = &config.checker {
+        problem
+            .set_checker(checker.get_ref(), files::parent(path))
+            .map_err(|error| source.error(checker.span(), error))?;
+    }
+    problem.style = config.checker_style.unwrap_or(problem.style);
+    problem.comparison.ignore_case = config.ignore_case.unwrap_or(problem.comparison.ignore_case);
+    for (text, slot) in [
+        (&config.interactor, &mut problem.interactor),
+        (&config.generator, &mut problem.generator),
+        (&config.reference, &mut problem.reference),
+    ] {
+        if let Some(text) = text {
+            *slot = Some(source.spec(text)?);
+        }
+    }
+    if let Some(text) = &config.validator {
+        problem.validators = vec![(source.spec(text)?, Vec::new())];
+    }
+    if let Some(solvers) = &config.solvers {
+        problem.solvers =
+            solvers.iter().map(|text| source.spec(text).map(Entry::new)).collect::<Result<_>>()?;
+    }
+    let mut expect = Vec::from_iter(&config.expect);
+    expect.sort_by_key(|(name, _)| name.span().start);
+    for (name, value) in expect {
+        let entry =
+            Entry { expected: source.expectation(value)?, ..Entry::new(source.spec(name)?) };
+        match problem.solvers.iter_mut().find(|known| known.spec.is_same(&entry.spec)) {
+            Some(known) => known.expected = entry.expected,
+            None => problem.solvers.push(entry),
+        }
+    }
+    config.cases.map(|cases| source.one_or_more(&cases)).transpose()
+}

@@ -1,0 +1,238 @@
+//! Finds the cases in files and folders.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Kind, Problem, Unpacked, archive, naming};
+use crate::files;
+use crate::model::{At, Case, Data, Error, Hasher, Result, units};
+
+/// Where findings are saved, below the current folder.
+pub const SAVED_FOLDER: &str = "flipjudge-cases";
+/// The ends of the names of a finding's other input, which is kept but is no case.
+pub const TWIN_SUFFIXES: [&str; 2] = ["-original", "-shrunk"];
+
+const DEEPEST: usize = 16;
+const MOST_FILES: usize = 2_000_000;
+/// Files that belong to a problem, and that nobody means as cases.
+const NO_CASES: [&str; 14] = [
+    "md", "pdf", "tex", "html", "json", "xml", "toml", "yaml", "h", "hpp", "sh", "png", "jpg",
+    "exe",
+];
+
+#[derive(Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    /// Files that are neither an input nor its answer.
+    pub skipped: Vec<PathBuf>,
+}
+
+/// The names of the files in each folder below `root`, following links but not round a loop.
+fn walk(root: &Path, recursive: bool) -> Result<HashMap<PathBuf, HashSet<OsString>>> {
+    let (mut folders, mut count) = (HashMap::new(), 0);
+    let mut open = vec![(root.to_owned(), Vec::new())];
+    while let Some((folder, mut above)) = open.pop() {
+        let real = folder.canonicalize().at(&folder)?;
+        if above.contains(&real) {
+            continue;
+        }
+        above.push(real);
+        if above.len() > DEEPEST {
+            return Err(Error::file(&folder, format!("folders may nest at most {DEEPEST} deep")));
+        }
+        let mut names = HashSet::new();
+        for entry in fs::read_dir(&folder).at(&folder)? {
+            let entry = entry.at(&folder)?;
+            let (name, kind) = (entry.file_name(), entry.file_type().at(&folder)?);
+            count += 1;
+            if count > MOST_FILES {
+                return Err(Error::file(
+                    root,
+                    format!("has more than {} files", units::count(MOST_FILES)),
+                ));
+            } else if files::is_litter(&name.to_string_lossy()) {
+                continue;
+            } else if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+                let unjudged = [
+                    "invalid_input",
+                    "invalid_inputs",
+                    "invalid_output",
+                    "valid_output",
+                    SAVED_FOLDER,
+                ];
+                if recursive && !unjudged.iter().any(|other| name == *other) {
+                    open.push((entry.path(), above.clone()));
+                }
+            } else if kind.is_file() || kind.is_symlink() {
+                names.insert(name);
+            }
+        }
+        folders.insert(folder, names);
+    }
+    Ok(folders)
+}
+
+/// The cases below `root`, in natural order, named by their path below it.
+pub fn in_folder(root: &Path, recursive: bool, is_input: impl Fn(&Path) -> bool) -> Result<Found> {
+    let mut folders = walk(root, recursive)?;
+    let mut inputs = Vec::new();
+    for (folder, names) in &mut folders {
+        inputs.extend(
+            names.extract_if(|name| is_input(&folder.join(name))).map(|name| folder.join(name)),
+        );
+    }
+    inputs.sort_unstable();
+    let key = |path: &Path| Hasher::of(path.as_os_str().as_encoded_bytes());
+    let (mut cases, mut answers) = (Vec::with_capacity(inputs.len()), HashSet::new());
+    for input in inputs {
+        let exists = |path: &PathBuf| match folders.get(files::parent(path)) {
+            Some(names) => path.file_name().is_some_and(|name| names.contains(name)),
+            None => path.is_file(),
+        };
+        let answer = naming::answers_to(&input).into_iter().find(exists);
+        answers.extend(answer.as_deref().map(key));
+        let name = naming::case_name(input.strip_prefix(root).unwrap_or(&input));
+        cases.push(Case::new(name, Data::File(input), answer.map(Data::File)));
+    }
+    cases.sort_by(|a, b| files::natural(&a.name, &b.name));
+    let left =
+        folders.iter().flat_map(|(folder, names)| names.iter().map(|name| folder.join(name)));
+    let mut skipped: Vec<PathBuf> = left.filter(|path| !answers.contains(&key(path))).collect();
+    skipped.sort_unstable();
+    Ok(Found { cases, skipped })
+}
+
+/// Whether cases lie directly in `folder`.
+pub fn has_cases(folder: &Path) -> bool {
+    // A lone `input.txt` or `1` is more likely a scratch file or a program than a problem.
+    let is_case = |path: PathBuf| {
+        let answered = || naming::answers_to(&path).iter().any(|answer| answer.is_file());
+        naming::is_input(&path)
+            && !files::is_litter(&files::name_of(&path))
+            && path.is_file()
+            && (files::extension(&path) == "in" || answered())
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).any(is_case)
+}
+
+/// `a, b, c and 4 more`
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+    let more = names.len().saturating_sub(3);
+    let shown = names.take(3).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {} more", units::count(more)) }
+}
+
+impl Problem {
+    /// Adds the cases in a file, folder or zip. There must be some.
+    pub fn add_cases(&mut self, path: &Path) -> Result<()> {
+        let before = self.cases.len();
+        if archive::is_zip(path) {
+            let unpacked = Unpacked::open(path)?;
+            let root = unpacked.root.clone();
+            self.unpacked.push(unpacked);
+            self.add_folder(&root, true, "")?;
+        } else if path.is_dir() {
+            self.add_folder(path, true, "")?;
+        } else if !path.exists() {
+            return Err(files::missing(path));
+        } else if naming::is_answer(path) {
+            return Err(Error::file(path, "is an answer; name the input, and its answer is found"));
+        } else {
+            let answer = naming::answers_to(path).into_iter().find(|answer| answer.is_file());
+            let name = naming::case_name(files::name_of(path).as_ref());
+            // A pipe can be read only once.
+            let input = match path.is_file() {
+                true => Data::File(path.into()),
+                false => Data::Bytes(files::read(path, files::LARGEST_DATA)?),
+            };
+            self.cases.push(Case {
+                options: self.case_options.clone(),
+                ..Case::new(name, input, answer.map(Data::File))
+            });
+        }
+        if self.cases.len() == before {
+            return Err(Error::file(
+                path,
+                "holds no cases; a case is NAME.in, with NAME.ans or NAME.out",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Adds the cases in a folder, if any, with `prefix` before their names; and says what it skipped.
+    pub fn add_folder(&mut self, folder: &Path, recursive: bool, prefix: &str) -> Result<()> {
+        let is_program =
+            |path: &Path| path.extension().is_none() && files::starts_with(path, files::ELF);
+        let mut found =
+            in_folder(folder, recursive, |path| naming::is_input(path) && !is_program(path))?;
+        let is_twin =
+            |path: &Path| TWIN_SUFFIXES.iter().any(|end| naming::case_name(path).ends_with(end));
+        if found.cases.is_empty() && self.kind == Kind::FlipGame {
+            found = in_folder(folder, recursive, |path| {
+                files::extension(path) == "txt" && !is_twin(path)
+            })?;
+        }
+        found.skipped.retain(|path| {
+            let ordinary =
+                self.languages.of(path).is_some() || NO_CASES.contains(&&*files::extension(path));
+            !ordinary && !is_twin(path) && (recursive || naming::is_answer(path))
+        });
+        if !found.skipped.is_empty() {
+            let names = found
+                .skipped
+                .iter()
+                .map(|path| files::shown(path.strip_prefix(folder).unwrap_or(path)));
+            self.notes
+                .push(format!("skipped, as no input or answer of a case: {}", some_of(names)));
+        }
+        for case in &mut found.cases {
+            case.name.insert_str(0, prefix);
+            case.options = self.case_options.clone();
+        }
+        self.cases.append(&mut found.cases);
+        Ok(())
+    }
+
+    /// Adds what `fuzz` has saved for this problem, and says so.
+    pub fn add_saved_cases(&mut self) -> Result<()> {
+        let (folder, before) = (self.saved_folder(), self.cases.len());
+        if folder.is_dir() {
+            self.add_folder(&folder, false, "saved/")?;
+        }
+        if self.cases.len() > before {
+            let count = units::counted(self.cases.len() - before, "saved case");
+            self.notes.push(format!("picked up {count} from {}", folder.display()));
+        }
+        Ok(())
+    }
+
+    /// Where the answer to a case's input file goes, if it has none yet.
+    pub fn place_for_answer(input: &Path) -> PathBuf {
+        naming::answers_to(input).pop().unwrap_or_else(|| input.with_extension("ans"))
+    }
+
+    /// Cases that share a name get their whole path for one, and the same file is judged once.
+    pub fn make_names_unique(&mut self) {
+        let shared = |cases: &[Case]| -> HashSet<String> {
+            let mut seen = HashSet::new();
+            cases
+                .iter()
+                .filter(|case| !seen.insert(&case.name))
+                .map(|case| case.name.clone())
+                .collect()
+        };
+        for name_of in [naming::case_name, |path: &Path| path.display().to_string()] {
+            let shared = shared(&self.cases);
+            for case in self.cases.iter_mut().filter(|case| shared.contains(&case.name)) {
+                if let Data::File(path) = &case.input {
+                    case.name =
+                        name_of(Unpacked::as_typed(&self.unpacked, &files::shown(path)).as_ref());
+                }
+            }
+        }
+        let (shared, mut seen) = (shared(&self.cases), HashSet::new());
+        self.cases.retain(|case| !shared.contains(&case.name) || seen.insert(case.name.clone()));
+    }
+}

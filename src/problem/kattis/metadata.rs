@@ -1,0 +1,203 @@
+//! `problem.yaml`.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::yaml::{self, Others, Words};
+use super::{FILE, Package};
+use crate::files;
+use crate::model::units::{self, MIB};
+use crate::model::{Error, Limits, Result};
+use crate::problem::{Problem, TimeRule};
+
+#[derive(Default, Deserialize)]
+struct Metadata {
+    problem_format_version: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<Words>,
+    validation: Option<Words>,
+    validator_flags: Option<Words>,
+    limits: Option<LimitKeys>,
+    languages: Option<Words>,
+    constants: Option<Others>,
+    #[serde(flatten)]
+    others: Others,
+}
+
+#[derive(Default, Deserialize)]
+struct LimitKeys {
+    time_limit: Option<f64>,
+    time_resolution: Option<f64>,
+    time_multiplier: Option<f64>,
+    time_multipliers: Option<Multipliers>,
+    memory: Option<f64>,
+    output: Option<f64>,
+    validation_time: Option<f64>,
+    validation_memory: Option<f64>,
+    validation_output: Option<f64>,
+    #[serde(flatten)]
+    others: Others,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Multipliers {
+    ac_to_time_limit: Option<f64>,
+    time_limit_to_tle: Option<f64>,
+}
+
+const KEYS: [&str; 6] =
+    ["problem_format_version", "type", "validation", "validator_flags", "limits", "constants"];
+const HARMLESS_KEYS: [&str; 14] = [
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "keywords",
+    "grading",
+    "scoring",
+    "allow_file_writing",
+];
+const LIMIT_KEYS: [&str; 7] = [
+    "time_limit",
+    "time_resolution",
+    "time_multiplier",
+    "time_multipliers",
+    "memory",
+    "output",
+    "validation_time",
+];
+const UNENFORCED_LIMITS: [&str; 5] =
+    ["code", "compilation_time", "compilation_memory", "time_safety_margin", "validation_passes"];
+
+pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
+    let path = root.join(FILE);
+    let bad = |cause: String| Error::file(&path, cause);
+    let metadata: Metadata = yaml::read(&path)?;
+    yaml::check_keys(&path, &metadata.others, &KEYS, &HARMLESS_KEYS, &mut problem.notes)?;
+    let legacy = match metadata.problem_format_version.as_deref().unwrap_or("legacy") {
+        "legacy" | "legacy-icpc" => true,
+        "2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" | "draft" => false,
+        other => {
+            return Err(bad(format!(
+                "problem_format_version `{other}` is not known; legacy and 2025-09 are"
+            )));
+        }
+    };
+    let words = |key: &str, value: &Option<Words>| match value.as_ref().map(Words::plain) {
+        Some(None) => Err(bad(format!("`{key}` must be a string or a list"))),
+        plain => Ok(plain.flatten().unwrap_or_default().to_vec()),
+    };
+    let mut package = Package {
+        root,
+        legacy,
+        custom_validator: false,
+        interactive: false,
+        validator_flags: words("validator_flags", &metadata.validator_flags)?,
+        templates: metadata
+            .constants
+            .iter()
+            .flat_map(Others::keys)
+            .map(|name| format!("{{{{{name}}}}}"))
+            .collect(),
+    };
+    let mut scored = false;
+    for (key, value) in [("type", &metadata.kind), ("validation", &metadata.validation)] {
+        for word in words(key, value)? {
+            match word.to_lowercase().as_str() {
+                "pass-fail" | "default" => {}
+                "custom" => package.custom_validator = true,
+                "interactive" => package.interactive = true,
+                "scoring" | "score" => scored = true,
+                "multi-pass" | "submit-answer" => {
+                    return Err(bad(format!("{word} problems are not supported")));
+                }
+                _ => return Err(bad(format!("`{word}` is not a known value of `{key}`"))),
+            }
+        }
+    }
+    if scored {
+        problem
+            .notes
+            .push("scores are not computed or checked; each case gets only its verdict".into());
+    }
+    if words("languages", &metadata.languages)?.iter().any(|name| name != "all") {
+        problem.notes.push("the package's list of allowed languages is not enforced".into());
+    }
+    set_limits(problem, &package, &path, metadata.limits.unwrap_or_default())?;
+    Ok(package)
+}
+
+fn set_limits(
+    problem: &mut Problem,
+    package: &Package,
+    path: &Path,
+    keys: LimitKeys,
+) -> Result<()> {
+    yaml::check_keys(path, &keys.others, &LIMIT_KEYS, &UNENFORCED_LIMITS, &mut problem.notes)?;
+    let mut unenforced: Vec<&str> =
+        UNENFORCED_LIMITS.into_iter().filter(|key| keys.others.contains_key(*key)).collect();
+    unenforced.extend(
+        keys.time_multipliers
+            .as_ref()
+            .and_then(|it| it.time_limit_to_tle)
+            .map(|_| "time_limit_to_tle"),
+    );
+    if !unenforced.is_empty() {
+        problem
+            .notes
+            .push(format!("not enforced from the package's limits: {}", unenforced.join(", ")));
+    }
+    let bad = |key: &str, cause: String| Error::file(path, format!("limits.{key}: {cause}"));
+    let time =
+        |key, seconds: f64| units::time_from_seconds(seconds).map_err(|cause| bad(key, cause));
+    // The defaults are the specification's "typical system defaults".
+    let size = |key, mebibytes: Option<f64>, default: u64| {
+        mebibytes
+            .map_or(Ok(default * MIB), units::size_from_mebibytes)
+            .map_err(|cause| bad(key, cause))
+    };
+    problem.limits.memory = size("memory", keys.memory, 2048)?;
+    problem.limits.output = size("output", keys.output, 8)?;
+    problem.helper_limits = Some(Limits {
+        time: time("validation_time", keys.validation_time.unwrap_or(60.0))?,
+        memory: size("validation_memory", keys.validation_memory, 2048)?,
+        output: size("validation_output", keys.validation_output, 8)?,
+    });
+
+    let multiplier =
+        keys.time_multipliers.and_then(|it| it.ac_to_time_limit).or(keys.time_multiplier);
+    let multiplier = multiplier.unwrap_or(if package.legacy { 5.0 } else { 2.0 });
+    if !(1.0..=1000.0).contains(&multiplier) {
+        return Err(bad("time_multiplier", "a multiplier must be from 1 to 1000".into()));
+    }
+    let resolution = time("time_resolution", keys.time_resolution.unwrap_or(1.0))?;
+    match keys.time_limit.map_or_else(
+        || time_limit_file(package.root),
+        |given| time("time_limit", given).map(Some),
+    )? {
+        Some(limit) => problem.limits.time = limit,
+        None => problem.time_rule = Some(TimeRule { multiplier, resolution }),
+    }
+    Ok(())
+}
+
+/// Packages made for DOMjudge keep their limit in `.timelimit`.
+fn time_limit_file(root: &Path) -> Result<Option<Duration>> {
+    let path = root.join(".timelimit");
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let text = files::settings_text(&files::read(&path, 1024)?);
+    text.and_then(|text| units::parse_time(&text))
+        .map(Some)
+        .map_err(|cause| Error::file(&path, cause))
+}

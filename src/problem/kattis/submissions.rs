@@ -1,0 +1,231 @@
+//! `submissions/`: the package's solvers, and what each must get.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Package, yaml};
+use crate::files;
+use crate::model::{Error, Expectation, Result, Verdict, pattern, suggestion};
+use crate::problem::{Entry, Problem};
+use crate::solver::Spec;
+
+/// The format's four verdicts.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Demand {
+    Ac,
+    Wa,
+    Tle,
+    Rte,
+}
+use Demand::{Ac, Rte, Tle, Wa};
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(untagged)]
+enum UseForLimit {
+    Flag(bool),
+    Bound(String),
+}
+
+/// What `submissions.yaml` says for one glob of submissions, or within that for one of cases.
+#[derive(Clone, Default, Deserialize)]
+#[serde(expecting = "keys such as `permitted` and `required`, or a glob of cases with such keys")]
+struct Rule {
+    permitted: Option<Vec<Demand>>,
+    required: Option<Vec<Demand>>,
+    message: Option<String>,
+    use_for_time_limit: Option<UseForLimit>,
+    language: Option<String>,
+    entrypoint: Option<String>,
+    score: Option<IgnoredAny>,
+    #[serde(rename = "authors", alias = "author")]
+    _authors: Option<IgnoredAny>,
+    #[serde(rename = "model_solution")]
+    _model_solution: Option<IgnoredAny>,
+    #[serde(flatten)]
+    by_cases: BTreeMap<String, serde_json::Value>,
+}
+
+/// What a folder's name demands.
+fn folder_rule(folder: &str, legacy: bool) -> Option<Rule> {
+    let (permitted, required): (&[Demand], &[Demand]) = match folder {
+        "accepted" => (&[Ac], &[]),
+        "wrong_answer" => (&[Ac, Wa], &[Wa]),
+        "time_limit_exceeded" if legacy => (&[Ac, Wa, Tle], &[Tle]),
+        "time_limit_exceeded" => (&[Ac, Tle], &[Tle]),
+        "run_time_error" if legacy => (&[Ac, Wa, Tle, Rte], &[Rte]),
+        "run_time_error" => (&[Ac, Rte], &[Rte]),
+        "rejected" => (&[Ac, Wa, Tle, Rte], &[Wa, Tle, Rte]),
+        "brute_force" => (&[Ac, Tle, Rte], &[Tle, Rte]),
+        _ => return None,
+    };
+    Some(Rule {
+        permitted: Some(permitted.to_vec()),
+        required: Some(required.to_vec()),
+        use_for_time_limit: legacy.then_some(UseForLimit::Flag(folder == "accepted")),
+        ..Rule::default()
+    })
+}
+
+/// The format has no MLE or OLE. Its judges count the first as a crash, and the second as either a
+/// crash or a wrong answer.
+fn verdicts(demands: &[Demand]) -> Vec<Verdict> {
+    let each = demands.iter().flat_map(|demand| -> &[Verdict] {
+        match demand {
+            Ac => &[Verdict::Ac],
+            Wa => &[Verdict::Wa, Verdict::Ole],
+            Tle => &[Verdict::Tle],
+            Rte => &[Verdict::Re, Verdict::Mle, Verdict::Ole],
+        }
+    });
+    std::collections::BTreeSet::from_iter(each.copied()).into_iter().collect()
+}
+
+/// The table's name for one of the format's language codes.
+fn language(code: &str) -> String {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cgmp" => "c",
+        "cppgmp" => "cpp",
+        other => other,
+    }
+    .to_owned()
+}
+
+impl Rule {
+    fn apply(&self, cases: Option<&str>, entry: &mut Entry) {
+        let bound = |name: &str| self.use_for_time_limit == Some(UseForLimit::Bound(name.into()));
+        let mut permitted = self.permitted.clone().unwrap_or_else(|| vec![Ac, Wa, Tle, Rte]);
+        permitted.retain(|&demand| demand != Tle || !bound("lower"));
+        let required =
+            if bound("upper") { &[Tle] } else { self.required.as_deref().unwrap_or_default() };
+        let expected = Expectation {
+            cases: cases.map(str::to_owned),
+            permitted: verdicts(&permitted),
+            required: verdicts(required),
+            message: self.message.clone().filter(|message| !message.is_empty()),
+        };
+        if !permitted.contains(&Tle) && self.use_for_time_limit != Some(UseForLimit::Flag(false)) {
+            entry.timed_on.push(expected.clone());
+        }
+        entry.expected.push(expected);
+        entry.spec.language = self.language.as_deref().map(language).or(entry.spec.language.take());
+        entry.spec.entry = self.entrypoint.clone().or(entry.spec.entry.take());
+    }
+
+    /// The rules for globs of cases. Any key that is not known is taken for one.
+    fn for_cases(&self, problem: &Problem) -> std::result::Result<Vec<(String, Self)>, String> {
+        let parse = |(glob, value): (&String, &serde_json::Value)| {
+            let unknown = |key: &str| {
+                let keys = [
+                    "permitted",
+                    "required",
+                    "message",
+                    "use_for_time_limit",
+                    "language",
+                    "entrypoint",
+                ];
+                format!("`{key}` is no known key, case or group{}", suggestion(key, keys))
+            };
+            pattern::compile(glob)?;
+            if !problem.cases.iter().any(|case| pattern::matches_path(glob, &case.name)) {
+                return Err(unknown(glob));
+            }
+            let mut rule =
+                Self::deserialize(value).map_err(|error| format!("`{glob}`: {error}"))?;
+            rule.use_for_time_limit = rule.use_for_time_limit.or(self.use_for_time_limit.clone());
+            rule.by_cases.keys().next().map_or(Ok(()), |key| Err(unknown(key)))?;
+            Ok((glob.clone(), rule))
+        };
+        self.by_cases.iter().map(parse).collect()
+    }
+}
+
+pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
+    let path = package.root.join("submissions/submissions.yaml");
+    let given: BTreeMap<String, Option<Rule>> =
+        if path.is_file() { yaml::read(&path)? } else { BTreeMap::new() };
+    let mut rules: BTreeMap<String, Rule> =
+        given.into_iter().filter_map(|(glob, rule)| Some((glob, rule?))).collect();
+    let folders: Vec<String> = package
+        .entries("submissions")?
+        .iter()
+        .filter(|it| it.is_dir())
+        .map(|it| files::name_of(it))
+        .collect();
+    // A rule under a folder's bare name replaces that folder's defaults, key by key.
+    for (folder, usual) in
+        folders.iter().filter_map(|it| Some((it, folder_rule(it, package.legacy)?)))
+    {
+        let rule = rules.entry(folder.clone()).or_default();
+        rule.permitted = rule.permitted.take().or(usual.permitted);
+        rule.required = rule.required.take().or(usual.required);
+        rule.use_for_time_limit = rule.use_for_time_limit.take().or(usual.use_for_time_limit);
+    }
+
+    let mut entries = Vec::new();
+    for folder in &folders {
+        for mut spec in package.programs_in(Path::new("submissions").join(folder))? {
+            if package.legacy && asks_for_python2(&package.root.join(&spec.name)) {
+                spec.language = Some("python2".into());
+            }
+            spec.name = format!("{folder}/{}", files::name_of(spec.name.as_ref()));
+            entries.push(Entry::new(spec));
+        }
+    }
+    for (glob, rule) in &rules {
+        let bad = |cause| Error::file(&path, format!("under `{glob}`: {cause}"));
+        pattern::compile(glob).map_err(bad)?;
+        let for_cases = rule.for_cases(problem).map_err(bad)?;
+        let mut matched = folders.contains(glob);
+        for entry in
+            entries.iter_mut().filter(|entry| pattern::matches_path(glob, &entry.spec.name))
+        {
+            matched = true;
+            rule.apply(None, entry);
+            for_cases.iter().for_each(|(cases, rule)| rule.apply(Some(cases), entry));
+        }
+        if !matched {
+            problem.notes.push(format!("`{glob}` in submissions.yaml matches no submission"));
+        }
+        if rule.score.is_some() || for_cases.iter().any(|(_, rule)| rule.score.is_some()) {
+            problem.notes.push(format!(
+                "the score that submissions.yaml demands of `{glob}` is not checked"
+            ));
+        }
+    }
+    for entry in entries.iter_mut().filter(|entry| entry.expected.is_empty()) {
+        problem
+            .notes
+            .push(format!("no verdict is demanded of {}, so any will do", entry.spec.name));
+        Rule::default().apply(None, entry);
+    }
+    entries.sort_by_key(|entry| !entry.spec.name.starts_with("accepted/"));
+    problem.reference = quickest_accepted(problem, &entries);
+    problem.solvers = entries;
+    Ok(())
+}
+
+fn asks_for_python2(path: &Path) -> bool {
+    let first_line =
+        |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).lines().next().map(str::to_owned);
+    files::starts_with(path, b"#!")
+        && files::read(path, files::LARGEST_SOURCE)
+            .ok()
+            .and_then(first_line)
+            .is_some_and(|it| it.contains("python2"))
+}
+
+/// An accepted submission that this machine can run, by preference one that is compiled.
+fn quickest_accepted(problem: &Problem, entries: &[Entry]) -> Option<Spec> {
+    let accepted = entries.iter().filter(|entry| entry.spec.name.starts_with("accepted/"));
+    let runnable = accepted.filter_map(|entry| {
+        Some((&entry.spec, entry.spec.installed_language(&problem.languages)?))
+    });
+    runnable
+        .min_by_key(|(_, language)| !matches!(&*language.name, "c" | "cpp" | "rust"))
+        .map(|(spec, _)| spec.clone())
+}

@@ -1,0 +1,48 @@
+//! Parts of the format that flipjudge does not do. One that could change a verdict is refused.
+
+use super::Package;
+use crate::files;
+use crate::model::{Error, Result};
+use crate::problem::Problem;
+use crate::solver::files_below;
+
+pub fn check(problem: &mut Problem, package: &Package) -> Result<()> {
+    for (folder, what) in
+        [("include", "included files are"), ("static_validator", "static validators are")]
+    {
+        if !package.entries(folder)?.is_empty() {
+            let cause = format!("{what} not supported, and verdicts without them could be wrong");
+            return Err(Error::file(package.root.join(folder), cause));
+        }
+    }
+    if !package.entries("graders")?.is_empty() {
+        problem.notes.push("custom graders are not run; each case gets only its verdict".into());
+    }
+    let programs = ["submissions", "input_validators", "output_validator", "output_validators"];
+    for folder in programs.map(|name| package.root.join(name)) {
+        if folder.is_dir() && !package.templates.is_empty() {
+            files_below(&folder)?.iter().try_for_each(|path| package.refuse_templates(path))?;
+        }
+    }
+    Ok(())
+}
+
+impl Package<'_> {
+    pub(super) fn refuse_templates(&self, path: &std::path::Path) -> Result<()> {
+        if self.templates.is_empty() {
+            return Ok(());
+        }
+        let bytes = files::read(path, files::LARGEST_SOURCE)?;
+        match self
+            .templates
+            .iter()
+            .find(|name| memchr::memmem::find(&bytes, name.as_bytes()).is_some())
+        {
+            Some(name) => Err(Error::file(
+                path,
+                format!("uses {name}, and templates for constants are not supported"),
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads a package's YAML files, within limits.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use crate::files;
+use crate::model::{Error, Result, nearest, units};
+
+const LARGEST: u64 = units::MIB;
+const DEEPEST: usize = 32;
+/// Counted after aliases are expanded.
+const MOST_NODES: usize = 100_000;
+
+/// An empty file is the default value.
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    let text = files::settings_text(&files::read(path, LARGEST)?)
+        .map_err(|cause| Error::file(path, cause))?;
+    let options = serde_saphyr::options! {
+        with_snippet: false,
+        strict_booleans: true,
+        budget: serde_saphyr::budget! { max_depth: DEEPEST, max_nodes: MOST_NODES },
+    };
+    let parsed: Option<T> =
+        serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
+            Error::file(path, error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+        })?;
+    Ok(parsed.unwrap_or_default())
+}
+
+/// The keys of a map that its struct has no field for.
+pub type Others = BTreeMap<String, IgnoredAny>;
+
+/// A key that looks like a slip for one in `matter` is an error, since ignoring it would change
+/// verdicts. Any other that is not in `harmless` gets a note: real packages have their own keys.
+pub fn check_keys(
+    path: &Path,
+    others: &Others,
+    matter: &[&str],
+    harmless: &[&str],
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    for key in others.keys().filter(|key| !harmless.contains(&key.as_str())) {
+        if let Some(meant) =
+            nearest(key, matter.iter().chain(harmless)).filter(|it| matter.contains(it))
+        {
+            return Err(Error::file(path, format!("unknown key `{key}`; did you mean `{meant}`?")));
+        }
+        let note = format!("the unknown key `{key}` in {} is ignored", files::name_of(path));
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+    Ok(())
+}
+
+/// Arguments: one string of words, a list, or a map from a program's name to either.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Words {
+    All(Vec<String>),
+    ByName(BTreeMap<String, Words>),
+}
+
+impl Words {
+    /// The words, where they are not by name.
+    pub fn plain(&self) -> Option<&[String]> {
+        match self {
+            Self::All(words) => Some(words),
+            Self::ByName(_) => None,
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        from.deserialize_any(WordsVisitor)
+    }
+}
+
+struct WordsVisitor;
+
+impl<'de> Visitor<'de> for WordsVisitor {
+    type Value = Words;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E>(self, text: &str) -> std::result::Result<Words, E> {
+        Ok(Words::All(text.split_whitespace().map(str::to_owned).collect()))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> std::result::Result<Words, E> {
+        Ok(Words::All(vec![number.to_string()]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Words, A::Error> {
+        // Asking for strings keeps a number such as `0.10` as it was written.
+        std::iter::from_fn(|| items.next_element::<String>().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Words::All)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Words, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<std::result::Result<_, _>>()
+            .map(Words::ByName)
+    }
+}

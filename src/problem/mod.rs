@@ -1,0 +1,139 @@
+//! Loaders. Each gives the same `Problem`.
+
+mod archive;
+mod config;
+mod discover;
+mod flip_game;
+mod kattis;
+mod load;
+mod naming;
+mod select;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use archive::Unpacked;
+pub use config::apply as apply_config;
+pub use discover::{SAVED_FOLDER, TWIN_SUFFIXES};
+pub use flip_game::board_case;
+pub use select::Choice;
+
+use crate::model::{
+    Case, CaseOptions, CheckerStyle, Comparison, Error, Expectation, Limits, Result, suggestion,
+};
+use crate::solver::{Languages, Spec};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    FlipGame,
+    #[default]
+    Plain,
+    Kattis,
+}
+
+/// One of the problem's own solvers.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub spec: Spec,
+    /// Empty: AC on every case.
+    pub expected: Vec<Expectation>,
+    /// The cases on which its time sets the time limit, where that is derived.
+    pub timed_on: Vec<Expectation>,
+}
+
+/// How a Kattis package without a time limit gets one.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    pub resolution: Duration,
+}
+
+#[derive(Default)]
+pub struct Problem {
+    pub name: String,
+    pub kind: Kind,
+    /// Nothing named this problem; it is what was left.
+    pub by_default: bool,
+    pub limits: Limits,
+    /// The least that checkers, generators and the like may use.
+    pub helper_limits: Option<Limits>,
+    pub time_rule: Option<TimeRule>,
+    pub cases: Vec<Case>,
+    /// The options of a case that the problem does not list.
+    pub case_options: Arc<CaseOptions>,
+    /// Cases are given to solvers and checkers as they are on disk.
+    pub verbatim: bool,
+    /// Used where there is no checker program.
+    pub comparison: Comparison,
+    pub checkers: Vec<Spec>,
+    pub style: CheckerStyle,
+    pub interactor: Option<Spec>,
+    pub generator: Option<Spec>,
+    pub reference: Option<Spec>,
+    /// Input validators, each with its arguments.
+    pub validators: Vec<(Spec, Vec<String>)>,
+    pub solvers: Vec<Entry>,
+    pub languages: Languages,
+    pub notes: Vec<String>,
+    /// Zip files, for as long as their cases are needed.
+    pub unpacked: Vec<Unpacked>,
+}
+
+impl Entry {
+    pub fn new(spec: Spec) -> Self {
+        Self { spec, expected: Vec::new(), timed_on: Vec::new() }
+    }
+}
+
+impl TimeRule {
+    pub fn limit(self, slowest: Duration) -> Duration {
+        let steps =
+            (slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64()).ceil();
+        self.resolution.saturating_mul(steps.clamp(1.0, 1e6) as u32)
+    }
+}
+
+impl Problem {
+    /// Where `fuzz` keeps its findings unless told otherwise, and `run` looks for them.
+    pub fn saved_folder(&self) -> PathBuf {
+        Path::new(SAVED_FOLDER).join(&self.name)
+    }
+
+    pub fn limits_of_helpers(&self) -> Limits {
+        let usual = self.limits.for_helpers();
+        self.helper_limits.map_or(usual, |least| Limits {
+            time: usual.time.max(least.time),
+            memory: usual.memory.max(least.memory),
+            output: usual.output.max(least.output),
+        })
+    }
+
+    /// Sets the checker from its name or command. Paths are relative to `base`.
+    pub fn set_checker(&mut self, text: &str, base: &Path) -> Result<()> {
+        self.checkers.clear();
+        match Comparison::parse(text) {
+            Some(parsed) => {
+                let ignore_case = self.comparison.ignore_case && self.kind != Kind::Kattis;
+                self.comparison = Comparison { ignore_case, ..parsed.map_err(Error::Usage)? };
+            }
+            None => {
+                self.checkers.push(Spec::parse(text, base).map_err(|error| {
+                    match suggestion(text, Comparison::NAMES) {
+                        hint if hint.is_empty() => error,
+                        hint => Error::Usage(format!("`{text}` is no comparison or program{hint}")),
+                    }
+                })?)
+            }
+        }
+        // The package's flags were for the checker that this replaces.
+        let cases = self.cases.iter_mut().map(|case| &mut case.options);
+        for options in cases.chain([&mut self.case_options]).filter(|_| self.kind == Kind::Kattis) {
+            *options = Arc::new(CaseOptions {
+                solver_args: options.solver_args.clone(),
+                ..CaseOptions::default()
+            });
+        }
+        Ok(())
+    }
+}
