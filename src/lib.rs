@@ -19,10 +19,13 @@
 mod check;
 mod files;
 mod flip;
+mod judge;
 mod model;
 mod problem;
 mod process;
+mod shrink;
 mod solver;
+mod stats;
 #[cfg(test)]
 mod testing;
 

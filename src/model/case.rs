@@ -42,8 +42,17 @@ impl Case {
 #[derive(Clone, Debug, Default)]
 pub struct Test {
     pub input: Vec<u8>,
+    /// What the solver reads in place of `input`, when its reader is what is being tested.
+    pub respelled: Option<Vec<u8>>,
     pub answer: Option<Vec<u8>>,
     pub options: Arc<CaseOptions>,
+}
+
+impl Test {
+    /// What the solver reads.
+    pub fn stdin(&self) -> &[u8] {
+        self.respelled.as_ref().unwrap_or(&self.input)
+    }
 }
 
 /// Tells corpora, sources and findings apart (XXH3, 128 bits). Saved baselines hold these hashes,

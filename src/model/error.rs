@@ -25,6 +25,14 @@ impl Error {
     pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
         Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
     }
+
+    /// For work whose results so far are reported after Ctrl-C. Any other error stays one.
+    pub fn was_interrupted(ended: Result<()>) -> Result<bool> {
+        match ended {
+            Err(Self::Interrupted) => Ok(true),
+            other => other.map(|()| false),
+        }
+    }
 }
 
 /// Names the file that an I/O error is about.

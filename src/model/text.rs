@@ -106,6 +106,15 @@ pub fn excerpt(bytes: &[u8]) -> String {
     format!("{}\n… cut short: {} in all", escape(shown), units::size(bytes.len() as u64))
 }
 
+/// The start and the end of a stream, escaped: a crash's cause may be at either.
+pub fn both_ends(bytes: &[u8]) -> String {
+    if bytes.len() <= 2048 {
+        return escape(bytes);
+    }
+    let tail = &bytes[head(bytes, bytes.len() - 1024).len()..];
+    format!("{}\n… cut short\n{}", escape(head(bytes, 1024)), escape(tail))
+}
+
 /// The bytes on one escaped line, cut after about `most`.
 pub fn brief(bytes: impl AsRef<[u8]>, most: usize) -> String {
     let bytes = bytes.as_ref();

@@ -11,8 +11,8 @@ use crate::model::{At, Case, Data, Error, Hasher, Result, units};
 
 /// Where findings are saved, below the current folder.
 pub const SAVED_FOLDER: &str = "flipjudge-cases";
-/// The ends of the names of a finding's other input, which is kept but is no case.
-pub const TWIN_SUFFIXES: [&str; 2] = ["-original", "-shrunk"];
+/// The ends of the names of inputs that `fuzz` keeps, and that are no cases.
+pub const KEPT_SUFFIXES: [&str; 3] = ["-original", "-shrunk", "-fault"];
 
 const DEEPEST: usize = 16;
 const MOST_FILES: usize = 2_000_000;
@@ -167,17 +167,17 @@ impl Problem {
             |path: &Path| path.extension().is_none() && files::starts_with(path, files::ELF);
         let mut found =
             in_folder(folder, recursive, |path| naming::is_input(path) && !is_program(path))?;
-        let is_twin =
-            |path: &Path| TWIN_SUFFIXES.iter().any(|end| naming::case_name(path).ends_with(end));
+        let is_kept =
+            |path: &Path| KEPT_SUFFIXES.iter().any(|end| naming::case_name(path).ends_with(end));
         if found.cases.is_empty() && self.kind == Kind::FlipGame {
             found = in_folder(folder, recursive, |path| {
-                files::extension(path) == "txt" && !is_twin(path)
+                files::extension(path) == "txt" && !is_kept(path)
             })?;
         }
         found.skipped.retain(|path| {
             let ordinary =
                 self.languages.of(path).is_some() || NO_CASES.contains(&&*files::extension(path));
-            !ordinary && !is_twin(path) && (recursive || naming::is_answer(path))
+            !ordinary && !is_kept(path) && (recursive || naming::is_answer(path))
         });
         if !found.skipped.is_empty() {
             let names = found

@@ -25,7 +25,7 @@ fn read(data: &Data) -> Result<Vec<u8>> {
 impl Loaded {
     /// Added up over the cases, these make the hash of a corpus.
     pub fn hash(&self, name: &str) -> u128 {
-        let Test { input, answer, options } = &self.test;
+        let Test { input, answer, options, .. } = &self.test;
         let mut hasher = Hasher::default();
         hasher.add(name).add(input).add(answer.as_deref().unwrap_or_default());
         hasher.add(options.solver_args.join("\0")).add(options.checker_args.join("\0")).value()
@@ -50,7 +50,10 @@ impl Problem {
                 }
             }
         }
-        Ok(Loaded { test: Test { input, answer, options: Arc::clone(&case.options) }, cleaned })
+        Ok(Loaded {
+            test: Test { input, respelled: None, answer, options: Arc::clone(&case.options) },
+            cleaned,
+        })
     }
 
     /// A generated input, as a test.

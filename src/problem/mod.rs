@@ -15,7 +15,7 @@ use std::time::Duration;
 
 pub use archive::Unpacked;
 pub use config::apply as apply_config;
-pub use discover::{SAVED_FOLDER, TWIN_SUFFIXES};
+pub use discover::KEPT_SUFFIXES;
 pub use flip_game::board_case;
 pub use select::Choice;
 

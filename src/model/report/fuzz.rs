@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Head, Status};
+use super::{Evidence, Head, SolverInfo, Status};
 use crate::model::Verdict;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub struct FuzzReport {
     pub head: Head,
     /// The command that repeats the search.
     pub command: String,
-    pub solvers: Vec<String>,
+    pub solvers: Vec<SolverInfo>,
     /// What outputs were checked against. Null: only crashes and limits were looked for.
     pub oracle: Option<String>,
     pub runs: u64,
@@ -65,9 +65,10 @@ pub struct SpellingResult {
 impl FuzzReport {
     pub fn status(&self) -> Status {
         let misread = self.spellings.iter().any(|result| result.example.is_some());
-        if self.fault.is_some() || self.runs == 0 {
+        let uncompiled = self.solvers.iter().any(|solver| solver.compile_error.is_some());
+        if self.fault.is_some() || (self.runs == 0 && !uncompiled) {
             Status::Fault
-        } else if misread || !self.findings.is_empty() {
+        } else if misread || uncompiled || !self.findings.is_empty() {
             Status::Failed
         } else {
             Status::Passed

@@ -1,0 +1,38 @@
+//! What changed since saved results.
+
+use std::collections::HashMap;
+
+use crate::model::report::{CaseResult, Change, RunReport};
+use crate::model::{Verdict, units};
+
+/// Fills in `report.changes`. A result is worse if it counts against its solver now, and did not
+/// before or is new. One failure in place of another is a change, but no worse.
+pub fn changes_since(baseline: &RunReport, report: &mut RunReport) {
+    let before: HashMap<(&str, &str), &CaseResult> =
+        baseline.results.iter().map(|result| ((&*result.solver, &*result.case), result)).collect();
+    let (mut changes, mut shared) = (Vec::new(), 0);
+    for (solver, now) in report.rows().flat_map(|row| report.solvers.iter().zip(row)) {
+        let then = before.get(&(&*now.solver, &*now.case));
+        shared += usize::from(then.is_some());
+        let worse = solver.fails(now) && !then.is_some_and(|then| solver.fails(then));
+        if worse || then.map_or(now.verdict != Verdict::Ac, |then| then.verdict != now.verdict) {
+            let (solver, case) = (now.solver.clone(), now.case.clone());
+            changes.push(Change {
+                solver,
+                case,
+                before: then.map(|it| it.verdict),
+                after: now.verdict,
+                worse,
+            });
+        }
+    }
+    let whole = report.shard.is_none() && !report.filtered && report.rows().len() == report.cases;
+    if whole && (shared < before.len() || shared < report.results.len()) {
+        let (new, gone) = (report.results.len() - shared, before.len().saturating_sub(shared));
+        let (new, gone) = (units::counted(new, "result"), units::count(gone));
+        report.head.notes.push(format!(
+            "the baseline lacks {new} of this run, and has {gone} that this run lacks"
+        ));
+    }
+    report.changes = Some(changes);
+}

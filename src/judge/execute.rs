@@ -1,0 +1,120 @@
+//! One solver on one test.
+
+use super::{Judge, Outcome, Worker, lock};
+use crate::check::Ruling;
+use crate::model::{End, Error, Execution, Limit, Result, Test, Verdict};
+use crate::solver::{self, Program, Start, Way};
+
+impl Judge {
+    /// Every solver's outcome on the test. Outputs with no answer are compared with each other.
+    pub fn judge_all(&self, worker: &mut Worker, test: &Test) -> Result<Vec<Outcome>> {
+        let each = (0..self.solvers.len()).map(|solver| self.judge(worker, solver, test, 1));
+        let mut outcomes = each.collect::<Result<Vec<_>>>()?;
+        self.compare_peers(worker, test, &mut outcomes)?;
+        Ok(outcomes)
+    }
+
+    /// An in-process solver is called `times` times over, and its usage is for them all.
+    pub fn judge(
+        &self,
+        worker: &mut Worker,
+        solver: usize,
+        test: &Test,
+        times: u32,
+    ) -> Result<Outcome> {
+        let judged = match &self.solvers[solver].way {
+            Way::Uncompiled(_) => Ok(Outcome::new(Verdict::Ce, "")),
+            Way::InProcess(function) => {
+                self.rule(worker, test, solver::call(function, test.stdin(), self.limits, times))
+            }
+            Way::Process(program) => self.judge_process(worker, solver, program, test),
+        };
+        match judged {
+            Err(Error::Judge(cause)) => Ok(Outcome::new(Verdict::Error, cause)),
+            other => other,
+        }
+    }
+
+    /// A failure counts only once the judge's own ways are ruled out as its cause.
+    fn judge_process(
+        &self,
+        worker: &mut Worker,
+        solver: usize,
+        program: &Program,
+        test: &Test,
+    ) -> Result<Outcome> {
+        let served = program.has_fork_server();
+        let first = self.attempt(worker, program, test, Start::Quickest)?;
+        let second = if first.execution.as_ref().is_some_and(|it| it.limit == Some(Limit::Wall)) {
+            worker.alone(|worker| self.attempt(worker, program, test, Start::Plain))?
+        } else if served
+            && first.verdict.is_failure()
+            && !lock(&self.confirmed).contains(&(solver, first.verdict))
+        {
+            self.attempt(worker, program, test, Start::Plain)?
+        } else {
+            return Ok(first);
+        };
+        if second.verdict == first.verdict {
+            lock(&self.confirmed).insert((solver, first.verdict));
+        } else {
+            program.retire_fork_server();
+        }
+        Ok(second)
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        test: &Test,
+        start: Start,
+    ) -> Result<Outcome> {
+        let request = program.request(&test.options.solver_args);
+        match &self.interactor {
+            Some(interactor) => self.converse(worker, program, request, interactor, test),
+            None => {
+                let execution = program.run(&mut worker.solver, request, test.stdin(), start)?;
+                self.rule(worker, test, execution)
+            }
+        }
+    }
+
+    fn rule(&self, worker: &mut Worker, test: &Test, execution: Execution) -> Result<Outcome> {
+        let outcome = match (Outcome::of_facts(&execution, self.limits), &test.answer) {
+            (Some(failure), _) => failure,
+            (None, None) => {
+                self.with_exit_code(execution.end, Outcome::new(Verdict::Unchecked, ""))
+            }
+            (None, Some(answer)) => {
+                let ruling =
+                    self.checker.check(&mut worker.helper, test, answer, &execution.stdout)?;
+                self.with_exit_code(execution.end, ruling.into())
+            }
+        };
+        Ok(Outcome { execution: Some(execution), ..outcome })
+    }
+
+    /// Turns the outcome that the output earned into RE, if the solver exited with an error.
+    pub(super) fn with_exit_code(&self, end: End, earned: Outcome) -> Outcome {
+        match end {
+            End::Exit(code) if code != 0 && !self.options.ignore_exit_code => {
+                let right = earned.verdict == Verdict::Ac;
+                let hint =
+                    if right { ", but the output was right (see --ignore-exit-code)" } else { "" };
+                Outcome::new(Verdict::Re, format!("exit code {code}{hint}"))
+            }
+            _ => earned,
+        }
+    }
+}
+
+impl From<Ruling> for Outcome {
+    fn from(ruling: Ruling) -> Self {
+        match ruling {
+            Ruling::Right(said) => Self::new(Verdict::Ac, said),
+            Ruling::Wrong { why, diff } => Self { diff, ..Self::new(Verdict::Wa, why) },
+            Ruling::Fault(cause) => Self::new(Verdict::Error, cause),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A verdict with its reasons, and how the facts of an execution lead to one.
+
+use crate::model::report::{Evidence, Output, Peers};
+use crate::model::{End, Execution, Limit, Limits, Test, Usage, Verdict, text, units};
+use crate::process::system::describe_signal;
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// Why, or for AC what the checker said. It is not yet escaped or cut short.
+    pub detail: String,
+    pub diff: String,
+    pub dialogue: String,
+    pub peers: Option<Peers>,
+    /// Absent if the solver never ran.
+    pub execution: Option<Execution>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
+        let (diff, dialogue) = Default::default();
+        Self { verdict, detail: detail.into(), diff, dialogue, peers: None, execution: None }
+    }
+
+    /// The failure that an execution shows whatever its output is. Limits come first: a program
+    /// that was stopped at one ends by a signal, and that is no crash.
+    pub(super) fn of_facts(execution: &Execution, limits: Limits) -> Option<Self> {
+        let Usage { cpu, wall, memory } = execution.usage;
+        let (verdict, detail) = match (execution.limit, execution.end) {
+            (Some(Limit::Cpu), _) => {
+                (Verdict::Tle, format!("used more than {} of CPU time", units::span(limits.time)))
+            }
+            (Some(Limit::Wall), _) => {
+                let (waited, worked) =
+                    (units::time(units::nanos(wall)), units::time(units::nanos(cpu)));
+                (
+                    Verdict::Tle,
+                    format!(
+                        "idle: stopped by the wall clock after {waited}, having used {worked} of CPU time"
+                    ),
+                )
+            }
+            (Some(Limit::Memory), _) if memory <= Some(limits.memory) => (
+                Verdict::Mle,
+                format!("ran out of memory under the limit of {}", units::size(limits.memory)),
+            ),
+            (Some(Limit::Memory), _) => {
+                (Verdict::Mle, format!("used more than {} of memory", units::size(limits.memory)))
+            }
+            (Some(Limit::Output), _) => {
+                (Verdict::Ole, format!("printed more than {}", units::size(limits.output)))
+            }
+            (None, End::Signal(signal)) => {
+                (Verdict::Re, format!("killed by {}", describe_signal(signal)))
+            }
+            (None, End::Fault) => {
+                (Verdict::Re, String::from_utf8_lossy(&execution.stderr).trim().to_owned())
+            }
+            (None, End::Exit(_)) => return None,
+        };
+        Some(Self::new(verdict, detail))
+    }
+
+    /// Whether the solver failed, or its output differs from the others'.
+    pub fn is_failure(&self) -> bool {
+        self.verdict.is_failure() || self.peers == Some(Peers::Differ)
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.execution.as_ref().map(|execution| execution.usage).unwrap_or_default()
+    }
+
+    pub fn stdout(&self) -> &[u8] {
+        self.execution.as_ref().map_or(&[], |execution| &execution.stdout)
+    }
+
+    /// The reason for a verdict other than AC, on one line.
+    pub fn reason(&self) -> String {
+        if self.verdict == Verdict::Ac { String::new() } else { text::brief(&self.detail, 300) }
+    }
+
+    /// What to show of a case, given each solver's name and outcome.
+    pub fn evidence<'a>(
+        case: &str,
+        test: &Test,
+        outcomes: impl IntoIterator<Item = (&'a str, &'a Self)>,
+    ) -> Evidence {
+        let ran = outcomes.into_iter().filter(|(_, outcome)| outcome.verdict != Verdict::Ce);
+        let outputs = ran.map(|(solver, outcome)| Output {
+            solver: solver.to_owned(),
+            verdict: outcome.verdict,
+            detail: outcome.reason(),
+            stdout: text::excerpt(outcome.stdout()),
+            stderr: (outcome.execution.as_ref().filter(|execution| execution.end != End::Fault))
+                .map_or_else(String::new, |execution| text::both_ends(&execution.stderr)),
+            diff: outcome.diff.clone(),
+            dialogue: outcome.dialogue.clone(),
+        });
+        Evidence {
+            case: case.to_owned(),
+            input: text::excerpt(test.stdin()),
+            answer: test.answer.as_deref().map(text::excerpt),
+            outputs: outputs.collect(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What can be said of outputs that have no answer.
+
+use super::{Judge, Outcome, Worker};
+use crate::check::Ruling;
+use crate::model::report::Peers;
+use crate::model::{Result, Test, Verdict};
+
+impl Judge {
+    /// Marks whether the unchecked outputs agree. A majority proves nothing, so none becomes AC or
+    /// WA; it only decides which solvers are pointed at.
+    pub(super) fn compare_peers(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        outcomes: &mut [Outcome],
+    ) -> Result<()> {
+        let unchecked: Vec<usize> =
+            (0..outcomes.len()).filter(|&it| outcomes[it].verdict == Verdict::Unchecked).collect();
+        if unchecked.len() < 2 {
+            return Ok(());
+        }
+        let mut camps: Vec<Vec<usize>> = Vec::new();
+        'solvers: for &solver in &unchecked {
+            for camp in &mut camps {
+                match self.agree(worker, test, &outcomes[camp[0]], &outcomes[solver])? {
+                    Ruling::Right(_) => camp.push(solver),
+                    Ruling::Wrong { .. } => continue,
+                    Ruling::Fault(cause) => {
+                        (outcomes[solver].verdict, outcomes[solver].detail) =
+                            (Verdict::Error, cause)
+                    }
+                }
+                continue 'solvers;
+            }
+            camps.push(vec![solver]);
+        }
+        camps.sort_by_key(|camp| std::cmp::Reverse(camp.len()));
+        for (rank, camp) in camps.iter().enumerate() {
+            let against = camps
+                .get(usize::from(rank == 0))
+                .filter(|_| rank > 0 || 2 * camp.len() <= unchecked.len());
+            for &solver in camp {
+                outcomes[solver].peers =
+                    Some(if against.is_some() { Peers::Differ } else { Peers::Agree });
+                if let Some(&[other, ..]) = against.map(Vec::as_slice)
+                    && let Ruling::Wrong { why, diff } =
+                        self.agree(worker, test, &outcomes[other], &outcomes[solver])?
+                {
+                    let detail = format!("differs from {}: {why}", self.solvers[other].name);
+                    (outcomes[solver].detail, outcomes[solver].diff) = (detail, diff);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A checker program trusts the answer that it is given, so it is asked both ways round.
+    fn agree(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        first: &Outcome,
+        second: &Outcome,
+    ) -> Result<Ruling> {
+        let ruling =
+            self.checker.check(&mut worker.helper, test, first.stdout(), second.stdout())?;
+        if !self.has_checker_program() || matches!(ruling, Ruling::Wrong { .. }) {
+            return Ok(ruling);
+        }
+        Ok(match self.checker.check(&mut worker.helper, test, second.stdout(), first.stdout())? {
+            Ruling::Right(_) => ruling,
+            other => other,
+        })
+    }
+
+    /// Has the checker program look at each unchecked output with that same output for an answer.
+    /// It then can't tell whether the output is the best, but can whether it is a solution at all.
+    pub fn check_without_answer(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        outcomes: &mut [Outcome],
+    ) -> Result<()> {
+        let unchecked = outcomes.iter_mut().filter(|it| it.verdict == Verdict::Unchecked);
+        for outcome in unchecked.filter(|_| self.has_checker_program()) {
+            let ruled = Outcome::from(self.checker.check(
+                &mut worker.helper,
+                test,
+                outcome.stdout(),
+                outcome.stdout(),
+            )?);
+            if ruled.verdict != Verdict::Ac {
+                *outcome = Outcome { execution: outcome.execution.take(), ..ruled };
+            }
+        }
+        Ok(())
+    }
+}

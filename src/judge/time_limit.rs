@@ -1,0 +1,58 @@
+//! Gives a Kattis package that states no time limit the one that its submissions call for.
+
+use std::time::Duration;
+
+use super::{Judge, Options, Plan, Progress, run};
+use crate::model::{Error, Limits, Result, Verdict, units};
+use crate::problem::{Entry, Problem};
+use crate::solver::Builder;
+
+/// The limit while the submissions are being timed.
+const PROVISIONAL: Duration = Duration::from_secs(20);
+
+pub fn derive_time_limit(
+    problem: &mut Problem,
+    builder: &Builder,
+    options: Options,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let Some(rule) = problem.time_rule.take() else { return Ok(()) };
+    let entries: Vec<Entry> =
+        problem.solvers.iter().filter(|it| !it.timed_on.is_empty()).cloned().collect();
+    problem.limits.time = PROVISIONAL;
+    // Each submission is timed only where it must be quick: elsewhere it may well never end.
+    let all_cases = std::mem::take(&mut problem.cases);
+    let options = Options { may_skip: true, ..options };
+    Judge::assemble(problem, builder, &entries, &[], options, progress)?;
+    let mut slowest = None;
+    for entry in &entries {
+        let judge =
+            Judge::assemble(problem, builder, std::slice::from_ref(entry), &[], options, progress)?;
+        problem.cases = all_cases
+            .iter()
+            .filter(|case| entry.timed_on.iter().any(|it| it.covers(&case.name)))
+            .cloned()
+            .collect();
+        let judged = run(problem, &judge, Plan { fail_fast: true, shard: None }, progress)?;
+        if judged.interrupted {
+            return Err(Error::Interrupted);
+        }
+        let finished = judged
+            .results
+            .into_iter()
+            .filter(|it| !matches!(it.verdict, Verdict::Tle | Verdict::Ce | Verdict::Error));
+        slowest = slowest.max(finished.map(|result| (result.cpu_ns, result.solver)).max());
+    }
+    problem.cases = all_cases;
+    problem.limits.time = slowest
+        .as_ref()
+        .map_or(Limits::DEFAULT.time, |(ns, _)| rule.limit(Duration::from_nanos(*ns)));
+    let limit = units::span(problem.limits.time);
+    problem.notes.push(match slowest {
+        Some((ns, solver)) => {
+            format!("the time limit of {limit} is derived: {} ({solver}) times {}, rounded up", units::time(ns), rule.multiplier)
+        }
+        None => format!("the package has no time limit, and no submission here to derive one from; using {limit}"),
+    });
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Threads that take numbered jobs in order. They only wait on children, so threads are enough.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+
+use crate::model::{Error, Result};
+use crate::process::interrupt;
+use crate::solver::Runner;
+
+/// Where long work says how it is going.
+pub trait Progress: Sync {
+    /// A new stage, with its number of steps if that is known.
+    fn begin(&self, stage: &str, steps: Option<u64>);
+    fn step(&self);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    Go,
+    /// Start no later job. Every earlier one still runs.
+    Stop,
+}
+
+/// A panic in a worker ends the program when its thread is joined, so poison can be ignored.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// One thread's launchers: an interactive case needs two at once.
+#[derive(Default)]
+pub struct Worker<'a> {
+    pub(super) solver: Runner,
+    pub(super) helper: Runner,
+    /// Every worker holds this for reading while it works.
+    floor: Option<&'a RwLock<()>>,
+    turn: Option<RwLockReadGuard<'a, ()>>,
+}
+
+impl Worker<'_> {
+    /// The launcher that solvers run under.
+    pub fn runner(&mut self) -> &mut Runner {
+        &mut self.solver
+    }
+
+    /// Does `work` while no other worker does anything.
+    pub(super) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.turn = None;
+        let only = self.floor.map(RwLock::write);
+        let done = work(self);
+        drop(only);
+        self.take_turn();
+        done
+    }
+
+    fn take_turn(&mut self) {
+        self.turn = None;
+        self.turn = self.floor.and_then(|floor| floor.read().ok());
+    }
+}
+
+/// Runs jobs `0..count` on up to `jobs` workers. If some fail, gives the error of the earliest.
+pub fn spread(
+    jobs: usize,
+    count: usize,
+    work: impl Fn(&mut Worker, usize) -> Result<Flow> + Sync,
+) -> Result<()> {
+    let (next, end, floor) = (AtomicUsize::new(0), AtomicUsize::new(count), RwLock::new(()));
+    let errors = Mutex::new(Vec::new());
+    let labour = || {
+        let mut worker = Worker { floor: Some(&floor), ..Worker::default() };
+        loop {
+            worker.take_turn();
+            let job = next.fetch_add(1, Ordering::Relaxed);
+            if job >= end.load(Ordering::Relaxed) {
+                return;
+            }
+            let flow =
+                interrupt::check().and_then(|()| work(&mut worker, job)).unwrap_or_else(|error| {
+                    lock(&errors).push((job, error));
+                    Flow::Stop
+                });
+            if flow == Flow::Stop {
+                end.fetch_min(job, Ordering::Relaxed);
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..jobs.min(count) {
+            // With fewer threads than asked for, the work is only slower.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, labour);
+        }
+        labour();
+    });
+    let earliest = lock(&errors).drain(..).min_by_key(|(job, _): &(usize, Error)| *job);
+    earliest.map_or(Ok(()), |(_, error)| Err(error))
+}
