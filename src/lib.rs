@@ -16,9 +16,11 @@
 
 #![warn(missing_docs)]
 
+mod bench;
 mod check;
 mod files;
 mod flip;
+mod fuzz;
 mod judge;
 mod model;
 mod problem;

@@ -56,6 +56,12 @@ impl Problem {
         })
     }
 
+    /// The hash of all the cases.
+    pub fn corpus(&self) -> Result<String> {
+        let add = |sum: u128, case: &Case| Ok(sum.wrapping_add(self.load(case)?.hash(&case.name)));
+        self.cases.iter().try_fold(0, add).map(|sum| format!("{sum:032x}"))
+    }
+
     /// A generated input, as a test.
     pub fn test_of(&self, name: &str, input: Vec<u8>) -> Result<Test> {
         let options = Arc::clone(&self.case_options);

@@ -97,7 +97,7 @@ impl TimeRule {
 impl Problem {
     /// Where `fuzz` keeps its findings unless told otherwise, and `run` looks for them.
     pub fn saved_folder(&self) -> PathBuf {
-        Path::new(SAVED_FOLDER).join(&self.name)
+        Path::new(discover::SAVED_FOLDER).join(&self.name)
     }
 
     pub fn limits_of_helpers(&self) -> Limits {

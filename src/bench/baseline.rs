@@ -1,0 +1,97 @@
+//! Compares today's times with saved ones.
+
+use std::path::PathBuf;
+
+use crate::judge::Judge;
+use crate::model::report::{BenchReport, Head, Shift, Timing};
+use crate::model::{Error, Result};
+use crate::solver::Way;
+use crate::stats::{self, Calibrated};
+
+pub struct Baseline {
+    pub path: PathBuf,
+    pub report: BenchReport,
+    /// The slowdown that is allowed: 0.1 for 10%.
+    pub max_regression: f64,
+}
+
+fn floats(samples: &[u64]) -> Vec<f64> {
+    samples.iter().map(|&sample| sample.max(1) as f64).collect()
+}
+
+impl Baseline {
+    fn timing_of(&self, solver: &str) -> Option<&Timing> {
+        self.report.timings.iter().find(|timing| timing.solver == solver)
+    }
+
+    /// Refuses, before any time is spent, a baseline whose times say nothing about this run's.
+    pub(super) fn check(&self, head: &Head, judge: &Judge) -> Result<()> {
+        let refuse = |cause: &str| Err(Error::file(&self.path, cause));
+        if self.report.head.corpus != head.corpus {
+            refuse(
+                "was timed on another corpus; use the same cases, --generate and --seed, or save a new baseline",
+            )
+        } else if judge.solvers.iter().all(|solver| self.timing_of(&solver.name).is_none()) {
+            let names: Vec<&str> =
+                self.report.timings.iter().map(|timing| &*timing.solver).collect();
+            refuse(&format!("has no time for any of these solvers; it has: {}", names.join(", ")))
+        } else if judge.programs().next().is_some() && self.report.startup_ns.is_empty() {
+            refuse("timed its solvers in-process, and this run starts processes")
+        } else if judge.solvers.iter().any(|it| matches!(it.way, Way::InProcess(_)))
+            && !self.report.startup_ns.is_empty()
+        {
+            refuse("timed its solvers as processes; add --isolate")
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn compare(&self, report: &mut BenchReport) {
+        if self.report.machine != report.machine {
+            let was = &self.report.machine;
+            report.head.notes.push(format!(
+                "the baseline is from another machine: {}, {} cores, {}",
+                was.cpu, was.cores, was.system
+            ));
+        }
+        let mut shifts = Vec::new();
+        for now in &report.timings {
+            let Some(before) = self.timing_of(&now.solver) else {
+                report.head.notes.push(format!("the baseline has no time for {}", now.solver));
+                continue;
+            };
+            let (ratio, drift) = stats::shift(
+                &Calibrated {
+                    times: &floats(&before.samples_ns),
+                    load: &self.load(&self.report, before),
+                },
+                &Calibrated { times: &floats(&now.samples_ns), load: &self.load(report, before) },
+            );
+            let regression = ratio.value > 1.0 + self.max_regression && ratio.is_slower();
+            let solver = now.solver.clone();
+            shifts.push(Shift {
+                solver,
+                ratio: ratio.value,
+                ratio_low: ratio.low,
+                ratio_high: ratio.high,
+                drift,
+                regression,
+            });
+        }
+        report.shifts = Some(shifts);
+    }
+
+    /// Each round's fixed loads, mixed as the solver's own time is: so much starting processes, and
+    /// the rest computing. The two drift apart.
+    fn load(&self, run: &BenchReport, solver: &Timing) -> Vec<f64> {
+        let [computing, starting] = [&self.report.calibration_ns, &self.report.startup_ns]
+            .map(|it| stats::median(floats(it)));
+        let share = (starting * self.report.cases as f64 / solver.median_ns.max(1) as f64).min(1.0);
+        let startup = floats(&run.startup_ns);
+        let mix = |(round, computed): (usize, f64)| {
+            (1.0 - share) * computed / computing
+                + startup.get(round).map_or(0.0, |started| share * started / starting)
+        };
+        floats(&run.calibration_ns).into_iter().enumerate().map(mix).collect()
+    }
+}
