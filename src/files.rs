@@ -141,6 +141,15 @@ pub fn check_writable(path: &Path) -> Result<()> {
     draft(path, b"").map(drop)
 }
 
+/// Fails if `folder` could not be made or written in, and changes nothing.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+    if !nearest.is_dir() {
+        return Err(Error::file(nearest, "is a file, and a folder is needed"));
+    }
+    rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).map_err(Into::into).at(nearest)
+}
+
 /// Writes the whole file or leaves the old one. A link is followed, not replaced.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());

@@ -18,6 +18,7 @@
 
 mod bench;
 mod check;
+mod cli;
 mod files;
 mod flip;
 mod fuzz;
@@ -25,10 +26,14 @@ mod judge;
 mod model;
 mod problem;
 mod process;
+mod report;
 mod shrink;
 mod solver;
 mod stats;
 #[cfg(test)]
 mod testing;
 
+/// The `flipjudge` command. It is public only so that the binary can call it.
+#[doc(hidden)]
+pub use cli::main;
 pub use flip::{Answer, Board, Move, ParseError, ReadError, Solver};

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 pub use spellings::try_spellings;
 
 use self::search::{Inputs, Stop};
-use crate::judge::{Judge, Outcome, Progress, Worker};
+use crate::judge::{Judge, Outcome, Progress, Worker, repetition_note};
 use crate::model::report::{FuzzReport, Head, Peers};
 use crate::model::{Result, Test, Verdict, units};
 use crate::problem::{Kind, Problem};
@@ -87,13 +87,7 @@ pub fn fuzz(
     (report.runs, report.distinct) = (searched.runs, searched.distinct);
     report.possible = (problem.kind == Kind::FlipGame).then_some(flip::generate::BOARDS as u64);
     report.head.corpus = format!("{:032x}", searched.corpus);
-    if report.runs >= 10 && report.distinct * 2 <= report.runs {
-        let (distinct, runs) =
-            (units::counted(report.distinct, "distinct input"), units::count(report.runs));
-        report.head.notes.push(format!(
-            "the generator repeats itself: {distinct} in {runs} runs; does it use its seed?"
-        ));
-    }
+    report.head.notes.extend(repetition_note(report.distinct, report.runs));
     match searched.stop {
         None => {}
         Some((_, Stop::Fault { cause, input: None })) => report.fault = Some(cause),

@@ -2,7 +2,7 @@
 //! sentence that names the program at fault.
 
 use super::Worker;
-use crate::model::{End, Error, Hasher, Result, Test};
+use crate::model::{End, Error, Hasher, Result, Test, units};
 use crate::process::Request;
 use crate::solver::Program;
 
@@ -41,6 +41,14 @@ fn size_of(index: u64) -> u64 {
     let draw = Hasher::of(&index.to_le_bytes()) as u64;
     let scale = draw % u64::from(ceiling.ilog2() + 1);
     if index.is_multiple_of(2) { ceiling } else { 1 + (draw >> 32) % ceiling.min(2 << scale) }
+}
+
+/// A warning, if half or more of a generator's inputs were ones that it had made before.
+pub fn repetition_note(distinct: u64, runs: u64) -> Option<String> {
+    (runs >= 10 && distinct * 2 <= runs).then(|| {
+        let (distinct, runs) = (units::counted(distinct, "distinct input"), units::count(runs));
+        format!("the generator repeats itself: {distinct} in {runs} runs; does it use its seed?")
+    })
 }
 
 fn output_of(

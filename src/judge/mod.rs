@@ -16,16 +16,16 @@ use std::sync::Mutex;
 
 pub use assemble::{Options, Role};
 pub use baseline::changes_since;
-pub use helpers::Helpers;
+pub use helpers::{Helpers, repetition_note};
 pub use outcome::Outcome;
-pub use run::{Judged, Plan, run};
+pub use run::{Plan, run};
 pub use time_limit::derive_time_limit;
 pub use workers::{Flow, Progress, Worker, lock, spread};
 
 use crate::check::{Checker, CheckerProgram};
 use crate::model::report::Skipped;
-use crate::model::{Expectation, Limits, Verdict};
-use crate::solver::Solver;
+use crate::model::{Expectation, Hasher, Limits, Verdict};
+use crate::solver::{Solver, Way};
 
 /// Everything needed to give a verdict, built and ready.
 pub struct Judge {
@@ -44,6 +44,17 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// A hash of the solvers and of how they are judged, which all shards of a run must share.
+    pub fn fingerprint(&self, checker: &str) -> String {
+        let mut hasher = Hasher::default();
+        hasher.add(checker).add([u8::from(self.options.ignore_exit_code)]);
+        for solver in &self.solvers {
+            let digest = if let Way::Process(program) = &solver.way { program.digest } else { 0 };
+            hasher.add(&solver.name).add(digest.to_le_bytes());
+        }
+        hasher.hex()
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.interactor.is_some()
     }

@@ -67,7 +67,7 @@ impl Unpacked {
                 .map_err(|error| format!("entry {}: {error}", index + 1))?;
             let name = entry
                 .name()
-                .map_or_else(|_| String::from_utf8_lossy(entry.name_raw()), |name| name)
+                .unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw()))
                 .into_owned();
             let path = inside(Path::new(""), &name).map_err(|cause| about(&name, cause))?;
             total = total.saturating_add(entry.size());

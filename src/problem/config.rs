@@ -26,7 +26,8 @@ struct Config {
     cases: Option<Spanned<Value>>,
     checker: Option<Text>,
     checker_style: Option<CheckerStyle>,
-    ignore_case: Option<bool>,
+    #[serde(default)]
+    ignore_case: bool,
     interactor: Option<Text>,
     generator: Option<Text>,
     reference: Option<Text>,
@@ -161,7 +162,9 @@ pub fn apply(problem: &mut Problem, path: &Path, bytes: &[u8]) -> Result<Option<
             .map_err(|error| source.error(checker.span(), error))?;
     }
     problem.style = config.checker_style.unwrap_or(problem.style);
-    problem.comparison.ignore_case = config.ignore_case.unwrap_or(problem.comparison.ignore_case);
+    if config.ignore_case {
+        problem.ignore_case();
+    }
     for (text, slot) in [
         (&config.interactor, &mut problem.interactor),
         (&config.generator, &mut problem.generator),

@@ -14,7 +14,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use archive::Unpacked;
-pub use config::apply as apply_config;
 pub use discover::KEPT_SUFFIXES;
 pub use flip_game::board_case;
 pub use select::Choice;
@@ -126,14 +125,25 @@ impl Problem {
                 })?)
             }
         }
-        // The package's flags were for the checker that this replaces.
-        let cases = self.cases.iter_mut().map(|case| &mut case.options);
-        for options in cases.chain([&mut self.case_options]).filter(|_| self.kind == Kind::Kattis) {
-            *options = Arc::new(CaseOptions {
-                solver_args: options.solver_args.clone(),
-                ..CaseOptions::default()
-            });
-        }
+        // A package's flags were for the checker that this replaces.
+        self.change_options(|options| {
+            (options.checker_args, options.comparison) = (Vec::new(), None)
+        });
         Ok(())
+    }
+
+    pub fn ignore_case(&mut self) {
+        self.comparison.ignore_case = true;
+        self.change_options(|options| {
+            options.comparison.iter_mut().for_each(|it| it.ignore_case = true)
+        });
+    }
+
+    /// Only a package gives its cases options.
+    fn change_options(&mut self, change: impl Fn(&mut CaseOptions)) {
+        let all =
+            self.cases.iter_mut().map(|case| &mut case.options).chain([&mut self.case_options]);
+        all.filter(|_| self.kind == Kind::Kattis)
+            .for_each(|options| change(Arc::make_mut(options)));
     }
 }

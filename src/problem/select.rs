@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::discover::has_cases;
 use super::{Kind, Problem, Unpacked, archive, config, flip_game, kattis};
 use crate::model::{Error, Result, suggestion};
-use crate::solver::Spec;
+use crate::solver::{Languages, Spec};
 use crate::{files, flip};
 
 /// Folders that hold a plain problem's cases, where it has no settings.
@@ -46,9 +46,7 @@ impl Choice<'_> {
             None if self.solvers.iter().any(|spec| spec.as_built_in().is_some()) => {
                 open_flip_game(&mut problem)
             }
-            None if here.join(config::FILE).exists() || here.join(kattis::FILE).exists() => {
-                self.open_folder(&mut problem, here)
-            }
+            None if Problem::is_at(here) => self.open_folder(&mut problem, here),
             None if self.has_generator
                 || (self.has_program
                     && (!self.cases.is_empty()
@@ -135,6 +133,17 @@ fn take_local_languages(problem: &mut Problem) -> Result<()> {
 }
 
 impl Problem {
+    /// Whether the folder has a problem's settings.
+    pub fn is_at(folder: &Path) -> bool {
+        folder.join(config::FILE).exists() || folder.join(kattis::FILE).exists()
+    }
+
+    /// The table of languages, as the current folder's settings leave it.
+    pub fn local_languages() -> Result<Languages> {
+        let mut problem = Self::default();
+        take_local_languages(&mut problem).map(|()| problem.languages)
+    }
+
     /// The error with any unpacked file named by its archive.
     pub fn in_users_terms(&self, error: Error) -> Error {
         let reworded = |text: &str| Unpacked::as_typed(&self.unpacked, text);

@@ -27,7 +27,7 @@ mod transcript;
 mod tree;
 mod wire;
 
-pub use dialogue::{Dialogue, converse};
+pub use dialogue::converse;
 pub use fork_server::SOURCE as FORK_SERVER_SOURCE;
 pub use launcher::{Launcher, OWN_EXECUTABLE};
 pub use supervisor::serve_if_launcher;

@@ -18,10 +18,9 @@ use std::time::Instant;
 
 pub use builder::{Builder, Built};
 pub use language::{Language, Languages};
-pub use program::{Program, Runner, Start};
+pub use program::{FAULT_LABEL, Program, Runner, Start};
 pub use sources::files_below;
 pub use spec::Spec;
-pub use tool::find_on_path;
 
 use crate::model::{End, Execution, Limit, Limits, Usage};
 use crate::process::system::thread_cpu_time;

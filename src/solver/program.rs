@@ -8,6 +8,9 @@ use super::Spec;
 use crate::model::{End, Execution, Limit, Limits, Result, text, units};
 use crate::process::{Launcher, Request, StartFailure, system};
 
+/// What a built-in solver that runs as a process writes before its reason for giving up.
+pub const FAULT_LABEL: &str = "RE: ";
+
 /// How to start a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
@@ -144,7 +147,8 @@ impl Program {
             };
             if self.out_of_memory.as_ref().is_some_and(said) {
                 execution.limit = Some(Limit::Memory);
-            } else if self.built_in && execution.end == End::Exit(1) {
+            } else if self.built_in && execution.stderr.starts_with(FAULT_LABEL.as_bytes()) {
+                execution.stderr.drain(..FAULT_LABEL.len());
                 execution.end = End::Fault;
             }
         }

@@ -1,0 +1,77 @@
+//! `flipjudge bench`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::options::{JudgeArgs, ProblemArgs, case_count};
+use super::output::OutputArgs;
+use super::session::Session;
+use crate::bench::{self, Baseline};
+use crate::model::report::{Kind, Report, Status};
+use crate::model::{Error, Result, units};
+
+const EXAMPLES: &str = "\
+Examples:
+  flipjudge bench                             the three 2009 solvers of Flip Game
+  flipjudge bench a.cpp b.cpp --cases tests   which is faster, and how surely
+  flipjudge bench a.cpp --cases tests --out base.json
+  flipjudge bench a.cpp --cases tests --baseline base.json --max-regression 10%";
+
+/// Time solvers on a corpus, with every output checked
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// How long to go on timing
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = units::parse_time)]
+    duration: Duration,
+    /// Add N generated cases [default: 100 for Flip Game, or where there is only a generator]
+    #[arg(long, value_name = "N", value_parser = case_count())]
+    generate: Option<usize>,
+    /// Saved JSON timings to compare with
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// The slowdown against the baseline that is allowed
+    #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "baseline", value_parser = units::parse_percent)]
+    max_regression: f64,
+    #[command(flatten)]
+    judging: JudgeArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    args.output.check()?;
+    let baseline = args.baseline.as_ref().map(|path| match super::report::load(path)? {
+        Report::Bench(report) => {
+            Ok(Baseline { path: path.clone(), report, max_regression: args.max_regression })
+        }
+        _ => Err(Error::file(path, "is not the result of a `bench`")),
+    });
+    let baseline = baseline.transpose()?;
+    let report = Session::open(&args.problem, &args.judging, false)?.finish(|session| {
+        // A time must include the start of the program, as it does on any other judge.
+        session.options.fork_server = false;
+        if args.judging.solvers.is_empty() {
+            session.keep_right_solvers();
+        }
+        session.generate(args.generate)?;
+        session.settle_cases()?;
+        args.output.spare(&session.problem.cases)?;
+        let judge = session.judge(&[])?;
+        let mut head = session.head(Kind::Bench);
+        head.notes
+            .extend(judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason)));
+        bench::bench(
+            &session.problem,
+            &judge,
+            &session.builder,
+            args.duration,
+            baseline.as_ref(),
+            head,
+            &session.bar,
+        )
+    })?;
+    args.output.emit(&Report::Bench(report))
+}

@@ -1,0 +1,132 @@
+//! `flipjudge fuzz`
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::options::{JudgeArgs, ProblemArgs};
+use super::output::OutputArgs;
+use super::session::Session;
+use crate::files;
+use crate::fuzz::{self, Plan};
+use crate::judge::Role;
+use crate::model::report::{self, FuzzReport, Report, Status};
+use crate::model::{Error, Result, units};
+use crate::problem::Kind;
+
+const EXAMPLES: &str = "\
+Examples:
+  flipjudge fuzz mine.cpp                     a Flip Game solver needs no set-up
+  flipjudge fuzz a.cpp --generator gen.py --reference brute.py
+  flipjudge fuzz a.cpp b.cpp --generator 'gen.cpp {seed} {size}' --duration 1min
+  flipjudge fuzz --spellings                  where the 2009 readers part ways";
+
+const DEFAULT_DURATION: Duration = Duration::from_secs(10);
+
+/// Find a failing input, shrink it, and keep it as a case
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Stop after N inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// Stop searching after this long [default: 10s, unless --runs is given]
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
+    duration: Option<Duration>,
+    /// Where to keep a finding [default: flipjudge-cases/PROBLEM]
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// Test solvers' readers: give the cases with CRLF, a BOM, blank lines and so on
+    #[arg(long, conflicts_with_all = ["duration", "save", "verbatim"])]
+    spellings: bool,
+    #[command(flatten)]
+    judging: JudgeArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args, command: String) -> Result<Status> {
+    args.output.check()?;
+    let report = Session::open(&args.problem, &args.judging, false)?.finish(|session| {
+        session.options.comparable = false;
+        if args.judging.solvers.is_empty() {
+            session.keep_right_solvers();
+        }
+        if args.spellings {
+            spellings(session, args, command)
+        } else {
+            search(session, args, command)
+        }
+    })?;
+    args.output.emit(&Report::Fuzz(report))
+}
+
+/// `--runs` says how many cases to generate beside the problem's own.
+fn spellings(session: &mut Session, args: &Args, command: String) -> Result<FuzzReport> {
+    let usual = if session.problem.cases.is_empty() && session.problem.generator.is_some() {
+        20
+    } else {
+        0
+    };
+    session.generate(Some(args.runs.unwrap_or(usual).min(1 << 16) as usize))?;
+    session.settle_cases()?;
+    args.output.spare(&session.problem.cases)?;
+    let judge = session.judge(&[])?;
+    fuzz::try_spellings(
+        &session.problem,
+        &judge,
+        session.head(report::Kind::Fuzz),
+        command,
+        &session.bar,
+    )
+}
+
+fn search(session: &mut Session, args: &Args, mut command: String) -> Result<FuzzReport> {
+    if !session.own_cases {
+        return Err(Error::Usage(
+            "fuzz makes its own inputs; --cases goes with --spellings, or with `run`".into(),
+        ));
+    }
+    if session.problem.generator.is_none() && session.problem.kind != Kind::FlipGame {
+        return Err(Error::Usage(format!(
+            "the problem `{}` has no generator; give one with --generator",
+            session.problem.name
+        )));
+    }
+    if args.problem.seed.is_none() {
+        session.seed = RandomState::new().hash_one(()) % 1_000_000_000;
+        command += &format!(" --seed {}", session.seed);
+    }
+    let plan = Plan {
+        runs: args.runs,
+        duration: args.duration.or(args.runs.is_none().then_some(DEFAULT_DURATION)),
+        save: args.save.clone().unwrap_or_else(|| session.problem.saved_folder()),
+    };
+    files::check_folder(&plan.save)?;
+    let judge = session.judge(&[Role::Generator, Role::Reference, Role::Validator])?;
+    let mut head = session.head(report::Kind::Fuzz);
+    head.notes.extend(
+        judge
+            .helpers
+            .unavailable
+            .iter()
+            .map(|reason| format!("{reason}; so inputs are not fully validated")),
+    );
+    head.notes
+        .extend(judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason)));
+    let mut report = fuzz::fuzz(&session.problem, &judge, &plan, head, command, &session.bar)?;
+    report.command += &format!(" --runs {}", report.runs.max(1));
+    if session.problem.by_default
+        && !args.judging.solvers.is_empty()
+        && report.runs <= 2
+        && !report.findings.is_empty()
+    {
+        report.head.notes.push(
+            "it fails at once; if the problem is not Flip Game, give --generator or --problem"
+                .into(),
+        );
+    }
+    Ok(report)
+}

@@ -1,0 +1,53 @@
+//! `flipjudge list`
+
+use super::output;
+use crate::flip::Solver;
+use crate::model::Result;
+use crate::model::report::Status;
+use crate::problem::Problem;
+use crate::report::text::{Table, Tone};
+use crate::solver::Language;
+
+/// Show the built-in solvers, and the languages found
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  flipjudge list\n  CXX=clang++ flipjudge list")]
+pub struct Args {}
+
+pub fn run() -> Result<Status> {
+    let (mut page, solvers) = (output::page(), Solver::all().iter());
+    let mut table = Table::default();
+    table.text("Flip Game solver", solvers.clone().map(Solver::name));
+    table.text("method", solvers.clone().map(|solver| solver.method));
+    table.figures(
+        "POJ in 2009",
+        solvers.map(|solver| solver.time_in_2009.map(|time| format!("{time} ms"))),
+    );
+    table.write(&mut page);
+
+    let languages = Problem::local_languages()?;
+    let each = || languages.all().iter();
+    let extensions = |language: &Language| {
+        language.extensions().map(|it| format!(".{it}")).collect::<Vec<_>>().join(" ")
+    };
+    let found = |language: &Language| {
+        Ok(match language.find_tool()? {
+            Ok(tool) => (
+                Tone::Good,
+                tool.path().map_or("none needed".into(), |path| path.display().to_string()),
+            ),
+            Err(_) => (
+                Tone::Warn,
+                language
+                    .install
+                    .as_ref()
+                    .map_or("not found".into(), |it| format!("not found; install {it}")),
+            ),
+        })
+    };
+    let mut table = Table::default();
+    table
+        .text("language", each().map(|language| &language.name))
+        .text("files", each().map(extensions));
+    table.toned("tool", each().map(found).collect::<Result<Vec<_>>>()?).write(page.gap());
+    output::print_page(page)
+}

@@ -1,0 +1,86 @@
+//! The command line: one file a subcommand. Nothing else prints.
+
+mod bench;
+mod fuzz;
+mod generate;
+mod list;
+mod manual;
+mod options;
+mod output;
+mod progress;
+mod report;
+mod run;
+mod session;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::model::report::Status;
+use crate::model::{Error, Result};
+use crate::process;
+
+const EXAMPLES: &str = "\
+Exit codes: 0 all as expected; 1 a solver failed, or a regression; 2 wrong usage,
+bad input or a fault of the judge; 130 interrupted.
+
+Examples:
+  flipjudge run                       the three 2009 solvers of Flip Game
+  flipjudge run a.cpp --cases tests   your solution, on your cases
+  flipjudge fuzz a.cpp --generator gen.py --reference brute.py
+  flipjudge bench a.cpp b.cpp --cases tests";
+
+/// Judges, fuzzes and times solutions to programming problems
+#[derive(Parser)]
+#[command(name = "flipjudge", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Fuzz(fuzz::Args),
+    Bench(bench::Args),
+    Gen(generate::Args),
+    Solve(solve::Args),
+    Report(report::Args),
+    List(list::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
+}
+
+/// The `flipjudge` command.
+pub fn main() -> ExitCode {
+    if let Some(code) = process::serve_if_launcher() {
+        return code;
+    }
+    let mut definition = Cli::command();
+    let matches = definition.get_matches_mut();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let status = match dispatch(cli.command, &definition, &matches) {
+        Ok(status) => status,
+        Err(error) => {
+            output::complain(&error);
+            if matches!(error, Error::Interrupted) { Status::Interrupted } else { Status::Fault }
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command, definition: &clap::Command, matches: &ArgMatches) -> Result<Status> {
+    let repeat = || options::command_to_repeat(definition, matches);
+    match command {
+        Command::Run(args) => run::run(&args, repeat()),
+        Command::Fuzz(args) => fuzz::run(&args, repeat()),
+        Command::Bench(args) => bench::run(&args),
+        Command::Gen(args) => generate::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::List(_) => list::run(),
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man(args) => manual::man(&args, Cli::command()),
+    }
+}

@@ -1,0 +1,125 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, ValueHint};
+
+use crate::model::{CheckerStyle, text, units};
+
+pub const DEFAULT_SEED: u64 = 1753;
+
+/// The most cases that `--generate` makes of a problem that has no end of them.
+const MOST_GENERATED: u64 = 1_000_000;
+
+pub fn case_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(0..=MOST_GENERATED)
+}
+
+/// What makes a problem, and how its programs run.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemArgs {
+    /// A folder, a zip, or `flip-game` [default: chosen by what is in the current folder]
+    #[arg(long, value_name = "PATH")]
+    pub problem: Option<PathBuf>,
+    /// Prints an input for the seed that it gets as its argument, or in place of {seed}
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub generator: Option<String>,
+    /// A trusted solver, which answers cases that have no answer
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub reference: Option<String>,
+    /// Reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub validator: Option<String>,
+    /// CPU time for a case; a bare number is seconds [default: the problem's, else 2s]
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
+    pub time_limit: Option<Duration>,
+    /// Resident memory; a bare number is MiB [default: the problem's, else 256M]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    pub memory_limit: Option<u64>,
+    /// Standard output; a bare number is MiB [default: the problem's, else 64M]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size)]
+    pub output_limit: Option<u64>,
+    /// Use each case's bytes as they are on disk: CRLF, BOM and UTF-16 are not undone
+    #[arg(long)]
+    pub verbatim: bool,
+    /// Decides the generated cases [default: 1753; fuzz draws a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    pub jobs: Option<usize>,
+    /// Start C and C++ solvers afresh for each case
+    #[arg(long, help_heading = "Running")]
+    pub no_fork_server: bool,
+}
+
+/// What is judged, and how.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgeArgs {
+    /// A built-in's name, a source file, an executable or a quoted command [default: the
+    /// problem's own]
+    #[arg(value_name = "SOLVER", value_hint = ValueHint::FilePath, help_heading = None)]
+    pub solvers: Vec<String>,
+    /// A file, folder or zip to use in place of the problem's cases; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub cases: Vec<PathBuf>,
+    /// tokens, lines, exact, float:1e-6, or a program [default: the problem's, else tokens]
+    #[arg(long)]
+    pub checker: Option<String>,
+    /// How a checker or interactor is called [default: the problem's, else testlib]
+    #[arg(long, value_name = "STYLE", ignore_case = true)]
+    pub checker_style: Option<CheckerStyle>,
+    /// Talks with the solver, for an interactive problem
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub interactor: Option<String>,
+    /// Letter case does not count in a comparison
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// Judge a solver on its output even if it exits with an error
+    #[arg(long)]
+    pub ignore_exit_code: bool,
+    /// Run built-in solvers as processes
+    #[arg(long, help_heading = "Running")]
+    pub isolate: bool,
+}
+
+/// The command as it was typed, less the options that choose among cases or only shape the output.
+pub fn command_to_repeat(definition: &clap::Command, matches: &ArgMatches) -> String {
+    const LEFT_OUT: [&str; 9] =
+        ["only", "shard", "baseline", "fail_fast", "jobs", "format", "out", "duration", "runs"];
+    let mut words = vec!["flipjudge".to_owned()];
+    let Some((name, matches)) = matches.subcommand() else { return words.concat() };
+    words.push(name.to_owned());
+    let mut args: Vec<&clap::Arg> =
+        definition.find_subcommand(name).into_iter().flat_map(|it| it.get_arguments()).collect();
+    args.retain(|arg| !LEFT_OUT.contains(&arg.get_id().as_str()));
+    args.sort_by_key(|arg| !arg.is_positional());
+    for arg in args
+        .into_iter()
+        .filter(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))
+    {
+        for value in matches
+            .get_raw(arg.get_id().as_str())
+            .into_iter()
+            .flatten()
+            .map(|it| it.to_string_lossy())
+        {
+            let dashed = value.starts_with('-');
+            words.push(match arg.get_long() {
+                Some(long) if !arg.get_action().takes_values() => format!("--{long}"),
+                Some(long) => {
+                    format!("--{long}{}{}", if dashed { '=' } else { ' ' }, text::quote(&value))
+                }
+                None => format!("{}{}", if dashed { "./" } else { "" }, text::quote(&value)),
+            });
+        }
+    }
+    words.join(" ")
+}

@@ -1,0 +1,97 @@
+//! Standard output, standard error and `--out` files.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+
+use crate::files;
+use crate::model::report::{Report, Status};
+use crate::model::{At, Case, Data, Error, Result};
+use crate::report::text::{Page, Tone};
+use crate::report::{self, Format};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// What goes to standard output
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+    /// Also write a report: FILE.json, .xml (JUnit), .html or .txt; repeatable
+    #[arg(long, value_name = "FILE")]
+    out: Vec<PathBuf>,
+}
+
+fn format_of(path: &Path) -> Result<Format> {
+    let unknown = || Error::file(path, "a report's name must end in .json, .xml, .html or .txt");
+    Format::of_extension(&files::extension(path)).ok_or_else(unknown)
+}
+
+impl OutputArgs {
+    /// Finds a bad path before the work is done, not after.
+    pub fn check(&self) -> Result<()> {
+        self.out
+            .iter()
+            .try_for_each(|path| format_of(path).and_then(|_| files::check_writable(path)))
+    }
+
+    /// Refuses to put a report in the place of a case.
+    pub fn spare(&self, cases: &[Case]) -> Result<()> {
+        for (out, real) in self.out.iter().filter_map(|out| Some((out, out.canonicalize().ok()?))) {
+            let is_it = |data: &Data| matches!(data, Data::File(path) if path.file_name() == real.file_name() && path.canonicalize().is_ok_and(|it| it == real));
+            if cases
+                .iter()
+                .any(|case| is_it(&case.input) || case.answer.as_ref().is_some_and(is_it))
+            {
+                return Err(Error::file(
+                    out,
+                    "is one of the cases, and the report would overwrite it",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the report everywhere it is wanted, even if one place fails.
+    pub fn emit(&self, report: &Report) -> Result<Status> {
+        let write =
+            |path: &PathBuf| files::replace(path, &report::render(report, format_of(path)?, false));
+        let written: Vec<Result<()>> = self.out.iter().map(write).collect();
+        print(&report::render(report, self.format, is_coloured(&io::stdout())))?;
+        written.into_iter().collect::<Result<()>>().map(|()| report.status())
+    }
+}
+
+/// A terminal, unless `NO_COLOR` is set.
+fn is_coloured(stream: &impl anstream::stream::RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
+}
+
+/// A page for `print_page`.
+pub fn page() -> Page {
+    Page::new(is_coloured(&io::stdout()))
+}
+
+pub fn print_page(page: Page) -> Result<Status> {
+    print(page.into_text().as_bytes()).map(|()| Status::Passed)
+}
+
+/// A reader that stops early, as `head` does, is no error.
+pub fn print(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.at("standard output"),
+    }
+}
+
+/// Writes `label` and a message to standard error.
+pub fn tell(label: &str, message: &str) {
+    let mut page = Page::new(is_coloured(&io::stderr()));
+    page.put(Tone::Bad, label).block(0, message.lines(), |_| Tone::Plain);
+    let _ = io::stderr().write_all(page.into_text().as_bytes());
+}
+
+pub fn complain(error: &Error) {
+    tell(if matches!(error, Error::Interrupted) { "" } else { "error: " }, &error.to_string());
+}

@@ -1,0 +1,43 @@
+//! The progress bar. It shows only on a terminal, and is gone before the report is printed.
+
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::judge::Progress;
+
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Self {
+        Self(ProgressBar::no_length())
+    }
+}
+
+impl Progress for Bar {
+    fn begin(&self, stage: &str, steps: Option<u64>) {
+        if self.0.is_hidden() {
+            return;
+        }
+        let template = match steps {
+            Some(_) => "{prefix} [{bar:30}] {human_pos}/{human_len}, {eta} left",
+            None => "{prefix} {spinner} {human_pos} runs in {elapsed}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        self.0.set_style(style.progress_chars("=> "));
+        self.0.set_length(steps.unwrap_or(0));
+        self.0.reset();
+        self.0.set_prefix(stage.to_owned());
+        self.0.enable_steady_tick(Duration::from_millis(250));
+    }
+
+    fn step(&self) {
+        self.0.inc(1);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

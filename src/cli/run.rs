@@ -1,0 +1,165 @@
+//! `flipjudge run`
+
+use std::path::PathBuf;
+
+use super::options::{JudgeArgs, ProblemArgs, case_count};
+use super::output::OutputArgs;
+use super::session::Session;
+use crate::flip::Board;
+use crate::judge::{self, Plan};
+use crate::model::report::{self, Report, RunReport, Status};
+use crate::model::{Case, Error, Result, Shard, Verdict, pattern, suggestion, units};
+use crate::problem::{Kind, board_case};
+
+const EXAMPLES: &str = "\
+Examples:
+  flipjudge run                               the three 2009 solvers of Flip Game
+  flipjudge run mine.cpp bit-ring             yours beside one of them
+  flipjudge run a.cpp b.py --cases tests      any problem's cases
+  flipjudge run --problem package.zip         every submission of a Kattis package
+  flipjudge run --exhaustive --shard 1/8 --out 1.json";
+
+/// Judge solvers side by side
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Add N generated cases [default: 100 for Flip Game, or where there is only a generator]
+    #[arg(long, value_name = "N", value_parser = case_count())]
+    generate: Option<usize>,
+    /// Judge all 65,536 Flip Game boards
+    #[arg(long, conflicts_with_all = ["generate", "cases", "generator"])]
+    exhaustive: bool,
+    /// Judge only the cases with this name, folder or glob; repeatable
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
+    /// Judge share I of N, from 1; `flipjudge report` merges the shares
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Saved JSON results: list what changed, and fail only for what got worse
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Stop at the first failing case
+    #[arg(long)]
+    fail_fast: bool,
+    #[command(flatten)]
+    judging: JudgeArgs,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args, command: String) -> Result<Status> {
+    args.output.check()?;
+    let baseline = args.baseline.as_deref().map(|path| match super::report::load(path)? {
+        Report::Run(report) => Ok(report),
+        _ => Err(Error::file(path, "is not the result of a `run`")),
+    });
+    let baseline = baseline.transpose()?;
+    let session = Session::open(&args.problem, &args.judging, false)?;
+    let mut report = session.finish(|session| judge(session, args, command))?;
+    if let Some(baseline) = baseline {
+        judge::changes_since(&baseline, &mut report);
+    }
+    args.output.emit(&Report::Run(report))
+}
+
+fn judge(session: &mut Session, args: &Args, command: String) -> Result<RunReport> {
+    if !args.exhaustive {
+        session.generate(args.generate)?;
+        if session.own_cases {
+            session.problem.add_saved_cases()?;
+        }
+    } else if session.problem.kind == Kind::FlipGame {
+        session.problem.cases = Board::all().map(|board| board_case(board.name(), board)).collect();
+    } else {
+        return Err(Error::Usage("--exhaustive is for Flip Game; add --problem flip-game".into()));
+    }
+    session.settle_cases()?;
+    args.output.spare(&session.problem.cases)?;
+    let chosen = choose(&session.problem.cases, &args.only)?;
+    let judge = session.judge(&[])?;
+    let filtered =
+        chosen.contains(&false) || (!session.own_cases && session.problem.kind != Kind::FlipGame);
+    let mut chosen = chosen.into_iter();
+    session.problem.cases.retain(|_| chosen.next() == Some(true));
+
+    let judged = judge::run(
+        &session.problem,
+        &judge,
+        Plan { shard: args.shard, fail_fast: args.fail_fast },
+        &session.bar,
+    )?;
+    let mut head = session.head(report::Kind::Run);
+    (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
+    if judged.cleaned > 0 {
+        let cases = units::counted(judged.cleaned, "case");
+        head.notes.push(format!(
+            "cleaned {cases} of CRLF, a BOM, UTF-16 or the like; --verbatim would not"
+        ));
+    }
+    let mut report = RunReport {
+        setup: judge.fingerprint(&head.checker),
+        head,
+        command,
+        cases: session.problem.cases.len(),
+        shard: args.shard,
+        filtered,
+        grouped: session.problem.kind == Kind::Kattis && session.own_cases,
+        solvers: judged.solvers,
+        skipped: judge.skipped,
+        results: judged.results,
+        failures: judged.failures,
+        changes: None,
+    };
+    // Even a solver of another problem passes a few Flip Game boards, by printing 0.
+    let failed = report
+        .results
+        .iter()
+        .filter(|it| it.verdict.is_failure() && it.verdict != Verdict::Ce)
+        .count();
+    let share = if session.problem.by_default { 0.9 } else { 1.0 };
+    let guessed = args.problem.problem.is_none()
+        && args.only.is_empty()
+        && args.shard.is_none()
+        && !args.fail_fast;
+    if guessed
+        && failed > 0
+        && failed as f64 >= share * report.results.len() as f64
+        && session.entries.iter().any(|it| it.spec.as_built_in().is_none())
+    {
+        let how_many = if failed == report.results.len() { "every" } else { "almost every" };
+        report.head.notes.push(format!(
+            "{how_many} case fails; if the problem is not `{}`, give --problem",
+            report.head.problem
+        ));
+    }
+    Ok(report)
+}
+
+/// Which cases `--only` picks. A case's very name is never read as a glob.
+fn choose(cases: &[Case], only: &[String]) -> Result<Vec<bool>> {
+    let mut chosen = vec![only.is_empty(); cases.len()];
+    for text in only {
+        let named = cases.iter().any(|case| case.name == *text);
+        let globs = if named {
+            Vec::new()
+        } else {
+            pattern::compile(text.trim_end_matches('/')).map_err(Error::Usage)?
+        };
+        let picks = |case: &Case| {
+            case.name == *text
+                || pattern::with_parents(&case.name)
+                    .any(|it| globs.iter().any(|glob| glob.matches(it)))
+        };
+        if !cases.iter().any(picks) {
+            let hint = suggestion(text, cases.iter().map(|case| &case.name));
+            return Err(Error::Usage(format!(
+                "--only `{text}` matches none of the {}{hint}",
+                units::counted(cases.len(), "case")
+            )));
+        }
+        chosen.iter_mut().zip(cases).for_each(|(chosen, case)| *chosen |= picks(case));
+    }
+    Ok(chosen)
+}

@@ -1,0 +1,82 @@
+//! The stored format, which every other is made from.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::model::report::{BenchReport, CaseResult, Kind, Report, RunReport, VERSION};
+use crate::model::text;
+
+pub fn render(report: &Report) -> Vec<u8> {
+    let mut bytes = serde_json::to_vec_pretty(report).expect("a report's keys are all strings");
+    bytes.push(b'\n');
+    bytes
+}
+
+fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    serde_json::from_slice(bytes).map_err(|error| match error.is_eof() {
+        true => format!(
+            "the file is cut off at line {}, column {}",
+            error.line().max(1),
+            error.column()
+        ),
+        false => format!("not a flipjudge JSON report: {error}"),
+    })
+}
+
+/// A saved report, or why it is none.
+pub fn parse(bytes: &[u8]) -> Result<Report, String> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    #[derive(Deserialize)]
+    struct Kinded {
+        kind: Kind,
+    }
+    let bytes = text::clean(bytes);
+    match read::<Versioned>(&bytes)?.version {
+        0 => return Err("not a flipjudge JSON report: there is no format version 0".into()),
+        newer if newer > VERSION.into() => {
+            return Err(format!(
+                "its format version {newer} is newer than this flipjudge reads ({VERSION}); upgrade flipjudge"
+            ));
+        }
+        _ => {}
+    }
+    match read::<Kinded>(&bytes)?.kind {
+        Kind::Run => read(&bytes).and_then(checked_run).map(Report::Run),
+        Kind::Fuzz => read(&bytes).map(Report::Fuzz),
+        Kind::Bench => read(&bytes).and_then(checked_bench).map(Report::Bench),
+    }
+}
+
+fn checked_run(report: RunReport) -> Result<RunReport, String> {
+    let is_whole = |row: &[CaseResult]| {
+        row.len() == report.solvers.len()
+            && row
+                .iter()
+                .zip(&report.solvers)
+                .all(|(result, it)| *result.solver == it.solver && result.case == row[0].case)
+    };
+    if let Some(row) = report.rows().find(|row| !is_whole(row)) {
+        return Err(format!(
+            "the case `{}` does not have one result for each solver, in order",
+            row[0].case
+        ));
+    }
+    match report.shard {
+        Some(shard) if !(1..=shard.count).contains(&shard.index) => {
+            Err(format!("there is no shard {shard}"))
+        }
+        _ => Ok(report),
+    }
+}
+
+fn checked_bench(report: BenchReport) -> Result<BenchReport, String> {
+    let rounds = report.calibration_ns.len();
+    let is_whole = |samples: &[u64]| samples.len() == rounds && rounds > 1;
+    match report.timings.iter().find(|timing| !is_whole(&timing.samples_ns)) {
+        Some(timing) => Err(format!("`{}` does not have one sample for each round", timing.solver)),
+        None => Ok(report),
+    }
+}

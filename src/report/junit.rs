@@ -1,0 +1,194 @@
+//! JUnit XML. GitLab shows the text of a failure and Jenkins its `message`, so each has both.
+//! GitLab drops a repeated name, so a test is named for its solver and its case.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{summary, text};
+use crate::model::report::{BenchReport, Evidence, FuzzReport, Peers, Report, RunReport, Status};
+use crate::model::text::escape;
+use crate::model::{Verdict, units};
+
+/// GitLab refuses a file over 30 MB. Past this many results, those that passed are folded into one
+/// test for each solver, and only so many failures are listed.
+const MOST_TESTS: usize = 20_000;
+/// Once the failures' texts come to this many bytes, the rest have only their message.
+const MOST_TEXT: usize = 8 << 20;
+
+fn test(solver: &str, name: &str, nanoseconds: u64, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(escape(format!("{solver}: {name}")), status);
+    test.set_classname(escape(solver)).set_time(Duration::from_nanos(nanoseconds.min(1 << 50)));
+    test
+}
+
+fn problem(kind: NonSuccessKind, label: &str, message: &str, text: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(kind);
+    let message =
+        escape(if message.is_empty() { label.to_owned() } else { format!("{label}: {message}") });
+    status
+        .set_type(label)
+        .set_description(format!("{message}\n{}", escape(text)).trim_end())
+        .set_message(message);
+    status
+}
+
+fn failure(verdict: Verdict, message: &str, text: &str) -> TestCaseStatus {
+    let kind =
+        if verdict == Verdict::Error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+    problem(kind, &verdict.to_string(), message, text)
+}
+
+fn skipped(reason: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(escape(reason));
+    status
+}
+
+fn suite(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(escape(name));
+    suite.add_test_cases(tests);
+    suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
+    suite
+}
+
+pub fn render(report: &Report) -> Vec<u8> {
+    let mut suites = match report {
+        Report::Run(run) => of_run(run),
+        Report::Fuzz(fuzz) => vec![suite("fuzz", of_fuzz(fuzz))],
+        Report::Bench(bench) => vec![suite("bench", of_bench(bench))],
+    };
+    // An interrupted run, or one that judged nothing, must not look green.
+    if matches!(report.status(), Status::Fault | Status::Interrupted)
+        && suites.iter().all(|it| it.errors == 0)
+    {
+        let status = problem(NonSuccessKind::Error, "ERROR", &summary::conclusion(report), "");
+        suites.push(suite("flipjudge", [test("flipjudge", "the run is complete", 0, status)]));
+    }
+    let mut document = quick_junit::Report::new(escape(&report.head().problem));
+    document.set_time(suites.iter().filter_map(|suite| suite.time).sum()).add_test_suites(suites);
+    let mut bytes = Vec::new();
+    document.serialize(&mut bytes).expect("writing to memory does not fail");
+    bytes
+}
+
+fn of_run(report: &RunReport) -> Vec<TestSuite> {
+    let evidence: HashMap<&str, &Evidence> =
+        report.failures.iter().map(|it| (&*it.case, it)).collect();
+    let (fold, mut text_bytes) = (report.results.len() > MOST_TESTS, 0);
+    let mut suites = Vec::new();
+    for (index, info) in report.solvers.iter().enumerate() {
+        let (mut tests, mut passed, mut unlisted) = (Vec::new(), (0_usize, 0_u64), 0_usize);
+        for result in report.results_of(index) {
+            let status = if info.fails(result) || result.verdict == Verdict::Error {
+                let shown = evidence.get(&*result.case).map(|it| text::evidence(it, &info.solver));
+                let shown = shown.or(info.compile_error.clone()).unwrap_or_default();
+                text_bytes += shown.len();
+                let shown = if text_bytes > MOST_TEXT { "" } else { &shown };
+                failure(
+                    result.verdict,
+                    &result.detail,
+                    &format!("{shown}\nrepeat: {}", report.repeat(&result.case)),
+                )
+            } else if result.verdict == Verdict::Unchecked && result.peers != Some(Peers::Agree) {
+                skipped("there is no answer to check against")
+            } else if fold {
+                passed = (passed.0 + 1, passed.1.saturating_add(result.wall_ns));
+                continue;
+            } else {
+                TestCaseStatus::success()
+            };
+            match tests.len() < MOST_TESTS / report.solvers.len() {
+                true => tests.push(test(&info.solver, &result.case, result.wall_ns, status)),
+                false => unlisted += 1,
+            }
+        }
+        let mut add =
+            |name: String, time, status| tests.push(test(&info.solver, &name, time, status));
+        if passed.0 > 0 {
+            add(
+                format!("{} that passed", units::counted(passed.0, "case")),
+                passed.1,
+                TestCaseStatus::success(),
+            );
+        }
+        if unlisted > 0 {
+            let name = format!("{} that did not pass", units::counted(unlisted, "more case"));
+            add(name, 0, problem(NonSuccessKind::Failure, "unlisted", "see the JSON report", ""));
+        }
+        let unmet = report.tally(index).unmet.join(", and ");
+        if !unmet.is_empty() {
+            add(
+                "gets what is expected".into(),
+                0,
+                problem(NonSuccessKind::Failure, "expected", &unmet, ""),
+            );
+        }
+        suites.push(suite(&info.solver, tests));
+    }
+    suites.extend(
+        report
+            .skipped
+            .iter()
+            .map(|it| suite(&it.solver, [test(&it.solver, "every case", 0, skipped(&it.reason))])),
+    );
+    suites
+}
+
+fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
+    let mut tests = Vec::new();
+    for info in &report.solvers {
+        let status =
+            match (&info.compile_error, report.findings.iter().find(|it| it.solver == info.solver))
+            {
+                (Some(words), _) => failure(Verdict::Ce, "", words),
+                (None, Some(finding)) => {
+                    let shown = text::evidence(&finding.evidence, &info.solver)
+                        + &summary::story(finding).join("\n");
+                    failure(finding.verdict, &format!("fails on {}", finding.input_file), &shown)
+                }
+                (None, None) if report.spellings.is_empty() => TestCaseStatus::success(),
+                (None, None) => continue,
+            };
+        tests.push(test(&info.solver, "fuzz", report.elapsed_ns, status));
+    }
+    for result in &report.spellings {
+        let status = result.example.as_ref().map_or_else(TestCaseStatus::success, |example| {
+            let counts = summary::verdict_counts(&result.verdicts);
+            problem(
+                NonSuccessKind::Failure,
+                "misread",
+                &counts,
+                &text::evidence(example, &result.solver),
+            )
+        });
+        tests.push(test(&result.solver, &result.spelling, 0, status));
+    }
+    tests
+}
+
+fn of_bench(report: &BenchReport) -> Vec<TestCase> {
+    let timed = report.timings.iter().map(|timing| {
+        let shift =
+            report.shifts.iter().flatten().find(|it| it.solver == timing.solver && it.regression);
+        let status = shift
+            .map(|it| problem(NonSuccessKind::Failure, "regression", &summary::of_shift(it), ""));
+        test(
+            &timing.solver,
+            "bench",
+            timing.median_ns,
+            status.unwrap_or_else(TestCaseStatus::success),
+        )
+    });
+    let unranked = report.unranked.iter().map(|it| {
+        let shown = report
+            .failures
+            .iter()
+            .find(|case| case.outputs.iter().any(|output| output.solver == it.solver));
+        let shown =
+            shown.map_or_else(|| it.detail.clone(), |case| text::evidence(case, &it.solver));
+        test(&it.solver, "bench", 0, failure(it.verdict, &format!("fails on {}", it.case), &shown))
+    });
+    timed.chain(unranked).collect()
+}

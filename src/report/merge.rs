@@ -1,0 +1,123 @@
+//! Joins the shards of a run into the report that one run would have given.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use crate::model::report::{Evidence, Gallery, Report, RunReport, SolverInfo};
+use crate::model::{Error, Result, Shard};
+
+/// One report that is no shard, as it is; or else all the shards of one run, in any order.
+pub fn merge(mut files: Vec<(PathBuf, Report)>) -> Result<Report> {
+    if let [(_, only)] = &files[..]
+        && !matches!(only, Report::Run(RunReport { shard: Some(_), .. }))
+    {
+        return Ok(files.remove(0).1);
+    }
+    let mut shards = Vec::new();
+    for (path, report) in files {
+        match report {
+            Report::Run(report @ RunReport { shard: Some(shard), .. }) => {
+                shards.push((shard, path, report))
+            }
+            _ => {
+                return Err(Error::file(
+                    path,
+                    "is no shard; only the files of `run --shard` can be merged",
+                ));
+            }
+        }
+    }
+    shards.sort_by_key(|(shard, ..)| shard.index);
+    check(&shards)?;
+    join(&shards).map(Report::Run)
+}
+
+fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
+    let Some((Shard { count, .. }, first_path, first)) = shards.first() else {
+        return Err(Error::Usage("there is no report to show".into()));
+    };
+    for (shard, path, report) in shards {
+        let differences = [
+            (shard.count != *count, "number of shards"),
+            (report.head.interrupted, ""),
+            (report.head.seed != first.head.seed, "seed"),
+            (
+                report.cases != first.cases || report.head.corpus != first.head.corpus,
+                "set of cases",
+            ),
+            (report.head.limits != first.head.limits, "set of limits"),
+            (
+                report.solvers.len() != first.solvers.len() || report.setup != first.setup,
+                "set of solvers or options",
+            ),
+            (report.changes.is_some() != first.changes.is_some(), "baseline"),
+        ];
+        match differences.into_iter().find(|(differs, _)| *differs) {
+            None => {}
+            Some((_, "")) => {
+                return Err(Error::file(path, "this shard was interrupted; run it again"));
+            }
+            Some((_, what)) => {
+                return Err(Error::file(
+                    path,
+                    format!(
+                        "is from another run than {}: its {what} differs",
+                        first_path.display()
+                    ),
+                ));
+            }
+        }
+    }
+    if let Some([(shard, earlier, _), (_, path, _)]) =
+        shards.array_windows().find(|[a, b]| a.0 == b.0)
+    {
+        return Err(Error::file(
+            path,
+            format!("shard {shard} is repeated: {} is the same one", earlier.display()),
+        ));
+    }
+    let absent =
+        (1..=*count).filter(|&index| shards.binary_search_by_key(&index, |it| it.0.index).is_err());
+    let named: Vec<String> = absent.take(8).map(|index| format!("{index}/{count}")).collect();
+    match count - shards.len() {
+        0 => Ok(()),
+        1 => Err(Error::Usage(format!("shard {} is missing", named[0]))),
+        missing => Err(Error::Usage(format!(
+            "{missing} shards are missing: {}{}",
+            named.join(", "),
+            if missing > 8 { ", …" } else { "" }
+        ))),
+    }
+}
+
+fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
+    let reports = || shards.iter().map(|(.., report)| report);
+    let mut merged = RunReport { shard: None, results: Vec::new(), ..shards[0].2.clone() };
+    let evidence: HashMap<&str, &Evidence> =
+        reports().flat_map(|it| &it.failures).map(|it| (&*it.case, it)).collect();
+    let mut rows: Vec<_> = reports().map(RunReport::rows).collect();
+    let (mut gallery, mut positions) = (Gallery::default(), HashMap::new());
+    for position in 0..merged.cases {
+        let owner = Shard::owner(position, shards.len()) - 1;
+        let stopped = || {
+            Error::file(
+                &shards[owner].1,
+                "this shard stopped before its last case; run it again without --fail-fast",
+            )
+        };
+        let row = rows[owner].next().ok_or_else(stopped)?;
+        if let Some(&found) = evidence.get(&*row[0].case) {
+            gallery.offer(position, SolverInfo::kinds_of_failure(&merged.solvers, row), || {
+                found.clone()
+            });
+        }
+        positions.insert(&row[0].case, position);
+        merged.results.extend_from_slice(row);
+    }
+    merged.failures = gallery.into_vec();
+    if let Some(changes) = &mut merged.changes {
+        *changes = reports().flat_map(|it| it.changes.iter().flatten().cloned()).collect();
+        changes.sort_by_key(|change| positions.get(&change.case).copied());
+    }
+    Ok(merged)
+}

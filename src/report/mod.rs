@@ -1,0 +1,44 @@
+//! Pure functions between a `Report` and bytes.
+
+mod html;
+mod json;
+mod junit;
+mod merge;
+mod summary;
+pub mod text;
+
+pub use json::parse;
+pub use merge::merge;
+
+use crate::model::report::Report;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Junit,
+    Html,
+}
+
+impl Format {
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        match extension {
+            "txt" => Some(Self::Text),
+            "json" => Some(Self::Json),
+            "xml" | "junit" => Some(Self::Junit),
+            "html" | "htm" => Some(Self::Html),
+            _ => None,
+        }
+    }
+}
+
+/// Only text has colour, and only with `colour`.
+pub fn render(report: &Report, format: Format, colour: bool) -> Vec<u8> {
+    match format {
+        Format::Text => text::render(report, colour).into_bytes(),
+        Format::Json => json::render(report),
+        Format::Junit => junit::render(report),
+        Format::Html => html::render(report).into_bytes(),
+    }
+}

@@ -1,0 +1,80 @@
+//! A failing case: its input, its answer and the solvers' outputs, side by side.
+
+use super::page::{Page, Tone, clip};
+use super::table::Table;
+use crate::model::Verdict;
+use crate::model::report::{Evidence, Output};
+
+const COLUMN_WIDTH: usize = 36;
+/// With more solvers than this, only those that failed are shown.
+const MOST_BESIDE: usize = 5;
+
+/// At most `height` lines of a file, and whether that is all of it.
+fn column(text: &str, height: usize) -> (Vec<String>, bool) {
+    let mut lines: Vec<String> =
+        text.lines().take(height + 1).map(|line| clip(line, COLUMN_WIDTH)).collect();
+    if lines.len() > height {
+        lines.splice(height - 1.., ["…".to_owned()]);
+    }
+    let whole = lines.iter().all(|line| !line.ends_with('…'));
+    (if text.trim().is_empty() { vec!["(nothing)".into()] } else { lines }, whole)
+}
+
+/// `blamed` picks the outputs to explain. `height` is how many lines of each file to show.
+pub fn write(
+    page: &mut Page,
+    evidence: &Evidence,
+    height: usize,
+    blamed: impl Fn(&Output) -> bool,
+) {
+    let mut table = Table::default();
+    (table.unnamed_rows, table.indent) = (true, 2);
+    table.text("input", column(&evidence.input, height).0);
+    if let Some(answer) = evidence
+        .answer
+        .as_ref()
+        .filter(|_| evidence.outputs.iter().all(|it| it.dialogue.is_empty()))
+    {
+        table.text("answer", column(answer, height).0);
+    }
+    let beside = |output: &&Output| {
+        output.dialogue.is_empty() && (evidence.outputs.len() <= MOST_BESIDE || blamed(output))
+    };
+    for output in evidence.outputs.iter().filter(beside).take(MOST_BESIDE) {
+        let heading = if output.verdict == Verdict::Unchecked {
+            output.solver.clone()
+        } else {
+            format!("{} {}", output.solver, output.verdict)
+        };
+        table.headed((Tone::of(output.verdict), &heading), column(&output.stdout, height).0);
+    }
+    table.write(page);
+
+    for output in evidence.outputs.iter().filter(|it| blamed(it)).take(MOST_BESIDE) {
+        page.put(Tone::of(output.verdict), format!("  {} {}: ", output.solver, output.verdict))
+            .line(Tone::Plain, &output.detail);
+        // The columns show a short difference well enough.
+        let all_shown = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout]
+            .iter()
+            .all(|it| column(it, 1).1);
+        if !all_shown {
+            page.block(4, output.diff.lines(), |line| match line.as_bytes().first() {
+                Some(b'-') => Tone::Good,
+                Some(b'+') => Tone::Bad,
+                _ => Tone::Faint,
+            });
+        }
+        for (title, text, first, last) in [
+            ("dialogue (< interactor, > solver)", &output.dialogue, 4, 8),
+            ("standard error", &output.stderr, 3, 4),
+        ] {
+            if !text.trim().is_empty() {
+                page.line(Tone::Faint, format!("    {title}:")).ends(6, text, first, last);
+            }
+        }
+    }
+}
+
+pub fn compile_error(page: &mut Page, solver: &str, words: &str) {
+    page.gap().line(Tone::Bad, format!("{solver} CE: it does not compile")).ends(2, words, 12, 0);
+}

@@ -1,0 +1,59 @@
+//! The report for a terminal of 80 columns.
+
+mod bench;
+mod evidence;
+mod fuzz;
+mod page;
+mod run;
+mod table;
+
+pub use page::{Page, Tone};
+pub use table::Table;
+
+use super::summary;
+use crate::model::report::{Evidence, Report, Status};
+
+pub fn render(report: &Report, colour: bool) -> String {
+    let (mut page, head) = (Page::new(colour), report.head());
+    page.put(Tone::Strong, &head.problem)
+        .line(Tone::Plain, format!(": {}", summary::facts(report).join(", ")));
+    for note in &head.notes {
+        page.put(Tone::Warn, "note: ").line(Tone::Plain, note);
+    }
+    match report {
+        Report::Run(run) => run::write(&mut page, run),
+        Report::Fuzz(fuzz) => fuzz::write(&mut page, fuzz),
+        Report::Bench(bench) => bench::write(&mut page, bench),
+    }
+    let tone = match report.status() {
+        Status::Passed => Tone::Good,
+        Status::Failed => Tone::Bad,
+        Status::Fault | Status::Interrupted => Tone::Warn,
+    };
+    page.gap().line(tone, summary::conclusion(report));
+    page.into_text()
+}
+
+/// All that was kept of one solver's failure on a case, as plain text.
+pub fn evidence(evidence: &Evidence, solver: &str) -> String {
+    let mut page = Page::new(false);
+    let output = evidence.outputs.iter().find(|output| output.solver == solver);
+    let own = output.into_iter().flat_map(|it| {
+        [
+            ("output", &it.stdout),
+            ("diff", &it.diff),
+            ("dialogue", &it.dialogue),
+            ("standard error", &it.stderr),
+        ]
+    });
+    for (title, text) in [("input", &evidence.input)]
+        .into_iter()
+        .chain(evidence.answer.iter().map(|it| ("answer", it)))
+        .chain(own)
+    {
+        if !text.is_empty() {
+            page.line(Tone::Plain, format!("{title}:")).block(2, text.lines(), |_| Tone::Plain);
+        }
+    }
+    page.into_text()
+}

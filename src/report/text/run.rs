@@ -1,0 +1,157 @@
+//! The text of a `run`: the first failures, then a row for each solver.
+
+use std::collections::HashSet;
+
+use super::page::{Page, Tone, WIDTH, clip};
+use super::{Table, evidence};
+use crate::model::report::{Change, RunReport};
+use crate::model::{Verdict, units};
+use crate::report::summary::{self, Standing};
+
+const MOST_FAILURES: usize = 3;
+const MOST_CHANGES: usize = 12;
+
+pub fn write(page: &mut Page, report: &RunReport) {
+    for skipped in &report.skipped {
+        page.put(Tone::Warn, "skipped: ")
+            .line(Tone::Plain, format!("{}: {}", skipped.solver, skipped.reason));
+    }
+    for info in &report.solvers {
+        info.compile_error
+            .iter()
+            .for_each(|words| evidence::compile_error(page, &info.solver, words));
+    }
+    write_failures(page, report);
+    let standings = summary::standings(report);
+    if !report.results.is_empty() {
+        table(report, &standings).write(page.gap());
+    }
+    for standing in &standings {
+        for unmet in &standing.tally.unmet {
+            page.line(
+                Tone::Bad,
+                format!("{} was expected to get {unmet}, and did not", standing.solver),
+            );
+        }
+    }
+    write_changes(page, report.changes.as_deref().unwrap_or_default());
+}
+
+fn write_failures(page: &mut Page, report: &RunReport) {
+    let mut failures = summary::failures(report);
+    if let Some(changes) = &report.changes {
+        let worse: HashSet<&str> =
+            changes.iter().filter(|it| it.worse).map(|it| &*it.case).collect();
+        failures.retain(|(_, row)| {
+            worse.contains(&*row[0].case) || row.iter().any(|it| it.verdict == Verdict::Error)
+        });
+    }
+    // When not all fit, a case earns its place by showing a kind of failure that none before it did.
+    let (mut seen, few) = (HashSet::new(), failures.len() <= MOST_FAILURES);
+    let mut shown = HashSet::new();
+    for (case, row) in failures {
+        let to_blame = (report.solvers.iter().zip(row)).filter(|(info, result)| {
+            info.fails(result) || result.verdict == Verdict::Error || row.len() == 1
+        });
+        let kinds: Vec<(&str, Verdict)> =
+            to_blame.map(|(_, result)| (&*result.solver, result.verdict)).collect();
+        if shown.len() == MOST_FAILURES || (!few && kinds.iter().all(|kind| seen.contains(kind))) {
+            continue;
+        }
+        page.gap().line(Tone::Strong, format!("case {}", case.case));
+        evidence::write(page, case, 6, |output| kinds.contains(&(&output.solver, output.verdict)));
+        page.put(Tone::Faint, "  repeat: ").line(Tone::Plain, report.repeat(&case.case));
+        seen.extend(kinds);
+        shown.insert(&case.case[..]);
+    }
+    let ran = |row: &[_]| {
+        report
+            .solvers
+            .iter()
+            .zip(row)
+            .any(|(info, it)| info.fails(it) && info.compile_error.is_none())
+    };
+    let others = report.rows().filter(|row| ran(row) && !shown.contains(&*row[0].case));
+    let others: Vec<&str> = others.map(|row| &*row[0].case).collect();
+    if !others.is_empty() && report.changes.is_none() {
+        let more = units::counted(others.len(), "more failing case");
+        page.gap().line(
+            Tone::Plain,
+            clip(&format!("{more}: {}", others[..others.len().min(30)].join(", ")), WIDTH),
+        );
+    }
+}
+
+fn table(report: &RunReport, standings: &[Standing]) -> Table {
+    let mut table = Table::default();
+    let each = || standings.iter();
+    let ran =
+        |it: &Standing, text: String| (!it.tally.counts.contains_key(&Verdict::Ce)).then_some(text);
+    table.text("solver", each().map(|it| it.solver));
+    if report.grouped {
+        for (group, results) in summary::groups(report) {
+            let cells =
+                results.iter().zip(&report.solvers).map(|(result, info)| match result.verdict {
+                    verdict if verdict.is_failure() && !info.fails(result) => {
+                        (Tone::Plain, verdict.to_string())
+                    }
+                    verdict => (Tone::of(verdict), verdict.to_string()),
+                });
+            table.toned(group, cells);
+        }
+        let outcome = |it: &Standing| {
+            if it.passed { (Tone::Good, "yes".into()) } else { (Tone::Bad, "NO".into()) }
+        };
+        table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));
+        table.toned("as expected", each().map(outcome));
+        return table;
+    }
+    let verdicts = |it: &Standing| {
+        let tone = if it.passed { Tone::Good } else { Tone::Bad };
+        let tone = if it.passed && it.tally.counts.contains_key(&Verdict::Unchecked) {
+            Tone::Warn
+        } else {
+            tone
+        };
+        (
+            tone,
+            summary::verdict_counts(&it.tally.counts)
+                + if it.as_expected { ", as expected" } else { "" },
+        )
+    };
+    table.toned("verdicts", each().map(verdicts));
+    table.figures("CPU time", each().map(|it| ran(it, units::time(it.tally.cpu_ns))));
+    table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));
+    table.figures("memory", each().map(|it| it.tally.memory_bytes.map(units::size)));
+    table.figures("relative", each().map(|it| it.relative.map(summary::times)));
+    table.figures("POJ in 2009", each().map(|it| summary::in_2009(&report.head, it.solver)));
+    table
+}
+
+fn write_changes(page: &mut Page, changes: &[Change]) {
+    let mut listed: Vec<&Change> = changes.iter().collect();
+    listed.sort_by_key(|change| !change.worse);
+    listed.truncate(MOST_CHANGES);
+    let each = || listed.iter();
+    let mut table = Table::default();
+    table
+        .text("changed case", each().map(|it| &*it.case))
+        .text("solver", each().map(|it| &*it.solver));
+    table.text(
+        "was",
+        each().map(|it| it.before.map_or("new".into(), |verdict| verdict.to_string())),
+    );
+    table.toned(
+        "now",
+        each().map(|it| {
+            (Tone::of(it.after), format!("{}{}", it.after, if it.worse { ", worse" } else { "" }))
+        }),
+    );
+    table.write(page.gap());
+    if changes.len() > listed.len() {
+        page.line(
+            Tone::Faint,
+            format!("and {}", units::counted(changes.len() - listed.len(), "more change")),
+        );
+    }
+}

@@ -1,0 +1,126 @@
+//! Columns that fit the page. A table that is too wide goes on in a second band, not off the edge.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{Page, Tone, WIDTH, flat};
+
+const GUTTER: usize = 2;
+const WIDEST_CELL: usize = 38;
+
+struct Column {
+    /// The heading first.
+    cells: Vec<(Tone, String)>,
+    width: usize,
+    right: bool,
+}
+
+#[derive(Default)]
+pub struct Table {
+    columns: Vec<Column>,
+    /// The first column does not name the rows, so a later band does not repeat it.
+    pub unnamed_rows: bool,
+    pub indent: usize,
+}
+
+/// Cuts the middle out of a long name, since names in one table tend to differ at their ends.
+fn shorten(text: &str) -> String {
+    let mut chars: Vec<char> = flat(text).chars().collect();
+    if chars.len() > WIDEST_CELL {
+        chars.splice(WIDEST_CELL / 3..chars.len() - (WIDEST_CELL - WIDEST_CELL / 3 - 1), ['…']);
+    }
+    chars.into_iter().collect()
+}
+
+impl Table {
+    fn add(
+        &mut self,
+        heading: (Tone, &str),
+        right: bool,
+        cells: impl IntoIterator<Item = (Tone, String)>,
+    ) -> &mut Self {
+        let mut cells: Vec<(Tone, String)> =
+            cells.into_iter().map(|(tone, text)| (tone, shorten(&text))).collect();
+        if cells.iter().any(|(_, text)| !text.is_empty()) {
+            cells.insert(0, (heading.0, shorten(heading.1)));
+            let width = cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
+            self.columns.push(Column { cells, width, right });
+        }
+        self
+    }
+
+    /// A column of plain text. Like the other kinds, it is left out if all its cells are empty.
+    pub fn text<S: Into<String>>(
+        &mut self,
+        heading: &str,
+        cells: impl IntoIterator<Item = S>,
+    ) -> &mut Self {
+        self.toned(heading, cells.into_iter().map(|text| (Tone::Plain, text.into())))
+    }
+
+    pub fn toned(
+        &mut self,
+        heading: &str,
+        cells: impl IntoIterator<Item = (Tone, String)>,
+    ) -> &mut Self {
+        self.add((Tone::Faint, heading), false, cells)
+    }
+
+    /// A column of plain text under a heading that stands out.
+    pub fn headed(
+        &mut self,
+        heading: (Tone, &str),
+        cells: impl IntoIterator<Item = String>,
+    ) -> &mut Self {
+        self.add(heading, false, cells.into_iter().map(|text| (Tone::Plain, text)))
+    }
+
+    pub fn figures(
+        &mut self,
+        heading: &str,
+        cells: impl IntoIterator<Item = Option<String>>,
+    ) -> &mut Self {
+        self.add(
+            (Tone::Faint, heading),
+            true,
+            cells.into_iter().map(|text| (Tone::Plain, text.unwrap_or_default())),
+        )
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        let (names, mut rest) =
+            self.columns.split_at(usize::from(!self.unnamed_rows).min(self.columns.len()));
+        loop {
+            let mut used = self.indent + names.iter().map(|it| it.width + GUTTER).sum::<usize>();
+            let fits = |column: &&Column| {
+                used += column.width + GUTTER;
+                used <= WIDTH + GUTTER
+            };
+            let (band, later) =
+                rest.split_at(rest.iter().take_while(fits).count().max(1).min(rest.len()));
+            self.write_band(page, &names.iter().chain(band).collect::<Vec<_>>());
+            rest = later;
+            if rest.is_empty() {
+                return;
+            }
+            page.gap();
+        }
+    }
+
+    fn write_band(&self, page: &mut Page, columns: &[&Column]) {
+        for row in 0..columns.iter().map(|column| column.cells.len()).max().unwrap_or(0) {
+            let mut owed = self.indent;
+            for column in columns {
+                let (tone, text) =
+                    column.cells.get(row).map_or((Tone::Plain, ""), |(tone, text)| (*tone, text));
+                let slack = column.width - text.width();
+                let (before, after) = if column.right { (slack, 0) } else { (0, slack) };
+                page.put(Tone::Plain, " ".repeat(owed + before));
+                if !text.is_empty() {
+                    page.put(tone, text);
+                }
+                owed = after + GUTTER;
+            }
+            page.line(Tone::Plain, "");
+        }
+    }
+}
