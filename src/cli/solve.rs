@@ -63,8 +63,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let mut text = Vec::new();
     for board in Board::parse_many(&bytes).map_err(|error| Error::file(name, error))? {
-        text.extend(
-            solver.solve(&board.input()).map_err(|cause| Error::file(name, cause))?.output(),
+        text.extend_from_slice(
+            &solver.solve(&board.input()).map_err(|cause| Error::file(name, cause))?.output(),
         );
         if args.moves {
             text.extend(solution(board).bytes());

@@ -1,5 +1,6 @@
 //! A board, a move and an answer.
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// A 4x4 board. It prints as the four lines that POJ gives a solver.
@@ -97,11 +98,15 @@ impl fmt::Display for Board {
 
 impl Answer {
     /// The answer as a solver's output.
-    pub(crate) fn output(self) -> Vec<u8> {
+    #[inline]
+    pub(crate) fn output(self) -> Cow<'static, [u8]> {
+        // An allocation would take longer than the reference does.
         match self {
-            Self::Moves(moves @ 0..10) => vec![b'0' + moves, b'\n'],
-            Self::Moves(moves) => format!("{moves}\n").into_bytes(),
-            Self::Impossible => b"Impossible\n".to_vec(),
+            Self::Moves(moves @ 0..7) => {
+                b"0\n1\n2\n3\n4\n5\n6\n"[2 * usize::from(moves)..][..2].into()
+            }
+            Self::Moves(moves) => format!("{moves}\n").into_bytes().into(),
+            Self::Impossible => b"Impossible\n".into(),
         }
     }
 }

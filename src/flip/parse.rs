@@ -41,6 +41,7 @@ impl Board {
     ///
     /// Letter case, blanks, blank lines, the kind of line end, a byte order mark, UTF-16 and a
     /// closing Ctrl-Z make no difference.
+    #[inline]
     pub fn parse(bytes: &[u8]) -> Result<Self, ParseError> {
         match tidy(bytes) {
             Some(board) => Ok(board),
@@ -55,15 +56,16 @@ impl Board {
 }
 
 /// The common case, without allocation: exactly what [`Board::input`] gives.
+#[inline]
 fn tidy(bytes: &[u8]) -> Option<Board> {
     let (rows @ [_, _, _, _], []) = bytes.as_chunks::<5>() else { return None };
     let (mut bits, mut valid) = (0, true);
-    for [pieces @ .., end] in rows {
-        valid &= *end == b'\n';
-        for &piece in pieces {
-            valid &= (piece == b'b') | (piece == b'w');
-            bits = bits << 1 | u16::from(piece == b'b');
-        }
+    for &[a, b, c, d, end] in rows {
+        // A row at a time: `b` is even and `w` is odd, and they are 21 apart.
+        let row = u32::from_be_bytes([a, b, c, d]);
+        let black = !row & 0x0101_0101;
+        valid &= (end == b'\n') & (row == u32::from_be_bytes(*b"wwww") - 21 * black);
+        bits = bits << 4 | (black.wrapping_mul(0x0102_0408) >> 24) as u16;
     }
     valid.then_some(Board::from_bits(bits))
 }

@@ -4,7 +4,8 @@
 //! Once the top row's presses are chosen the rest are forced: only the press below a piece can
 //! still change it. On a 4x4 board this chase leaves the same bottom row whatever the top row's
 //! presses were, so one chase says whether a board can be solved. Its solutions are then that
-//! chase plus each of the 16 sets of presses that change nothing, for either colour.
+//! chase plus each of the 16 sets of presses that change nothing, for either colour. The shortest of
+//! those 32 is worked out at compile time.
 
 use super::{Answer, Board, Move};
 
@@ -35,21 +36,36 @@ const HARMLESS: [u16; 32] = {
     sets
 };
 
-fn solutions(board: Board) -> Option<[u16; 32]> {
+/// For each way to press the lower three rows, the fewest presses that do the same up to colour.
+/// A chase from an unpressed top row gives one of these 4,096 ways.
+static FEWEST: [u16; 1 << 12] = {
+    let mut fewest = [u16::MAX; 1 << 12];
+    let mut index = 0;
+    while index < 32 << 12 {
+        let (presses, set) = (index / 32, (index / 32) as u16 ^ HARMLESS[index % 32]);
+        if set.count_ones() < fewest[presses].count_ones() {
+            fewest[presses] = set;
+        }
+        index += 1;
+    }
+    fewest
+};
+
+fn shortest(board: Board) -> Option<u16> {
     let (presses, left) = chase(board.bits(), 0);
-    (left == 0).then(|| HARMLESS.map(|set| presses ^ set))
+    (left == 0).then(|| FEWEST[usize::from(presses & 0xfff)])
 }
 
 impl Board {
     /// The right answer.
+    #[inline]
     pub fn answer(self) -> Answer {
-        let fewest = solutions(self).and_then(|sets| sets.map(u16::count_ones).into_iter().min());
-        fewest.map_or(Answer::Impossible, |moves| Answer::Moves(moves as u8))
+        shortest(self).map_or(Answer::Impossible, |set| Answer::Moves(set.count_ones() as u8))
     }
 
     /// A shortest solution, in reading order, or `None` if there is none.
     pub fn solution(self) -> Option<Vec<Move>> {
-        let best = solutions(self)?.into_iter().min_by_key(|set| set.count_ones())?;
-        Some(Move::all().filter(|at| best & at.bit() != 0).collect())
+        let set = shortest(self)?;
+        Some(Move::all().filter(|at| set & at.bit() != 0).collect())
     }
 }

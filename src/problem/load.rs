@@ -39,7 +39,7 @@ impl Problem {
         let mut cleaned = false;
         if self.kind == Kind::FlipGame {
             let board = checked_board(case, &input, answer.as_deref())?;
-            answer = Some(board.answer().output());
+            answer = Some(board.answer().output().into());
             if !self.verbatim {
                 cleaned = std::mem::replace(&mut input, board.input()) != input;
             }

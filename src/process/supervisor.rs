@@ -65,6 +65,7 @@ impl Supervisor {
 
     fn serve(&mut self, mut judge: Channel) -> io::Result<()> {
         judge.send(&Greeting::Ok(self.scratch.root.clone().into()), &[])?;
+        sys::shed_code();
         loop {
             if let (Order::Run(request), streams) = judge.receive()? {
                 let started = self.start(&request, streams);

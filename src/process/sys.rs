@@ -60,6 +60,37 @@ pub fn become_launcher(temporary_files: &OsStr) -> io::Result<OwnedFd> {
     }
 }
 
+/// Makes this process small, since a child's peak memory starts from its parent's.
+///
+/// Most of a launcher is code that was mapped along with the little that it ran: a fault maps a
+/// whole page-cache folio, of up to 2 MiB, but never past the end of a mapping. So the code is cut
+/// into short mappings, by giving every other piece different advice, and then dropped.
+pub fn shed_code() {
+    const PIECE: usize = 32 << 10;
+    let maps = std::fs::read("/proc/self/maps").unwrap_or_default();
+    for line in String::from_utf8_lossy(&maps).lines().filter(|it| it.contains('/')) {
+        let address = |hex| usize::from_str_radix(hex, 16).ok();
+        // Later read-only segments hold relocated data, which the file does not have.
+        let pristine = line.split_once(" r-xp ").or(line.split_once(" r--p 00000000 "));
+        let range = pristine.and_then(|(range, _)| range.split_once('-'));
+        let Some((start, end)) = range.and_then(|(start, end)| address(start).zip(address(end)))
+        else {
+            continue;
+        };
+        // SAFETY: the range is a file's code or its first, read-only segment, neither of which is
+        // ever written, so what is dropped comes back the same when it is next needed.
+        // The other advice only changes read-ahead.
+        unsafe {
+            for piece in (start..end).step_by(2 * PIECE) {
+                libc::madvise(piece as *mut c_void, PIECE.min(end - piece), libc::MADV_RANDOM);
+            }
+            libc::madvise(start as *mut c_void, end - start, libc::MADV_DONTNEED);
+        }
+    }
+    // proc_pid_clear_refs(5): this resets the peak to what is resident now.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+}
+
 struct Birth {
     arguments: *const *const c_char,
     folder: *const c_char,

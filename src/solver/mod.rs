@@ -11,6 +11,7 @@ mod sources;
 mod spec;
 mod tool;
 
+use std::borrow::Cow;
 use std::hint::black_box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -26,7 +27,7 @@ use crate::model::{End, Execution, Limit, Limits, Usage};
 use crate::process::system::thread_cpu_time;
 
 /// A solver that runs inside the judge: from input to output, or to why it gave up.
-pub type Function = Arc<dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Send + Sync>;
+pub type Function = Arc<dyn Fn(&[u8]) -> Result<Cow<'static, [u8]>, String> + Send + Sync>;
 
 pub struct Solver {
     pub name: String,
@@ -59,7 +60,7 @@ pub fn call(function: &Function, input: &[u8], limits: Limits, times: u32) -> Ex
         Err(format!("panicked: {}", text.or(panic.downcast_ref().copied()).unwrap_or_default()))
     });
     let (end, stdout, stderr) = match result {
-        Ok(output) => (End::Exit(0), output, Vec::new()),
+        Ok(output) => (End::Exit(0), output.into_owned(), Vec::new()),
         Err(cause) => (End::Fault, Vec::new(), cause.into_bytes()),
     };
     let slow = (cpu > limits.time * times).then_some(Limit::Cpu);

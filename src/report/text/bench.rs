@@ -23,7 +23,7 @@ pub fn write(page: &mut Page, report: &BenchReport) {
     let each = || report.timings.iter();
     let compared = |text: String| (report.timings.len() > 1).then_some(text);
     let mut table = Table::default();
-    table.text("solver", each().map(|it| &it.solver));
+    table.names("solver", each().map(|it| &it.solver));
     table.figures("median", each().map(|it| Some(units::time(it.median_ns))));
     table.figures("spread", each().map(|it| Some(format!("±{:.1}%", 100.0 * it.spread))));
     table.figures("ratio", each().map(|it| compared(summary::times(it.ratio))));
@@ -32,10 +32,8 @@ pub fn write(page: &mut Page, report: &BenchReport) {
     };
     table.figures("95% interval", each().enumerate().map(interval));
     table.figures("memory", each().map(|it| it.memory_bytes.map(units::size)));
-    table.text(
-        "slowest case",
-        each().map(|it| format!("{} {}", units::time(it.slowest_case_ns), it.slowest_case)),
-    );
+    table.figures("slowest", each().map(|it| Some(units::time(it.slowest_case_ns))));
+    table.names("on case", each().map(|it| &it.slowest_case));
     table.write(page.gap());
     page.gap()
         .block(0, summary::timing_remarks(report).iter().map(String::as_str), |_| Tone::Plain);

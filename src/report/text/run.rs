@@ -87,7 +87,7 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
     let each = || standings.iter();
     let ran =
         |it: &Standing, text: String| (!it.tally.counts.contains_key(&Verdict::Ce)).then_some(text);
-    table.text("solver", each().map(|it| it.solver));
+    table.names("solver", each().map(|it| it.solver));
     if report.grouped {
         for (group, results) in summary::groups(report) {
             let cells =
@@ -135,7 +135,7 @@ fn write_changes(page: &mut Page, changes: &[Change]) {
     let each = || listed.iter();
     let mut table = Table::default();
     table
-        .text("changed case", each().map(|it| &*it.case))
+        .names("changed case", each().map(|it| &*it.case))
         .text("solver", each().map(|it| &*it.solver));
     table.text(
         "was",

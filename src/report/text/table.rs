@@ -6,12 +6,15 @@ use super::page::{Page, Tone, WIDTH, flat};
 
 const GUTTER: usize = 2;
 const WIDEST_CELL: usize = 38;
+const NARROWEST_NAME: usize = 14;
 
 struct Column {
     /// The heading first.
     cells: Vec<(Tone, String)>,
     width: usize,
     right: bool,
+    /// Its cells are names, which may be cut to keep the table in one band.
+    yields: bool,
 }
 
 #[derive(Default)]
@@ -23,10 +26,10 @@ pub struct Table {
 }
 
 /// Cuts the middle out of a long name, since names in one table tend to differ at their ends.
-fn shorten(text: &str) -> String {
+fn shorten(text: &str, most: usize) -> String {
     let mut chars: Vec<char> = flat(text).chars().collect();
-    if chars.len() > WIDEST_CELL {
-        chars.splice(WIDEST_CELL / 3..chars.len() - (WIDEST_CELL - WIDEST_CELL / 3 - 1), ['…']);
+    if chars.len() > most {
+        chars.splice(most / 3..chars.len() - (most - most / 3 - 1), ['…']);
     }
     chars.into_iter().collect()
 }
@@ -39,11 +42,11 @@ impl Table {
         cells: impl IntoIterator<Item = (Tone, String)>,
     ) -> &mut Self {
         let mut cells: Vec<(Tone, String)> =
-            cells.into_iter().map(|(tone, text)| (tone, shorten(&text))).collect();
+            cells.into_iter().map(|(tone, text)| (tone, shorten(&text, WIDEST_CELL))).collect();
         if cells.iter().any(|(_, text)| !text.is_empty()) {
-            cells.insert(0, (heading.0, shorten(heading.1)));
+            cells.insert(0, (heading.0, shorten(heading.1, WIDEST_CELL)));
             let width = cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
-            self.columns.push(Column { cells, width, right });
+            self.columns.push(Column { cells, width, right, yields: false });
         }
         self
     }
@@ -86,7 +89,31 @@ impl Table {
         )
     }
 
-    pub fn write(&self, page: &mut Page) {
+    /// A column of names, which are cut short if that lets the table fit.
+    pub fn names<S: Into<String>>(
+        &mut self,
+        heading: &str,
+        cells: impl IntoIterator<Item = S>,
+    ) -> &mut Self {
+        let before = self.columns.len();
+        self.text(heading, cells).columns[before..].iter_mut().for_each(|it| it.yields = true);
+        self
+    }
+
+    fn squeeze(&mut self) {
+        let width: usize = self.columns.iter().map(|it| it.width + GUTTER).sum();
+        let excess = (self.indent + width).saturating_sub(WIDTH + GUTTER);
+        let roomy =
+            self.columns.iter_mut().filter(|it| it.yields && it.width >= excess + NARROWEST_NAME);
+        if let Some(column) = roomy.max_by_key(|it| it.width).filter(|_| excess > 0) {
+            let most = column.width - excess;
+            column.cells.iter_mut().for_each(|(_, text)| *text = shorten(text, most));
+            column.width = column.cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
+        }
+    }
+
+    pub fn write(&mut self, page: &mut Page) {
+        self.squeeze();
         let (names, mut rest) =
             self.columns.split_at(usize::from(!self.unnamed_rows).min(self.columns.len()));
         loop {
