@@ -1,0 +1,114 @@
+//! Checkers, references, and solvers with only each other to go by.
+
+use crate::sandbox::{DOUBLE, Sandbox, column, steady};
+
+#[test]
+fn a_wrong_answer_shows_its_place_and_a_short_diff() {
+    let lines = |wrong| {
+        (1..=50).map(|n| format!("{}\n", if n == wrong { 0 } else { n })).collect::<String>()
+    };
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("long", lines(30), lines(0))
+        .case("word", "yes\n", "Yes\n")
+        .case("right", "1", "1");
+    insta::assert_snapshot!(steady(&sandbox.run("run cat").exits(1).text()));
+}
+
+#[test]
+fn each_style_of_checker_gets_its_files_in_its_order() {
+    let sandbox = Sandbox::doubling();
+    sandbox.c("four.c", r#"puts("4");"#);
+    let same = |a: &str, b: &str| {
+        format!(
+            r#"[ $((2 * $(cat "$1"))) = "$(cat {a})" ] || exit 9; [ "$(cat {a})" = "$(cat {b})" ]"#
+        )
+    };
+    sandbox.script("testlib", &format!("{} || {{ echo too big >&2; exit 1; }}", same("$3", "$2")));
+    sandbox.script(
+        "kattis",
+        &format!("{} && exit 42; echo too big > $3judgemessage.txt; exit 43", same("$2", "-")),
+    );
+    sandbox.script(
+        "cms",
+        &format!("{} && echo 1.0 && exit; echo 0.5; echo too big >&2", same("$2", "$3")),
+    );
+    for style in ["testlib", "kattis", "cms"] {
+        let report =
+            sandbox.json(&format!("run four.c --checker {style} --checker-style {style}"), 1);
+        assert_eq!(column(&report["results"], "verdict"), "WA AC", "{style}");
+        assert_eq!(report["results"][0]["detail"], "too big");
+    }
+}
+
+#[test]
+fn a_broken_checker_is_error_and_exit_2() {
+    let sandbox = Sandbox::doubling();
+    sandbox.c("a.c", DOUBLE);
+    for (style, body, reason) in [
+        ("testlib", "kill -SEGV $$", "was killed by SIGSEGV"),
+        ("testlib", "echo bad answer >&2; exit 3", "exited with code 3: bad answer"),
+        ("testlib", "echo 'Traceback (most recent call last):' >&2; exit 1", "exited with code 1"),
+        ("testlib", "exit 42", "see --checker-style kattis"),
+        ("testlib", "sleep 30", "hung"),
+        ("kattis", "exit 0", "must exit with 42 or 43"),
+        ("cms", "echo fine", "not a score"),
+    ] {
+        let line =
+            format!("run a.c --only 1 --time-limit 1 --checker check --checker-style {style}");
+        sandbox.script("check", body).run(&line).exits(2).says("1 ERROR").says(reason);
+    }
+    sandbox
+        .write("check.c", "nonsense")
+        .refuses("run a.c --checker check.c", "the checker check.c does not compile");
+}
+
+fn unanswered() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("tests/1.in", "1\n")
+        .write("tests/2.in", "2\n")
+        .c("a.c", DOUBLE)
+        .c("square.c", &DOUBLE.replace('2', "n"));
+    sandbox
+}
+
+#[test]
+fn a_reference_supplies_answers_and_its_crash_is_not_the_solvers() {
+    let sandbox = unanswered();
+    assert_eq!(sandbox.verdicts("run square.c --reference a.c", 1), "WA AC");
+    sandbox
+        .run("run a.c --reference false")
+        .exits(2)
+        .says("2 ERROR")
+        .says("the reference false exited with code 1");
+}
+
+#[test]
+fn solvers_with_no_answers_are_diffed() {
+    let sandbox = unanswered();
+    sandbox.run("run a.c a.c").exits(0).says("the solvers agree");
+    sandbox
+        .run("run a.c square.c")
+        .exits(1)
+        .says("The solvers disagree on 1 of 2 cases")
+        .says("differs from a.c");
+    let report = sandbox.json("run square.c a.c a.c --only 1", 1);
+    assert_eq!(column(&report["results"], "peers"), "differ agree agree");
+    assert_eq!(column(&report["results"], "verdict"), "UNCHECKED UNCHECKED UNCHECKED");
+}
+
+#[test]
+fn gen_records_answers_and_updates_them_only_when_told() {
+    let sandbox = unanswered();
+    sandbox.run("gen tests --reference square.c").exits(0).says("wrote 0 inputs and 2 answers");
+    sandbox.run("gen tests --reference a.c").exits(0);
+    assert_eq!(sandbox.read("tests/1.ans"), "1\n");
+    sandbox
+        .refuses("gen tests --reference false --update", "tests/1.in: the reference false exited");
+    sandbox.run("gen tests --reference a.c --update").exits(0).says("updated 1");
+    sandbox.run("run a.c").exits(0);
+
+    sandbox.run("gen more --generator 'echo {size} {seed}' --reference a.c --generate 5").exits(0);
+    assert_eq!(sandbox.verdicts("run a.c --cases more", 0), "AC AC AC AC AC");
+}

@@ -1,0 +1,165 @@
+//! `fuzz`: finding, shrinking, keeping, and who is to blame.
+
+use serde_json::Value;
+
+use crate::sandbox::{BINARY, DOUBLE, Sandbox, column, steady};
+
+const SUBARRAY: &str = "fuzz mine.c --generator gen.c --reference brute.c --runs 2000";
+
+fn file(sandbox: &Sandbox, report: &Value, field: &str) -> String {
+    sandbox.read(report["findings"][0][field].as_str().unwrap())
+}
+
+#[test]
+fn a_failure_is_shrunk_and_its_original_is_the_next_runs_case() {
+    let sandbox = Sandbox::copy_of("max-subarray");
+    let report = sandbox.json(&format!("{SUBARRAY} --seed 1 --out again.txt"), 1);
+    insta::assert_snapshot!(steady(&sandbox.read("again.txt")));
+    assert_eq!(file(&sandbox, &report, "input_file"), "1\n-1\n");
+    assert!(file(&sandbox, &report, "regression_file").split(' ').count() >= 200);
+    sandbox.run("run mine.c").exits(1).says("picked up 1 saved case from flipjudge-cases/work");
+    sandbox.run("run brute.c").exits(0);
+
+    let saved = sandbox.list("flipjudge-cases/work");
+    sandbox.run(&format!("{SUBARRAY} --seed 2")).exits(1).says("saved before");
+    assert_eq!(sandbox.list("flipjudge-cases/work"), saved);
+}
+
+#[test]
+fn with_a_validator_the_shrunk_input_is_the_case() {
+    let sandbox = Sandbox::copy_of("max-subarray");
+    sandbox.c("valid.c", r#"int n, x; scanf("%d", &n); if (n < 2) return 1; while (n--) if (scanf("%d", &x) < 1) return 1;"#);
+    let report = sandbox.json(&format!("{SUBARRAY} --validator valid.c --save kept"), 1);
+    assert_eq!(file(&sandbox, &report, "regression_file"), "2\n-1 -1\n");
+    assert!(file(&sandbox, &report, "original_file").len() > 400);
+    assert_eq!(sandbox.verdicts("run mine.c brute.c --cases kept", 1), "WA AC");
+}
+
+#[test]
+fn the_same_seed_finds_the_same_failure_on_any_number_of_jobs() {
+    let found = |jobs| {
+        let mut report =
+            Sandbox::copy_of("max-subarray").json(&format!("{SUBARRAY} --seed 7 -j {jobs}"), 1);
+        ["runs", "distinct", "corpus", "findings"].map(|field| report[field].take())
+    };
+    assert_eq!(found(1), found(6));
+}
+
+#[test]
+fn a_board_shrinks_to_the_fewest_black_pieces() {
+    let sandbox = Sandbox::new();
+    sandbox.script("no-twos", &format!("'{}' solve | sed s/2/3/", BINARY));
+    let report = sandbox.json("fuzz no-twos bit-ring --runs 100", 1);
+    assert_eq!(column(&report["findings"], "solver"), "no-twos");
+    let twos = (0..=u16::MAX)
+        .filter(|&bits| flipjudge::Board::from_bits(bits).answer() == flipjudge::Answer::Moves(2));
+    let black = file(&sandbox, &report, "regression_file").matches('b').count() as u32;
+    assert_eq!(Some(black), twos.map(u16::count_ones).min());
+    sandbox
+        .run("run bit-ring --generate 0")
+        .exits(0)
+        .says("22 cases")
+        .says("picked up 1 saved case");
+}
+
+#[test]
+fn after_every_board_the_search_stops() {
+    Sandbox::new()
+        .run("fuzz reference --duration 1h")
+        .exits(0)
+        .says("65,536 of the 65,536 boards")
+        .says("Right on every board");
+}
+
+#[test]
+fn without_a_reference_solvers_meet_each_other_or_only_their_limits() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .c("a.c", DOUBLE)
+        .c("b.c", &DOUBLE.replace("2 * n", "n < 7 ? 2 * n : 0"))
+        .c("crash.c", &format!("{DOUBLE} if (n > 8) abort();"));
+    let search = "--generator 'echo {size} {seed}' --runs 60";
+    let report = sandbox.json(&format!("fuzz a.c b.c {search}"), 1);
+    assert_eq!(
+        (column(&report["findings"], "verdict"), &file(&sandbox, &report, "input_file")[..2]),
+        ("UNCHECKED".into(), "7 ")
+    );
+    assert_eq!(
+        column(&sandbox.json(&format!("fuzz crash.c {search}"), 1)["findings"], "verdict"),
+        "RE"
+    );
+    sandbox.run(&format!("fuzz b.c {search}")).exits(0).says("Outputs were not checked");
+    sandbox
+        .script("positive", "! grep -qx 0 $2")
+        .run(&format!("fuzz b.c {search} --checker positive"))
+        .exits(1)
+        .says("b.c WA");
+}
+
+#[test]
+fn a_helper_that_fails_is_named_and_its_input_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("fuzz cat --generator false", "the generator false, with seed");
+    sandbox.refuses("fuzz cat --generator true", "printed nothing");
+    for role in ["reference", "validator"] {
+        sandbox
+            .run(&format!("fuzz cat --generator 'echo 5' --{role} false --save {role}"))
+            .exits(2)
+            .says(&format!("the {role} false"))
+            .says("is kept in");
+        assert!(sandbox.read(&format!("{role}/{}", sandbox.list(role)[0])).starts_with("5 "));
+    }
+}
+
+#[test]
+fn a_generator_that_repeats_itself_is_noticed() {
+    Sandbox::new()
+        .script("same", "echo 1")
+        .run("fuzz cat --generator same --reference cat --runs 20")
+        .exits(0)
+        .says("1 distinct input in 20 runs");
+}
+
+#[test]
+fn a_flaky_failure_is_called_flaky() {
+    let sandbox = Sandbox::new();
+    sandbox.script("once", &format!("mkdir '{}' || cat", sandbox.path("mark").display()));
+    sandbox.run("fuzz once --generator echo --reference cat --runs 5").exits(1).says("flaky");
+}
+
+#[test]
+fn a_solver_that_does_not_compile_is_no_pass() {
+    Sandbox::new().write("a.c", "oops").run("fuzz a.c").exits(1).says("a.c CE");
+}
+
+#[test]
+fn spellings_show_where_the_historical_readers_part_ways() {
+    let sandbox = Sandbox::new();
+    insta::assert_snapshot!(sandbox.run("fuzz --spellings").exits(1).text());
+
+    let table = include_str!("../../fixtures/flip-game/readers.tsv");
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    for (number, row) in rows.iter().take(20).enumerate() {
+        let byte = |at| u8::from_str_radix(&row[1][at..at + 2], 16).unwrap();
+        sandbox.write(
+            &format!("boards/{number}.in"),
+            (0..40).step_by(2).map(byte).collect::<Vec<_>>(),
+        );
+    }
+    let report = sandbox.json("fuzz --spellings --cases boards", 1);
+    for (index, cell) in report["spellings"].as_array().unwrap().iter().enumerate() {
+        let right = rows
+            .iter()
+            .filter(|row| cell["spelling"] == row[0] && row[3 + index % 3] == row[2])
+            .count();
+        assert_eq!(cell["verdicts"]["AC"].as_u64().unwrap_or(0), right as u64, "{cell}");
+    }
+}
+
+#[test]
+fn spellings_work_on_any_problem() {
+    let report = Sandbox::doubling().c("a.c", DOUBLE).json("fuzz a.c --spellings", 1);
+    let misread =
+        report["spellings"].as_array().unwrap().iter().filter(|cell| !cell["example"].is_null());
+    assert_eq!(misread.map(|cell| &cell["spelling"]).collect::<Vec<_>>(), ["bom"]);
+}

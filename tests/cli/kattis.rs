@@ -1,0 +1,202 @@
+//! Kattis packages.
+
+use crate::sandbox::{DOUBLE, Sandbox, column, steady, utf16};
+
+/// A package with one case and one accepted submission.
+fn package(metadata: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("problem.yaml", metadata)
+        .case("data/secret/1", "1\n", "2\n")
+        .c("submissions/accepted/a.c", DOUBLE);
+    sandbox
+}
+
+const NEW: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 1}\n";
+
+#[test]
+fn a_legacy_package_shows_each_submission_against_each_group() {
+    let sandbox = Sandbox::copy_of("mean");
+    let report = sandbox.json("run --out r.txt", 0);
+    assert_eq!(report["limits"]["time_ns"], 1_000_000_000);
+    let text = steady(&sandbox.read("r.txt"));
+    insta::assert_snapshot!(
+        text.replace("(accepted/parts)", "(…)").replace("(accepted/plain.c)", "(…)")
+    );
+
+    std::fs::rename(
+        sandbox.path("submissions/wrong_answer/three_digits.c"),
+        sandbox.path("submissions/accepted/three_digits.c"),
+    )
+    .unwrap();
+    sandbox.run("run --only secret/precise").exits(1).says("NO");
+}
+
+#[test]
+fn the_time_limit_is_derived_by_each_versions_rule() {
+    for (metadata, limit) in [
+        ("", 2000),
+        ("problem_format_version: 2023-07-draft", 1000),
+        ("problem_format_version: 2025-09\nlimits: {time_resolution: 0.4}", 800),
+    ] {
+        let sandbox = package(metadata);
+        sandbox.c(
+            "submissions/accepted/slow.c",
+            &format!("while (clock() < 0.25 * CLOCKS_PER_SEC) {{}} {DOUBLE}"),
+        );
+        assert_eq!(
+            sandbox.json("run 'echo 2'", 0)["limits"]["time_ns"],
+            limit * 1_000_000,
+            "{metadata}"
+        );
+    }
+    package("").write(".timelimit", "3\r\n").run("run").exits(0).says("3 s, 2 GiB");
+}
+
+#[test]
+fn the_default_validator_takes_its_flags_from_package_group_and_case() {
+    let sandbox = package(NEW);
+    for (name, output, answer, args) in [
+        ("a", "YES  no", "yes no", ""),
+        ("b", "YES", "yes", "case_sensitive"),
+        ("c", "1  2", "1 2", "space_change_sensitive"),
+        ("d", "100.5", "100", "float_relative_tolerance, 1e-2"),
+        ("e", "100.5", "100", "float_absolute_tolerance, 1e-2"),
+    ] {
+        sandbox
+            .case(&format!("data/sample/{name}"), output, answer)
+            .write(&format!("data/sample/{name}.yaml"), format!("output_validator_args: [{args}]"));
+    }
+    sandbox
+        .write("data/sample/a.out", "for the statement")
+        .write("data/secret/test_group.yaml", "output_validator_args: [float_tolerance, 0.5]");
+    sandbox.case("data/secret/group/deep/1", "1", "1.4");
+    assert_eq!(
+        sandbox.verdicts("run cat --only sample --only secret/group", 1),
+        "AC WA WA AC WA AC"
+    );
+}
+
+#[test]
+fn a_custom_validator_may_have_its_own_scripts_and_gets_its_arguments() {
+    let check =
+        "[ \"$4 $5\" = '0.10 last' ] && [ \"$(cat)\" = \"$(cat \"$2\")\" ] && exit 42; exit 43";
+    let legacy = package("validation: custom\nvalidator_flags: '0.10'");
+    legacy
+        .write("output_validators/v/build", "cp check run\r\n")
+        .write("output_validators/v/check", check);
+    legacy.write("data/testdata.yaml", "output_validator_flags: last");
+    let new = package(NEW);
+    new.write("output_validator/run", check)
+        .write("data/secret/1.yaml", "output_validator_args: [0.10, last]\nargs: ['2']");
+    assert_eq!(legacy.verdicts("run 'echo 2' cat", 1), "AC WA");
+    assert_eq!(new.verdicts("run echo 'echo 3'", 1), "AC WA");
+    assert_eq!(legacy.list("output_validators/v"), ["build", "check"]);
+}
+
+#[test]
+fn folders_and_submissions_yaml_say_what_is_demanded() {
+    let mixed = format!("{DOUBLE} if (n == 2) abort(); if (n == 3) puts(\"more\");");
+    let with = |metadata: &str, folder: &str, rules: &str| {
+        let sandbox = package(metadata);
+        sandbox.case("data/secret/hard/2", "2", "4").case("data/secret/hard/3", "3", "6");
+        sandbox
+            .c(&format!("submissions/{folder}/b.c"), &mixed)
+            .write("submissions/submissions.yaml", rules)
+            .run("run")
+    };
+    with("", "run_time_error", "").exits(0);
+    with(NEW, "run_time_error", "").exits(1);
+    with(NEW, "rejected", "").exits(0);
+    with(NEW, "brute_force", "").exits(1);
+    with(NEW, "run_time_error", "run_time_error:\n  permitted: [AC, WA, RTE]").exits(0);
+    with(NEW, "run_time_error", "run_time_error/*:\n  permitted: [AC, WA, RTE]").exits(1);
+    with(
+        NEW,
+        "other",
+        "other/{a,b}.c:\n  secret/1: {permitted: [AC]}\n  secret/h*: {required: [WA]}",
+    )
+    .exits(0);
+    with(NEW, "other", "other:\n  secret/1: {required: [WA]}")
+        .exits(1)
+        .says("on some case of secret/1");
+    with(NEW, "other", "other:\n  permited: [AC]").exits(2).says("did you mean `permitted`?");
+}
+
+#[test]
+fn what_is_not_supported_is_noted_or_refused() {
+    package("type: scoring\nlimits: {code: 1}\nour_key: 1")
+        .run("run")
+        .exits(0)
+        .says("scores are not computed")
+        .says("limits: code")
+        .says("`our_key`");
+    for (metadata, file, text, said) in [
+        ("type: multi-pass", "x", "", "multi-pass problems are not supported"),
+        ("problem_format_version: 2099-01", "x", "", "`2099-01` is not known"),
+        ("validator_flag: case_sensitive", "x", "", "did you mean `validator_flags`?"),
+        ("validator_flags: float_tolerence 1", "x", "", "did you mean `float_tolerance`?"),
+        ("validation: custom", "x", "", "the package has none"),
+        ("limits:\n  memory: lots", "x", "", "line 2"),
+        ("", "include/c/driver.c", "", "included files are not supported"),
+        ("", "data/secret/1.files/a", "", "extra files are not supported"),
+        ("", "data/secret/2.in", "", "2.in: has no .ans file"),
+        (
+            "constants: {most: 5}",
+            "submissions/accepted/b.c",
+            "int n = {{most}};",
+            "templates for constants are not supported",
+        ),
+    ] {
+        package(metadata).write(file, text).refuses("run", said);
+    }
+}
+
+#[test]
+fn yaml_is_read_as_people_save_it_and_within_limits() {
+    package("")
+        .write("problem.yaml", utf16("name: é\n\nlimits:\n  time_limit: 3\n"))
+        .run("run")
+        .exits(0)
+        .says("3 s");
+    package(&format!("name: {}", "[".repeat(100_000))).refuses("run", "problem.yaml: ");
+    let laughs: String =
+        (1..30).map(|at| format!("k{at}: &a{at} [*a{0}, *a{0}, *a{0}]\n", at - 1)).collect();
+    package(&format!("k0: &a0 [x]\n{laughs}")).refuses("run", "problem.yaml: ");
+}
+
+#[test]
+fn fuzz_uses_the_input_validators_and_an_accepted_submission() {
+    let sandbox = Sandbox::copy_of("mean");
+    sandbox.copy("fixtures/max-subarray", "");
+    let report = sandbox
+        .json("fuzz submissions/run_time_error/fears_negatives.c --generator gen.c --runs 99", 1);
+    assert_eq!(column(&report["findings"], "validated"), "true");
+    assert_eq!(sandbox.read(report["findings"][0]["regression_file"].as_str().unwrap()), "1\n-1\n");
+    sandbox.refuses(
+        "fuzz --generator 'echo 0'",
+        "the validator input_validators/bounds.c rejects the input",
+    );
+}
+
+#[test]
+#[ignore = "needs Python and Java"]
+fn submissions_of_several_files_find_their_entry_point() {
+    let sandbox = package(&NEW.replace('1', "10"));
+    let main = "import twice\nprint(twice.of(int(input())))";
+    for (folder, entry) in [("py", "__main__.py"), ("named", "start.py")] {
+        sandbox
+            .write(&format!("submissions/accepted/{folder}/{entry}"), main)
+            .write(&format!("submissions/accepted/{folder}/twice.py"), "of = (2).__mul__");
+    }
+    sandbox.write("submissions/accepted/j/A.java", "public class A { static int two = 2; }");
+    sandbox.write(
+        "submissions/accepted/j/B.java",
+        "public class B { public static void main(String[] a) { System.out.println(A.two); } }",
+    );
+    sandbox.write(
+        "submissions/submissions.yaml",
+        "accepted/named: {language: python3, entrypoint: start.py}",
+    );
+    assert_eq!(sandbox.verdicts("run", 0), "AC AC AC AC");
+}

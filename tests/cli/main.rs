@@ -1,0 +1,24 @@
+//! Tests of the `flipjudge` binary, with real compilers and real processes.
+//!
+//! Those that need more than Rust and a C compiler are ignored unless `--include-ignored` is given.
+//! Every solver that misbehaves ends by itself within seconds.
+
+mod bench;
+mod browser;
+mod building;
+mod checking;
+mod cleanup;
+mod flip_game;
+mod fork_server;
+mod fuzzing;
+mod installing;
+mod interactive;
+mod kattis;
+mod problems;
+mod readme;
+mod regression;
+mod reports;
+mod sandbox;
+mod shards;
+mod verdicts;
+mod zips;

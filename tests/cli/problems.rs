@@ -1,0 +1,149 @@
+//! Which problem a command is about, its cases and its settings.
+
+use crate::sandbox::{DOUBLE, SAMPLE, Sandbox, column, utf16};
+
+#[test]
+fn cases_are_found_under_every_judges_naming() {
+    let namings = [
+        ("test/N.in", "test/N.out", "test/2 test/10"),
+        ("data/secret/a/N.in", "data/secret/a/N.ans", "data/secret/a/2 data/secret/a/10"),
+        ("I.N", "O.N", "I.2 I.10"),
+        ("tests/N", "tests/N.a", "tests/2 tests/10"),
+        ("input/inputN.txt", "output/outputN.txt", "input/input2 input/input10"),
+        ("in/x_N.in", "out/x_N.out", "in/x_2 in/x_10"),
+        ("N.IN", "N.OUT", "2 10"),
+    ];
+    for (input, answer, names) in namings {
+        let sandbox = Sandbox::new();
+        for number in ["10", "2"] {
+            sandbox
+                .write(&format!("p/{}", input.replacen('N', number, 1)), number)
+                .write(&format!("p/{}", answer.replacen('N', number, 1)), number);
+        }
+        let report = sandbox.json("run cat --problem p", 0);
+        assert_eq!(column(&report["results"], "case"), names);
+        assert_eq!(report["notes"].to_string(), "[]");
+    }
+}
+
+#[test]
+fn what_is_skipped_is_said_and_litter_is_not() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("t/1", "1", "1")
+        .write("t/1.out", "wrong")
+        .write("t/2.ans", "")
+        .write("t/3.inp", "");
+    sandbox.write("t/1.in~", "").write("t/#1.in#", "").write("t/.1.in", "").write("t/a.cpp", "");
+    std::os::unix::fs::symlink(".", sandbox.path("t/loop")).unwrap();
+    std::os::unix::fs::symlink("1.in", sandbox.path("t/4.in")).unwrap();
+    std::os::unix::fs::symlink("1.ans", sandbox.path("t/4.ans")).unwrap();
+    sandbox.run("run cat --cases t").exits(0).says("2 AC").says("of a case: 1.out, 2.ans, 3.inp\n");
+}
+
+#[test]
+fn names_do_not_collide() {
+    let sandbox = Sandbox::new();
+    sandbox.case("a/1", "1", "1").case("b/1", "1", "1").case("b/2", "1", "1");
+    assert_eq!(
+        column(&sandbox.json("run cat --cases a --cases b --cases a/1.in", 0)["results"], "case"),
+        "a/1 b/1 2"
+    );
+    assert_eq!(
+        column(
+            &sandbox.json("run cat --problem . --only b --only 'a/[0-9]'", 0)["results"],
+            "case"
+        ),
+        "a/1 b/1 b/2"
+    );
+}
+
+#[test]
+fn the_first_rule_that_applies_picks_the_problem() {
+    let sandbox = Sandbox::new();
+    let problem = |line: &str| {
+        sandbox.run(&format!("run {line}")).stdout.split(':').next().unwrap().to_owned()
+    };
+    sandbox
+        .write("board.txt", SAMPLE)
+        .run("run cat --generate 0")
+        .exits(1)
+        .says("flip-game: ")
+        .says("give --problem");
+    assert_eq!(
+        [
+            problem("cat --cases board.txt"),
+            problem("cat --generator echo"),
+            problem("--cases board.txt")
+        ],
+        ["work", "work", "flip-game"]
+    );
+    sandbox.case("test/1", "1", "1").case("other/1", "1", "1");
+    assert_eq!(
+        [problem("cat"), problem("cat reference --only sample"), problem("cat --problem other")],
+        ["work", "flip-game", "other"]
+    );
+    sandbox.write("flipjudge.toml", "solvers = ['cat']");
+    assert_eq!([problem(""), problem("--problem flip-game --only sample")], ["work", "flip-game"]);
+}
+
+#[test]
+fn settings_hold_limits_and_the_command_line_wins() {
+    let sandbox = Sandbox::doubling();
+    let settings = "time_limit = 1.5\nmemory_limit = '32M'\nchecker = 'lines'\nignore_case = true\nsolvers = ['a.c']\n";
+    for saved in
+        [settings.into(), utf16(settings), [b"# caf\xe9\r\n", settings.as_bytes()].concat()]
+    {
+        sandbox
+            .c("a.c", DOUBLE)
+            .write("flipjudge.toml", saved)
+            .run("run")
+            .exits(0)
+            .says("1.5 s, 32 MiB, checked by lines, any letter case");
+    }
+    sandbox
+        .run("run --memory-limit 1G --checker exact")
+        .exits(0)
+        .says("1.5 s, 1 GiB, checked by exact");
+}
+
+#[test]
+fn bad_settings_get_their_place_and_cause() {
+    for (settings, said) in [
+        (
+            "\ntime_limt = 1",
+            "flipjudge.toml: line 2, column 1: unknown key `time_limt`; did you mean `time_limit`?",
+        ),
+        ("[languages.c]\nflag = ''", "line 2, column 1: unknown key `flag`; did you mean `flags`?"),
+        ("[languages.go]\ntool = 'go'", "needs `extensions` and `run`"),
+        ("memory_limit = 'lots'", "line 1, column 16: `lots` is not a size"),
+        ("checker = 'chek.c'", "line 1, column 11: chek.c: no such file"),
+        ("[expect]\ncat = 'WRONG'", "line 2, column 7: `WRONG` is not AC"),
+        ("time_limit = 1s", "line 1, column 14"),
+        (&format!("cases = {}", "[".repeat(100_000)), "line 1"),
+        (&"#".repeat(2 << 20), "larger than the limit of 1 MiB"),
+    ] {
+        Sandbox::doubling().write("flipjudge.toml", settings).refuses("run cat", said);
+    }
+}
+
+#[test]
+fn an_invalid_case_is_named() {
+    let sandbox = Sandbox::doubling();
+    sandbox.refuses(
+        "run cat --validator 'grep -q 1'",
+        "tests/2.in: the validator grep -q 1 rejects the input",
+    );
+}
+
+#[test]
+fn the_worked_example_runs() {
+    let sandbox = Sandbox::copy_of("poj2965");
+    sandbox.run("run --generate 30").exits(0).says("Every solver did as expected on 34 cases");
+    sandbox.run("run solutions/subsets.c --checker tokens").exits(1);
+    sandbox.run("fuzz --runs 50").exits(0).says("No failing input found");
+    sandbox
+        .run("fuzz solutions/counts_itself_twice.c --runs 50")
+        .exits(1)
+        .says("a handle is still closed");
+}

@@ -1,0 +1,37 @@
+//! Expected verdicts, and `run --baseline`.
+
+use crate::sandbox::{DOUBLE, Sandbox, column};
+
+#[test]
+fn a_known_wrong_solver_that_passes_fails_the_run() {
+    let sandbox = Sandbox::doubling();
+    sandbox
+        .write("flipjudge.toml", "[expect]\n'wrong.c' = ['wa', 'TLE']")
+        .c("wrong.c", r#"puts("2");"#);
+    sandbox.run("run").exits(0).says("1 AC, 1 WA, as expected");
+    sandbox.run("run --only tests/1").exits(0);
+    sandbox
+        .c("wrong.c", DOUBLE)
+        .run("run")
+        .exits(1)
+        .says("wrong.c was expected to get WA or TLE on some case");
+    sandbox.c("wrong.c", "abort();").run("run ./wrong.c").exits(1).says("SIGABRT");
+}
+
+#[test]
+fn a_baseline_fails_only_for_what_got_worse() {
+    let sandbox = Sandbox::doubling();
+    let changes = |body: &str, code| {
+        let changes =
+            sandbox.c("a.c", body).json("run a.c --baseline base.json", code)["changes"].take();
+        ["case", "before", "after", "worse"].map(|field| column(&changes, field)).join("|")
+    };
+    sandbox.c("a.c", r#"puts("2");"#).run("run a.c --out base.json").exits(1);
+    assert_eq!(changes(r#"puts("2");"#, 0), "|||");
+    assert_eq!(changes(DOUBLE, 0), "2|WA|AC|false");
+    assert_eq!(changes(&format!("{DOUBLE} return n - 1;"), 0), "2|WA|RE|false");
+    assert_eq!(changes(r#"puts("4");"#, 1), "1 2|AC WA|WA AC|true false");
+    sandbox.run("run a.c --baseline base.json").says("WA, worse").says("Worse than the baseline");
+    sandbox.case("tests/3", "3", "6");
+    assert_eq!(changes(r#"puts("2");"#, 1), "3|null|WA|true");
+}

@@ -1,0 +1,98 @@
+//! Zip files of a package or of plain cases.
+
+use std::io::{Cursor, Write};
+
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::sandbox::{Sandbox, column};
+
+/// An entry whose text starts with `->` is a link.
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default();
+    let stored = options.compression_method(zip::CompressionMethod::Stored);
+    for &(name, text) in entries {
+        match text.strip_prefix("->") {
+            Some(target) => writer.add_symlink(name, target, options).unwrap(),
+            None => {
+                writer.start_file(name, if text.is_empty() { stored } else { options }).unwrap();
+                writer.write_all(text.as_bytes()).unwrap();
+            }
+        }
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn cases_open_with_or_without_a_top_folder() {
+    for top in ["", "tests/", "from\\windows\\"] {
+        let names = ["1.in", "1.out", "2.in", "2.out"].map(|name| format!("{top}{name}"));
+        let entries = [
+            (&*names[0], "7"),
+            (&names[1], "7"),
+            (&names[2], "->1.in"),
+            (&names[3], "7"),
+            ("__MACOSX/._1.in", "x"),
+        ];
+        let sandbox = Sandbox::new();
+        sandbox.write("t.ZIP", zip(&entries));
+        for option in ["--problem", "--cases"] {
+            assert_eq!(
+                column(&sandbox.json(&format!("run cat {option} t.ZIP"), 0)["results"], "case"),
+                "1 2"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_package_opens_and_its_errors_name_the_archive() {
+    let with = |metadata| {
+        let sandbox = Sandbox::new();
+        let source = r#"int puts(const char *); int main() { puts("2"); }"#;
+        sandbox.write(
+            "p.zip",
+            zip(&[
+                ("p/problem.yaml", metadata),
+                ("p/data/secret/1.in", "1"),
+                ("p/data/secret/1.ans", "2"),
+                ("p/submissions/accepted/a.c", source),
+            ]),
+        );
+        let ran = sandbox.run("run --problem p.zip");
+        assert_eq!(sandbox.list("../cache/flipjudge"), [""; 0]);
+        ran
+    };
+    with("name: P").exits(0).says("p: 1 case").says("accepted/a.c");
+    with("type: multi-pass").exits(2).says("error: p.zip/p/problem.yaml: multi-pass");
+}
+
+#[test]
+fn an_archive_that_leaves_its_folder_or_passes_a_limit_is_refused() {
+    let refused = |bytes: &[u8], said| {
+        let sandbox = Sandbox::new();
+        sandbox.write("t.zip", bytes).refuses("run cat --problem t.zip", said);
+    };
+    for name in ["../../1.in", "a/../../1.in", "..\\1.in", "C:\\1.in"] {
+        refused(&zip(&[(name, "1")]), "leaves the archive's folder");
+    }
+    refused(&zip(&[("a/1.in", "->../../outside")]), "`a/1.in`: is a link that leaves");
+    refused(&zip(&[(&("a/".repeat(40) + "1.in"), "1")]), "nests deeper");
+    refused(&zip(&[("1.in", "1")])[..40], "t.zip: not a whole zip file");
+
+    let names: Vec<String> = (0..100_001).map(|number| number.to_string()).collect();
+    refused(
+        &zip(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()),
+        "limit of 100,000 entries",
+    );
+    // An entry's unpacked size is 24 bytes into its record in the central directory.
+    let claiming = |size: u32| {
+        let mut bytes = zip(&[("1.in", &"1".repeat(999)), ("2.in", "2")]);
+        for at in memchr::memmem::find_iter(&bytes.clone(), b"PK\x01\x02") {
+            bytes[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+        }
+        bytes
+    };
+    refused(&claiming(3 << 30), "unpacks to more than the limit of 4 GiB");
+    refused(&claiming(5), "the entry `1.in`");
+}
