@@ -22,6 +22,8 @@ mod cli;
 mod files;
 mod flip;
 mod fuzz;
+#[cfg(any(test, feature = "unstable-fuzzing"))]
+pub mod fuzz_targets;
 mod judge;
 mod model;
 mod problem;

@@ -12,10 +12,10 @@ use crate::model::{Error, Result, units};
 
 const EXAMPLES: &str = "\
 Examples:
-  flipjudge bench                             the three 2009 solvers of Flip Game
+  flipjudge bench                             the three 2009 solvers
   flipjudge bench a.cpp b.cpp --cases tests   which is faster, and how surely
   flipjudge bench a.cpp --cases tests --out base.json
-  flipjudge bench a.cpp --cases tests --baseline base.json --max-regression 10%";
+  flipjudge bench a.cpp --cases tests --baseline base.json --max-regression 5%";
 
 /// Time solvers on a corpus, with every output checked
 #[derive(clap::Args)]

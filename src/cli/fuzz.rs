@@ -16,10 +16,10 @@ use crate::problem::Kind;
 
 const EXAMPLES: &str = "\
 Examples:
-  flipjudge fuzz mine.cpp                     a Flip Game solver needs no set-up
+  flipjudge fuzz mine.cpp      a Flip Game solver needs no set-up
+  flipjudge fuzz --spellings   where the 2009 readers part ways
   flipjudge fuzz a.cpp --generator gen.py --reference brute.py
-  flipjudge fuzz a.cpp b.cpp --generator 'gen.cpp {seed} {size}' --duration 1min
-  flipjudge fuzz --spellings                  where the 2009 readers part ways";
+  flipjudge fuzz a.cpp b.cpp --generator 'gen.cpp {seed} {size}' --duration 60";
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 

@@ -13,10 +13,10 @@ use crate::problem::{Kind, board_case};
 
 const EXAMPLES: &str = "\
 Examples:
-  flipjudge run                               the three 2009 solvers of Flip Game
-  flipjudge run mine.cpp bit-ring             yours beside one of them
-  flipjudge run a.cpp b.py --cases tests      any problem's cases
-  flipjudge run --problem package.zip         every submission of a Kattis package
+  flipjudge run                            the three 2009 solvers of Flip Game
+  flipjudge run mine.cpp bit-ring          yours beside one of them
+  flipjudge run a.cpp b.py --cases tests   any problem's cases
+  flipjudge run --problem package.zip      every submission of a Kattis package
   flipjudge run --exhaustive --shard 1/8 --out 1.json";
 
 /// Judge solvers side by side

@@ -9,7 +9,7 @@ use super::progress::Bar;
 use crate::judge::{self, Flow, Judge, Options, Progress, Role};
 use crate::model::report::{self, Head};
 use crate::model::{Case, Data, Error, Expectation, Hasher, Result, units};
-use crate::problem::{Choice, Entry, Kind, Problem, board_case};
+use crate::problem::{Choice, Entry, Kind, Problem, Unpacked, board_case};
 use crate::process::{Launcher, interrupt, system};
 use crate::solver::{Builder, Spec};
 use crate::{files, flip};
@@ -46,7 +46,6 @@ impl Session {
             solvers: &solvers,
             cases: &judging.cases,
             has_generator: args.generator.is_some() || plain,
-            has_program: !solvers.is_empty(),
         };
         let mut problem = choice.open()?;
         apply(&mut problem, args, judging)?;
@@ -60,7 +59,10 @@ impl Session {
         };
         Ok(Self {
             entries: entries(&problem, solvers),
-            builder: Builder::new(problem.languages.clone())?,
+            builder: Builder::new(
+                problem.languages.clone(),
+                problem.unpacked.iter().map(Unpacked::folder).collect(),
+            )?,
             options,
             seed: args.seed.unwrap_or(DEFAULT_SEED),
             bar: Bar::new(),

@@ -43,10 +43,14 @@ impl Unpacked {
         Ok(Self { root, archive: archive.to_owned(), keeper })
     }
 
+    pub fn folder(&self) -> PathBuf {
+        self.keeper.files()
+    }
+
     /// Names files in `message` by their archive, not by where they were unpacked.
     pub fn as_typed(all: &[Self], message: &str) -> String {
         all.iter().fold(message.to_owned(), |message, one| {
-            message.replace(&*one.keeper.files().to_string_lossy(), &one.archive.to_string_lossy())
+            message.replace(&*one.folder().to_string_lossy(), &one.archive.to_string_lossy())
         })
     }
 

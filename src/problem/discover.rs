@@ -213,26 +213,25 @@ impl Problem {
         naming::answers_to(input).pop().unwrap_or_else(|| input.with_extension("ans"))
     }
 
-    /// Cases that share a name get their whole path for one, and the same file is judged once.
+    /// A file named twice is judged once, and different files that share a name get their whole
+    /// path for one.
     pub fn make_names_unique(&mut self) {
-        let shared = |cases: &[Case]| -> HashSet<String> {
-            let mut seen = HashSet::new();
-            cases
-                .iter()
-                .filter(|case| !seen.insert(&case.name))
-                .map(|case| case.name.clone())
-                .collect()
-        };
         for name_of in [naming::case_name, |path: &Path| path.display().to_string()] {
-            let shared = shared(&self.cases);
-            for case in self.cases.iter_mut().filter(|case| shared.contains(&case.name)) {
-                if let Data::File(path) = &case.input {
-                    case.name =
-                        name_of(Unpacked::as_typed(&self.unpacked, &files::shown(path)).as_ref());
+            let mut seen = HashSet::new();
+            let repeated = self.cases.iter().filter(|case| !seen.insert(&case.name));
+            let shared: HashSet<String> = repeated.map(|case| case.name.clone()).collect();
+            let mut inputs = HashSet::new();
+            self.cases.retain_mut(|case| match &case.input {
+                Data::File(path) if shared.contains(&case.name) => {
+                    let typed = Unpacked::as_typed(&self.unpacked, &files::shown(path));
+                    case.name = name_of(typed.as_ref());
+                    inputs.insert(typed)
                 }
+                _ => true,
+            });
+            if shared.is_empty() {
+                return;
             }
         }
-        let (shared, mut seen) = (shared(&self.cases), HashSet::new());
-        self.cases.retain(|case| !shared.contains(&case.name) || seen.insert(case.name.clone()));
     }
 }

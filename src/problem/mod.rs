@@ -14,6 +14,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use archive::Unpacked;
+#[cfg(any(test, feature = "unstable-fuzzing"))]
+pub use config::apply as apply_settings;
 pub use discover::KEPT_SUFFIXES;
 pub use flip_game::board_case;
 pub use select::Choice;

@@ -18,8 +18,6 @@ pub struct Choice<'a> {
     /// In place of the problem's own.
     pub cases: &'a [PathBuf],
     pub has_generator: bool,
-    /// An outside program is named, which may be for any problem.
-    pub has_program: bool,
 }
 
 fn folder_name(folder: &Path) -> String {
@@ -48,7 +46,7 @@ impl Choice<'_> {
             }
             None if Problem::is_at(here) => self.open_folder(&mut problem, here),
             None if self.has_generator
-                || (self.has_program
+                || (!self.solvers.is_empty()
                     && (!self.cases.is_empty()
                         || has_cases_here()
                         || has_cases(&problem.saved_folder()))) =>

@@ -28,7 +28,11 @@ struct Server {
 }
 
 #[derive(Default)]
-pub struct ForkServers(Vec<Server>);
+pub struct ForkServers {
+    live: Vec<Server>,
+    /// Builds whose server died. Whatever killed it would do so again.
+    dead: Vec<OsString>,
+}
 
 impl ForkServers {
     /// Starts the program as a clone of `build`, and `build` itself if need be.
@@ -40,23 +44,25 @@ impl ForkServers {
         streams: [BorrowedFd; 3],
     ) -> io::Result<Pid> {
         let identity = (build.to_owned(), request.words.len(), request.limits.memory);
-        let mut server = match self.0.iter().position(|server| server.identity == identity) {
-            Some(index) => self.0.swap_remove(index),
+        let mut server = match self.live.iter().position(|server| server.identity == identity) {
+            Some(index) => self.live.swap_remove(index),
+            None if self.dead.contains(&identity.0) => return Err(io::ErrorKind::BrokenPipe.into()),
             None => Server::start(identity)?,
         };
         // A server that fails is dropped here, and then swept up like any other stray process.
         let pid = server.clone_for(request, folder, streams)?;
-        self.0.push(server);
+        self.live.push(server);
         Ok(pid)
     }
 
     pub fn includes(&self, pid: Pid) -> bool {
-        self.0.iter().any(|server| server.pid == pid)
+        self.live.iter().any(|server| server.pid == pid)
     }
 
     /// Forgets the server with this pid, if it is one.
     pub fn forget(&mut self, pid: Pid) -> bool {
-        self.0.extract_if(.., |server| server.pid == pid).count() > 0
+        let gone = self.live.extract_if(.., |server| server.pid == pid).next();
+        gone.map(|server| self.dead.push(server.identity.0)).is_some()
     }
 }
 

@@ -248,7 +248,7 @@ pub fn story(finding: &Finding) -> Vec<String> {
         (finding.flaky, "flaky: the same input does not fail every time"),
         (
             !finding.validated,
-            "unvalidated: without --validator, the shrunk input may break the problem's rules",
+            "unvalidated: with no validator, the shrunk input may break the problem's rules",
         ),
     ];
     story.extend(flags.into_iter().filter(|(is, _)| *is).map(|(_, text)| text.to_owned()));

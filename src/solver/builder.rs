@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf, absolute};
 use std::time::SystemTime;
 
 use super::cache::Cache;
-use super::compile::{Compiled, Places, Workshop};
+use super::compile::{Places, Workshop};
 use super::language::{Language, Languages};
 use super::sources::{self, Sources};
 use super::spec::Target;
@@ -32,17 +32,25 @@ pub enum Built {
 pub struct Builder {
     languages: Languages,
     cache: Cache,
+    /// Folders that last only for this command, as unpacked zips do. Builds of what is in one are
+    /// kept beside it, since no later run could use them.
+    fleeting: Vec<PathBuf>,
     /// Holds the builds where the user has no cache folder.
     _temporary: Option<Launcher>,
 }
 
 impl Builder {
-    pub fn new(languages: Languages) -> Result<Self> {
+    pub fn new(languages: Languages, fleeting: Vec<PathBuf>) -> Result<Self> {
         let (cache, temporary) = match Cache::of_user() {
             Some(cache) => (cache, None),
             None => Launcher::start().map(|it| (Cache { folder: it.files() }, Some(it)))?,
         };
-        Ok(Self { languages, cache, _temporary: temporary })
+        Ok(Self { languages, cache, fleeting, _temporary: temporary })
+    }
+
+    fn cache_for(&self, source: &Path) -> Cache {
+        let home = self.fleeting.iter().find(|folder| source.starts_with(folder));
+        Cache { folder: home.map_or(&*self.cache.folder, |it| files::parent(it)).to_owned() }
     }
 
     /// `limits` are those that the program will run under.
@@ -94,24 +102,6 @@ impl Builder {
         }
     }
 
-    /// The folder of the cached build, made by `make` if there is none; or the words of refusal.
-    fn cached(
-        &self,
-        key: &Hasher,
-        workshop: &mut Workshop,
-        started: SystemTime,
-        make: impl FnOnce(&Path, &mut Workshop) -> Result<Compiled>,
-    ) -> Result<std::result::Result<PathBuf, String>> {
-        if let Some(found) = self.cache.find(key) {
-            return Ok(Ok(found));
-        }
-        let out = workshop.out()?;
-        match make(&out, workshop)? {
-            Ok(()) => self.cache.store(key, &out, started).map(Ok),
-            Err(words) => Ok(Err(text::escape(text::head(words.trim_end().as_bytes(), 8 << 10)))),
-        }
-    }
-
     fn build_sources(
         &self,
         language: &Language,
@@ -123,7 +113,8 @@ impl Builder {
             Ok(tool) => tool,
             Err(reason) => return Ok(Built::Unavailable(reason)),
         };
-        let mut workshop = Workshop::new(&self.cache.folder);
+        let cache = self.cache_for(&sources.files[0].path);
+        let mut workshop = Workshop::new(&cache.folder);
         let (mut key, mut digest) = (Hasher::default(), Hasher::default());
         key.add(tool.identify(language, &mut workshop)?).add(FORK_SERVER_SOURCE);
         let context = (std::env::current_dir().ok(), SEARCH_PATHS.map(std::env::var_os));
@@ -146,7 +137,7 @@ impl Builder {
             }
             Ok(words)
         };
-        let made = self.cached(&key, &mut workshop, started, |out, workshop| {
+        let made = cache.find_or_make(&key, &mut workshop, started, |out, workshop| {
             sources.write_copies(out)?;
             let compiled = match &language.build {
                 Some(template) => workshop.step(command(template, out)?)?,
@@ -194,24 +185,29 @@ impl Builder {
             let direct = files::starts_with(&path, b"#!") || files::starts_with(&path, files::ELF);
             if direct { vec![path.into()] } else { vec!["/bin/sh".into(), path.into()] }
         };
-        let mut workshop = Workshop::new(&self.cache.folder);
-        let made = self.cached(&key, &mut workshop, SystemTime::now(), |out, workshop| {
-            for (name, bytes) in &contents {
-                let path = out.join(name);
-                let is_script = name == Path::new("build") || name == Path::new("run");
-                files::create(&path, &if is_script { text::clean(bytes) } else { bytes.into() })?;
-                // A zip made on Windows keeps no execute bits.
-                fs::set_permissions(&path, Permissions::from_mode(0o755)).at(&path)?;
-            }
-            let built = match out.join("build").is_file() {
-                true => workshop.step_in(script(out.join("build")), out)?,
-                false => Ok(()),
-            };
-            if built.is_ok() && !out.join("run").is_file() {
-                return Err(Error::file(folder, "its `build` script made no `run`"));
-            }
-            Ok(built)
-        })?;
+        let cache = self.cache_for(folder);
+        let mut workshop = Workshop::new(&cache.folder);
+        let made =
+            cache.find_or_make(&key, &mut workshop, SystemTime::now(), |out, workshop| {
+                for (name, bytes) in &contents {
+                    let path = out.join(name);
+                    let is_script = name == Path::new("build") || name == Path::new("run");
+                    files::create(
+                        &path,
+                        &if is_script { text::clean(bytes) } else { bytes.into() },
+                    )?;
+                    // A zip made on Windows keeps no execute bits.
+                    fs::set_permissions(&path, Permissions::from_mode(0o755)).at(&path)?;
+                }
+                let built = match out.join("build").is_file() {
+                    true => workshop.step_in(script(out.join("build")), out)?,
+                    false => Ok(()),
+                };
+                if built.is_ok() && !out.join("run").is_file() {
+                    return Err(Error::file(folder, "its `build` script made no `run`"));
+                }
+                Ok(built)
+            })?;
         Ok(made
             .map_or_else(Built::Refused, |out| Built::Ready(Program::new(script(out.join("run"))))))
     }

@@ -10,8 +10,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use super::compile::{Compiled, Workshop};
 use crate::files;
-use crate::model::{At, Hasher, Result};
+use crate::model::{At, Hasher, Result, text};
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -44,7 +45,25 @@ impl Cache {
         self.folder.join(key.hex())
     }
 
-    pub fn find(&self, key: &Hasher) -> Option<PathBuf> {
+    /// The folder of the build, made by `make` if there is none; or the words of refusal.
+    pub fn find_or_make(
+        &self,
+        key: &Hasher,
+        workshop: &mut Workshop,
+        started: SystemTime,
+        make: impl FnOnce(&Path, &mut Workshop) -> Result<Compiled>,
+    ) -> Result<std::result::Result<PathBuf, String>> {
+        if let Some(found) = self.find(key) {
+            return Ok(Ok(found));
+        }
+        let out = workshop.out()?;
+        match make(&out, workshop)? {
+            Ok(()) => self.store(key, &out, started).map(Ok),
+            Err(words) => Ok(Err(text::escape(text::head(words.trim_end().as_bytes(), 8 << 10)))),
+        }
+    }
+
+    fn find(&self, key: &Hasher) -> Option<PathBuf> {
         let place = self.place_of(key, &fs::read(self.list_of(key)).ok()?);
         let folder = File::open(&place).ok()?;
         let _ = folder.set_modified(SystemTime::now());
@@ -52,7 +71,7 @@ impl Cache {
     }
 
     /// Moves the finished build `out`, begun at `started`, into the cache.
-    pub fn store(&self, key: &Hasher, out: &Path, started: SystemTime) -> Result<PathBuf> {
+    fn store(&self, key: &Hasher, out: &Path, started: SystemTime) -> Result<PathBuf> {
         let read = dependencies(out);
         let list = read.iter().map(|path| path.as_os_str().as_bytes()).collect::<Vec<_>>().join(&0);
         let mut place = self.place_of(key, &list);

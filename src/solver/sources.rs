@@ -61,7 +61,7 @@ pub fn language_of<'a>(
     found.dedup_by_key(|language| &language.name);
     match found[..] {
         [one] => Ok(one),
-        [] => Err("is not executable, and is in no language that `flipjudge list` shows".into()),
+        [] => Err("is in no known language, and is not executable".into()),
         [a, b, ..] => Err(format!("mixes {} and {}", a.name, b.name)),
     }
 }

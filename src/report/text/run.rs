@@ -97,7 +97,7 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
                     }
                     verdict => (Tone::of(verdict), verdict.to_string()),
                 });
-            table.toned(group, cells);
+            table.toned(group.strip_prefix("secret/").unwrap_or(group), cells);
         }
         let outcome = |it: &Standing| {
             if it.passed { (Tone::Good, "yes".into()) } else { (Tone::Bad, "NO".into()) }

@@ -6,15 +6,16 @@ use super::page::{Page, Tone, WIDTH, flat};
 
 const GUTTER: usize = 2;
 const WIDEST_CELL: usize = 38;
-const NARROWEST_NAME: usize = 14;
+/// How far a name may be cut: one that names a row, and any other.
+const NARROWEST_NAMES: [usize; 2] = [26, 12];
 
 struct Column {
     /// The heading first.
     cells: Vec<(Tone, String)>,
     width: usize,
     right: bool,
-    /// Its cells are names, which may be cut to keep the table in one band.
-    yields: bool,
+    /// How far it may be cut to keep the table in one band.
+    narrowest: usize,
 }
 
 #[derive(Default)]
@@ -46,7 +47,7 @@ impl Table {
         if cells.iter().any(|(_, text)| !text.is_empty()) {
             cells.insert(0, (heading.0, shorten(heading.1, WIDEST_CELL)));
             let width = cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
-            self.columns.push(Column { cells, width, right, yields: false });
+            self.columns.push(Column { cells, width, right, narrowest: width });
         }
         self
     }
@@ -96,15 +97,16 @@ impl Table {
         cells: impl IntoIterator<Item = S>,
     ) -> &mut Self {
         let before = self.columns.len();
-        self.text(heading, cells).columns[before..].iter_mut().for_each(|it| it.yields = true);
+        self.text(heading, cells).columns[before..]
+            .iter_mut()
+            .for_each(|it| it.narrowest = NARROWEST_NAMES[before.min(1)]);
         self
     }
 
     fn squeeze(&mut self) {
         let width: usize = self.columns.iter().map(|it| it.width + GUTTER).sum();
         let excess = (self.indent + width).saturating_sub(WIDTH + GUTTER);
-        let roomy =
-            self.columns.iter_mut().filter(|it| it.yields && it.width >= excess + NARROWEST_NAME);
+        let roomy = self.columns.iter_mut().filter(|it| it.width >= excess + it.narrowest);
         if let Some(column) = roomy.max_by_key(|it| it.width).filter(|_| excess > 0) {
             let most = column.width - excess;
             column.cells.iter_mut().for_each(|(_, text)| *text = shorten(text, most));

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Installs the last commit in each of the three ways, and runs the main job from an empty folder.
+# These are debug builds in the usual target folder, so that the dependencies are not built again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+export CARGO_TARGET_DIR=$PWD/target
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir "$work/empty" "$work/crate"
+
+check() {
+  cargo install --quiet --locked --debug --force --root "$work/root" "$@"
+  (cd "$work/empty" && "$work/root/bin/flipjudge" run | grep 'All 3 solvers are right')
+  rm "$work/root/bin/flipjudge"
+}
+
+check --path .
+git init --quiet --bare --initial-branch=main "$work/repository"
+git push --quiet "$work/repository" HEAD:refs/heads/main
+check --git "file://$work/repository" flipjudge
+cargo package --quiet --locked --no-verify --allow-dirty
+tar -xf "target/package/flipjudge-$(cargo pkgid | sed 's/.*[#@]//').crate" -C "$work/crate" --strip-components 1
+check --path "$work/crate"

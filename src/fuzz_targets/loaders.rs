@@ -1,0 +1,96 @@
+//! Targets for the readers of users' problems. Nothing that they load is run.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::files;
+use crate::model::{Error, Result};
+use crate::problem::{Choice, Problem, Unpacked, apply_settings};
+
+fn is_usable(problem: &Problem) -> bool {
+    let limits = problem.limits;
+    limits.wall() > Duration::ZERO
+        && limits.memory > 0
+        && limits.output > 0
+        && problem.limits_of_helpers().time > limits.time
+}
+
+/// Settings give usable limits or an error with a place, and the same when saved on Windows.
+pub fn settings(bytes: &[u8]) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let read = |bytes: &[u8]| -> Result<_> {
+        let mut problem = Problem::default();
+        let cases = apply_settings(&mut problem, &folder.path().join("flipjudge.toml"), bytes)?;
+        assert!(is_usable(&problem));
+        Ok((problem.limits, problem.comparison, problem.solvers.len(), cases))
+    };
+    let outcome = read(bytes).map_err(|error| error.to_string());
+    assert!(outcome.as_ref().err().is_none_or(|error| error.contains("flipjudge.toml: line ")));
+    if let Some(text) =
+        std::str::from_utf8(bytes).ok().filter(|it| !it.contains(['\r', '\0', '\u{feff}']))
+    {
+        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        assert_eq!(read(windows.as_bytes()).map_err(|error| error.to_string()), outcome);
+    }
+}
+
+/// The bytes, split at form feeds, are a package's YAML files. It opens whole, or the error names
+/// one of its files.
+pub fn package(bytes: &[u8]) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let fixed = [
+        "data/secret/g/1.in",
+        "data/secret/g/1.ans",
+        "submissions/accepted/a.c",
+        "submissions/rejected/b.c",
+    ];
+    let given = [
+        "problem.yaml",
+        "submissions/submissions.yaml",
+        "data/secret/test_group.yaml",
+        "data/secret/g/1.yaml",
+        "output_validator/run",
+    ];
+    for (name, bytes) in fixed
+        .into_iter()
+        .zip([&b"1"[..]; 4])
+        .chain(given.into_iter().zip(bytes.split(|&it| it == 0x0c)))
+    {
+        files::create(&folder.path().join(name), bytes).expect("a package's file");
+    }
+    let choice =
+        Choice { problem: Some(folder.path()), solvers: &[], cases: &[], has_generator: false };
+    match choice.open() {
+        Ok(problem) => {
+            assert!(is_usable(&problem) && problem.cases.len() == 1 && problem.solvers.len() == 2);
+            assert!(problem.solvers.iter().all(|solver| !solver.expected.is_empty()));
+            let programs = problem.checkers.len() + usize::from(problem.interactor.is_some());
+            assert_eq!(problem.cases[0].options.comparison.is_some(), programs == 0);
+        }
+        Err(error) => {
+            assert!(matches!(error, Error::File { path, .. } if path.starts_with(folder.path())))
+        }
+    }
+}
+
+/// Whether or not an archive is refused, nothing that it made is or leads outside its folder.
+pub fn archive(bytes: &[u8]) {
+    fn check(root: &Path, folder: &Path) {
+        for path in files::list(folder).expect("an unpacked folder") {
+            match std::fs::read_link(&path) {
+                Ok(target) => {
+                    assert!(target.starts_with(root) && target.iter().all(|part| part != ".."))
+                }
+                Err(_) if path.is_dir() => check(root, &path),
+                Err(_) => {}
+            }
+        }
+    }
+    let outer = tempfile::tempdir().expect("a temporary folder");
+    let root = outer.path().join("root");
+    std::fs::create_dir(&root).expect("a folder to unpack in");
+    let _ = Unpacked::unpack(Cursor::new(bytes), &root);
+    check(&root, &root);
+    assert_eq!(files::list(outer.path()).expect("the outer folder"), [root]);
+}

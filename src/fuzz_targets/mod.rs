@@ -1,0 +1,32 @@
+//! What the cargo-fuzz targets in `fuzz/` assert. **Unstable**: this module exists only with the
+//! feature `unstable-fuzzing`, and any release may change it. `cargo test` replays their seeds.
+
+mod boards;
+mod loaders;
+mod texts;
+
+pub use boards::{parser, readers, variants};
+pub use loaders::{archive, package, settings};
+pub use texts::{compare, report, shrinker};
+
+#[test]
+fn the_seeds_pass() {
+    let targets = [
+        ("parser", parser as fn(&[u8])),
+        ("readers", readers),
+        ("variants", variants),
+        ("archive", archive),
+        ("package", package),
+        ("settings", settings),
+        ("compare", compare),
+        ("report", report),
+        ("shrinker", shrinker),
+    ];
+    let seeds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+    assert_eq!(crate::files::list(&seeds).unwrap().len(), targets.len());
+    for (name, target) in targets {
+        let paths = crate::files::list(&seeds.join(name)).unwrap();
+        assert!(!paths.is_empty(), "{name}");
+        paths.iter().for_each(|path| target(&std::fs::read(path).unwrap()));
+    }
+}

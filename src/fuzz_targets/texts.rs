@@ -1,0 +1,85 @@
+//! Targets for comparing, shrinking and reporting.
+
+use crate::check::{self, Ruling};
+use crate::model::text::is_space;
+use crate::model::{Comparison, Layout, Tolerance};
+use crate::report::{Format, merge, parse, render};
+use crate::shrink::{Attempts, shrink};
+
+fn tokens(text: &[u8]) -> Vec<&[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect()
+}
+
+fn trimmed(text: &[u8]) -> &[u8] {
+    &text[..text.iter().rposition(|&byte| !is_space(byte)).map_or(0, |at| at + 1)]
+}
+
+fn has_no_controls(text: &str) -> bool {
+    !text.chars().any(|c| c.is_control() && c != '\n' && c != '\t')
+}
+
+/// The bytes, split at `|`, are an answer and an output. Each comparison matches its definition.
+pub fn compare(bytes: &[u8]) {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'|');
+    let (Some(answer), Some(output)) = (parts.next(), parts.next()) else { return };
+    let passes = |layout, ignore_case, bound: Option<f64>| {
+        let tolerance = bound.map(|bound| Tolerance { absolute: bound, relative: bound });
+        match check::compare(Comparison { layout, ignore_case, tolerance }, answer, output) {
+            Ruling::Wrong { why, diff } => {
+                assert!(
+                    why.starts_with("line ")
+                        && has_no_controls(&why)
+                        && has_no_controls(&diff)
+                        && diff.len() < 10_000
+                );
+                false
+            }
+            _ => true,
+        }
+    };
+    let lines = |text| Vec::from_iter(trimmed(text).split(|&byte| byte == b'\n').map(trimmed));
+    assert_eq!(passes(Layout::Exact, false, None), answer == output);
+    assert_eq!(passes(Layout::Exact, true, None), answer.eq_ignore_ascii_case(output));
+    assert_eq!(passes(Layout::Lines, false, None), lines(answer) == lines(output));
+    assert_eq!(passes(Layout::Tokens, false, None), tokens(answer) == tokens(output));
+    let ever_looser =
+        [None, Some(0.0), Some(1e-6), Some(0.5)].map(|bound| passes(Layout::Tokens, false, bound));
+    assert!(
+        ever_looser.is_sorted()
+            && (!ever_looser[3] || tokens(answer).len() == tokens(output).len())
+    );
+}
+
+/// The bytes, split at `|`, are a failing input and samples. The result still fails, and has no
+/// more tokens.
+pub fn shrinker(bytes: &[u8]) {
+    let mut texts = bytes.split(|&byte| byte == b'|').map(<[u8]>::to_vec);
+    let Some(input) = texts.next().filter(|input| input.contains(&b'7')) else { return };
+    let samples: Vec<Vec<u8>> = texts.collect();
+    let mut fails = |input: &[u8]| Some(input.contains(&b'7'));
+    let started = std::time::Instant::now();
+    let in_time = || started.elapsed().as_secs() < 1;
+    let result = shrink(
+        &input,
+        &samples,
+        bytes.len().is_multiple_of(2),
+        &mut Attempts::new(100, &mut fails),
+        &in_time,
+    );
+    assert!(result.contains(&b'7') && tokens(&result).len() <= tokens(&input).len());
+}
+
+/// A report that opens is stored again unchanged, and puts no control character in any format.
+pub fn report(bytes: &[u8]) {
+    let Ok(report) = parse(bytes) else { return };
+    assert_eq!(parse(&render(&report, Format::Json, false)).as_ref(), Ok(&report));
+    for format in [Format::Text, Format::Junit, Format::Html] {
+        assert!(
+            String::from_utf8(render(&report, format, false))
+                .is_ok_and(|text| has_no_controls(&text))
+        );
+    }
+    if let Ok(merged) = merge(vec![("report.json".into(), report.clone())]) {
+        assert_eq!(merged.head(), report.head());
+    }
+}
