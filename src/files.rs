@@ -11,6 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::model::units::{self, MIB};
 use crate::model::{At, Error, Result, suggestion, text};
+use crate::process;
 
 /// The most that a case, or a saved report, may hold.
 pub const LARGEST_DATA: u64 = 1024 * MIB;
@@ -42,7 +43,7 @@ pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
 pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if size <= most {
-        bytes.reserve_exact(size as usize + 1);
+        process::reserve_large(&mut bytes, size as usize + 1);
         stream.take(most + 1).read_to_end(&mut bytes).at(name)?;
     }
     if size.max(bytes.len() as u64) > most {

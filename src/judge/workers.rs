@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 use crate::model::{Error, Result};
-use crate::process::interrupt;
+use crate::process::{cores, interrupt};
 use crate::solver::Runner;
 
 /// Where long work says how it is going.
@@ -84,13 +84,21 @@ pub fn spread(
             }
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..jobs.min(count) {
-            // With fewer threads than asked for, the work is only slower.
-            let _ = std::thread::Builder::new().spawn_scoped(scope, labour);
-        }
-        labour();
+    let workers = jobs.min(count);
+    let started = std::thread::scope(|scope| {
+        let start = |&worker: &usize| {
+            let settled = move || {
+                cores::settle(worker, workers);
+                labour();
+            };
+            std::thread::Builder::new().spawn_scoped(scope, settled).is_ok()
+        };
+        // With fewer threads than asked for, the work is only slower.
+        (0..workers).filter(|_| workers > 1).filter(start).count()
     });
+    if started == 0 {
+        labour();
+    }
     let earliest = lock(&errors).drain(..).min_by_key(|(job, _): &(usize, Error)| *job);
     earliest.map_or(Ok(()), |(_, error)| Err(error))
 }

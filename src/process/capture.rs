@@ -8,9 +8,13 @@ use rustix::fs::{MemfdFlags, OFlags};
 use rustix::io::Errno;
 use rustix::pipe::PipeFlags;
 
+use super::sys;
+
 /// How much of each end of standard error is kept.
 const KEPT_OF_STDERR: usize = 32 << 10;
 const CHUNK: usize = 64 << 10;
+/// The largest pipe that Linux gives without privileges.
+const PIPEFUL: usize = 1 << 20;
 
 /// Standard input as a file in memory. As on online judges it can be mapped and rewound, and a
 /// program that never reads it blocks nobody.
@@ -45,7 +49,7 @@ impl Inflow {
                 let large = |total: u64| total >= CHUNK as u64;
                 if !large(self.total) && large(self.total + count as u64) {
                     // A larger pipe means fewer switches. Being refused one does no harm.
-                    let _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, 1 << 20);
+                    let _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, PIPEFUL);
                 }
                 self.total += count as u64;
                 self.closed = count == 0;
@@ -54,6 +58,16 @@ impl Inflow {
             Err(Errno::AGAIN | Errno::INTR) => Ok(0),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Like `pull`, for a stream that is kept whole and may come to `most` bytes.
+    pub fn pull_whole(&mut self, most: u64) -> io::Result<usize> {
+        if self.bytes.len() >= PIPEFUL && self.bytes.capacity() - self.bytes.len() < PIPEFUL {
+            let more =
+                (4 * self.bytes.len()).max(64 << 20).min(most.try_into().unwrap_or(usize::MAX));
+            sys::reserve_large(&mut self.bytes, more);
+        }
+        self.pull()
     }
 
     /// Like `pull`, but keeps only the start and the end of the stream.

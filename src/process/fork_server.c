@@ -1,8 +1,8 @@
 /* The fork server. Linked into a static build, it stops the program after the C library is set up
  * and before any constructor, and clones it once for each request on standard input.
  *
- * A request is one packet: the working folder and then every argument, each ending in NUL, with
- * the three standard streams attached. The reply is the clone's pid, or a negative errno.
+ * A request is one packet: a cpu_set_t, then the working folder and every argument, each ending in
+ * NUL, with the three standard streams attached. The reply is the clone's pid, or a negative errno.
  *
  * The program may define `read`, `wait` or `memset` as anything it likes, so this file calls no
  * library function and exports no name. */
@@ -85,8 +85,9 @@ static void serve(int argc, char **argv, char **envp) {
     call(SYS_setpgid, 0, 0, 0, 0);
     call(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL, 0, 0);
     call(SYS_set_robust_list, futexes, futexes_size, 0, 0);
-    call(SYS_chdir, (long)packet, 0, 0, 0);
-    char *word = packet;
+    call(SYS_sched_setaffinity, 0, sizeof(cpu_set_t), (long)packet, 0);
+    char *word = packet + sizeof(cpu_set_t);
+    call(SYS_chdir, (long)word, 0, 0, 0);
     for (int i = 0; i < argc; i++)
         argv[i] = word = next_word(word);
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::process::Pid;
 
+use super::cores::Mask;
 use super::sys;
 use super::wire::{Channel, Request};
 
@@ -29,12 +30,18 @@ struct Server {
 
 #[derive(Default)]
 pub struct ForkServers {
+    /// The cores that clones may use.
+    cores: Mask,
     live: Vec<Server>,
     /// Builds whose server died. Whatever killed it would do so again.
     dead: Vec<OsString>,
 }
 
 impl ForkServers {
+    pub fn new(cores: Mask) -> Self {
+        Self { cores, ..Self::default() }
+    }
+
     /// Starts the program as a clone of `build`, and `build` itself if need be.
     pub fn spawn(
         &mut self,
@@ -50,7 +57,7 @@ impl ForkServers {
             None => Server::start(identity)?,
         };
         // A server that fails is dropped here, and then swept up like any other stray process.
-        let pid = server.clone_for(request, folder, streams)?;
+        let pid = server.clone_for(&self.cores, request, folder, streams)?;
         self.live.push(server);
         Ok(pid)
     }
@@ -73,17 +80,19 @@ impl Server {
         set_socket_timeout(&channel.socket, Timeout::Recv, Some(PATIENCE))?;
         let null = File::options().write(true).open("/dev/null")?;
         let streams = [far.as_fd(), null.as_fd(), null.as_fd()];
-        let pid = sys::spawn(&vec![build.clone(); *arguments], "/".as_ref(), streams, *stack)?;
+        let pid =
+            sys::spawn(&vec![build.clone(); *arguments], "/".as_ref(), streams, *stack, None)?;
         Ok(Self { identity, pid, channel })
     }
 
     fn clone_for(
         &mut self,
+        cores: &Mask,
         request: &Request,
         folder: &OsStr,
         streams: [BorrowedFd; 3],
     ) -> io::Result<Pid> {
-        let mut packet = Vec::new();
+        let mut packet: Vec<u8> = cores.iter().flat_map(|word| word.to_ne_bytes()).collect();
         for word in [folder].into_iter().chain(request.words.iter().map(OsString::as_os_str)) {
             packet.extend_from_slice(word.as_bytes());
             packet.push(0);

@@ -103,7 +103,10 @@ impl Launcher {
                 .map_err(broken)?;
             let [out, err, replied] = fds.map(|fd| !fd.revents().is_empty());
             interrupt::check()?;
-            if out && stdout.pull().map_err(broken)? > 0 && stdout.total > request.limits.output {
+            if out
+                && stdout.pull_whole(request.limits.output).map_err(broken)? > 0
+                && stdout.total > request.limits.output
+            {
                 self.stop()?;
             }
             if err {

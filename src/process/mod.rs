@@ -15,6 +15,7 @@
 #![allow(unsafe_code)]
 
 mod capture;
+pub mod cores;
 mod dialogue;
 mod fork_server;
 pub mod interrupt;
@@ -31,4 +32,5 @@ pub use dialogue::converse;
 pub use fork_server::SOURCE as FORK_SERVER_SOURCE;
 pub use launcher::{Launcher, OWN_EXECUTABLE};
 pub use supervisor::serve_if_launcher;
+pub use sys::reserve_large;
 pub use wire::{Request, StartFailure};

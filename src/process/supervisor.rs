@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Pid, Signal};
 
+use super::cores::{self, Mask};
 use super::fork_server::ForkServers;
 use super::scratch::Scratch;
 use super::wire::{Channel, Ending, Greeting, Order, Reply, Request, StartFailure};
@@ -40,6 +41,7 @@ struct Supervisor {
     child_ended: OwnedFd,
     children: File,
     servers: ForkServers,
+    cores: Mask,
     scratch: Scratch,
 }
 
@@ -60,7 +62,8 @@ impl Supervisor {
         let children = File::open("/proc/thread-self/children").map_err(|_| {
             io::Error::other("this kernel does not list children in /proc (CONFIG_PROC_CHILDREN)")
         })?;
-        Ok(Self { child_ended, children, servers: ForkServers::default(), scratch })
+        let cores = cores::of_judge();
+        Ok(Self { child_ended, children, servers: ForkServers::new(cores), cores, scratch })
     }
 
     fn serve(&mut self, mut judge: Channel) -> io::Result<()> {
@@ -98,7 +101,8 @@ impl Supervisor {
             Some(build) => (self.servers.spawn(build, request, folder, streams))
                 .map_err(|_| StartFailure::ForkServer)?,
             None => {
-                sys::spawn(&request.words, folder, streams, request.limits.memory).map_err(other)?
+                sys::spawn(&request.words, folder, streams, request.limits.memory, Some(self.cores))
+                    .map_err(other)?
             }
         };
         Ok((pid, Watch { started, cpu: Duration::ZERO, peak_memory: 0, crowded: false }))

@@ -1,4 +1,4 @@
-//! The system calls that have no safe wrapper. But for `wait_for`, only a launcher makes them.
+//! The system calls that have no safe wrapper.
 
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
@@ -11,6 +11,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, Timespec};
 use rustix::process::{Pid, Resource, Rlimit};
 
+use super::cores::Mask;
 use crate::model::End;
 
 /// The largest file that a program may write in its scratch folder.
@@ -21,6 +22,19 @@ pub fn wait_for(fds: &mut [PollFd], timeout: Duration) -> io::Result<()> {
     match rustix::event::poll(fds, Timespec::try_from(timeout).ok().as_ref()) {
         Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
         Err(error) => Err(error.into()),
+    }
+}
+
+/// Makes room for `more` bytes, in huge pages if they are many: filling fresh memory 4 KiB at a
+/// time takes longer than reading or comparing it does.
+pub fn reserve_large(bytes: &mut Vec<u8>, more: usize) {
+    bytes.reserve_exact(more);
+    if more >= 4 << 20 {
+        let spare = bytes.spare_capacity_mut();
+        let skipped = spare.as_ptr().align_offset(rustix::param::page_size());
+        let pages = &mut spare[skipped..];
+        // SAFETY: the range starts in the vector's own allocation, and the advice changes no data.
+        unsafe { libc::madvise(pages.as_mut_ptr().cast(), pages.len(), libc::MADV_HUGEPAGE) };
     }
 }
 
@@ -96,6 +110,7 @@ struct Birth {
     folder: *const c_char,
     streams: [c_int; 3],
     stack: libc::rlimit,
+    cores: Option<Mask>,
     /// Set by the child if it could not become the program.
     errno: c_int,
 }
@@ -113,6 +128,9 @@ extern "C" fn become_program(birth: *mut c_void) -> c_int {
             && libc::chdir(birth.folder) == 0
             && libc::setrlimit(libc::RLIMIT_STACK, &birth.stack) == 0
             && libc::sigprocmask(libc::SIG_SETMASK, &no_signals, ptr::null_mut()) == 0;
+        if let Some(cores) = &birth.cores {
+            libc::sched_setaffinity(0, size_of::<Mask>(), cores.as_ptr().cast());
+        }
         if ready {
             libc::execv(*birth.arguments, birth.arguments);
         }
@@ -122,12 +140,14 @@ extern "C" fn become_program(birth: *mut c_void) -> c_int {
 }
 
 /// Starts a program in its own process group. It is a vfork, which copies no page tables; the
-/// standard library falls back to a slower fork as soon as a limit has to be set.
+/// standard library falls back to a slower fork as soon as a limit has to be set. Without `cores`,
+/// it stays on this launcher's.
 pub fn spawn(
     words: &[OsString],
     folder: &OsStr,
     streams: [BorrowedFd; 3],
     stack: u64,
+    cores: Option<Mask>,
 ) -> io::Result<Pid> {
     let words: Vec<CString> =
         words.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
@@ -139,6 +159,7 @@ pub fn spawn(
         folder: folder.as_ptr(),
         streams: streams.map(|stream| stream.as_raw_fd()),
         stack: libc::rlimit { rlim_cur: stack.max(8 << 20).min(most), rlim_max: most },
+        cores,
         errno: 0,
     };
     let mut child_stack = [MaybeUninit::<u128>::uninit(); 2048];

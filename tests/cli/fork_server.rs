@@ -114,3 +114,15 @@ fn cpp_runs_its_constructors_and_threads_for_each_case() {
     passes_at_first_try(sandbox.write("a.cpp", source), "a.cpp");
     both_ways(sandbox.write("b.cpp", "int main() { throw 1; }"), "b.cpp", "RE", "SIGABRT");
 }
+
+#[test]
+fn a_solver_may_use_every_core_though_its_worker_keeps_to_one() {
+    let sandbox = Sandbox::new();
+    let cores = sandbox.shell("nproc").stdout;
+    (0..cores.trim().parse().unwrap())
+        .for_each(|case: u32| _ = sandbox.case(&case.to_string(), "", &cores));
+    sandbox.c("a.c", r#"execlp("nproc", "nproc", NULL);"#);
+    for way in ["", "--no-fork-server"] {
+        sandbox.run(&format!("run a.c {way}")).exits(0);
+    }
+}
