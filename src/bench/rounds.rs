@@ -114,6 +114,13 @@ impl<'a> Rounds<'a> {
         for case in 0..cases {
             interrupt::check()?;
             let test = self.test(case)?;
+            if !counts {
+                self.judge.helpers.validate_case(
+                    &mut self.worker,
+                    &self.problem.cases[case],
+                    &test,
+                )?;
+            }
             if case.is_multiple_of(cases.div_ceil(CALIBRATIONS)) {
                 calibration.push(calibrate::computation());
                 startup.extend(

@@ -19,8 +19,20 @@ pub enum Ruling {
         why: String,
         diff: String,
     },
+    /// A testlib checker found fault with the answer, or with itself.
+    BadAnswer(String),
     /// The checker failed, so nothing is known about the output.
     Fault(String),
+}
+
+impl Ruling {
+    /// For a check in which the answer was only some solver's output.
+    pub fn distrusting_the_answer(self) -> Self {
+        match self {
+            Self::BadAnswer(why) => Self::Wrong { why, diff: String::new() },
+            other => other,
+        }
+    }
 }
 
 pub enum Checker {

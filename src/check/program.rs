@@ -84,7 +84,6 @@ impl CheckerProgram {
         let fault =
             |what: String| Ruling::Fault(format!("the {} {} {what}", self.role, self.program.name));
         let code = match done.end {
-            // Python and Java exit with 1 when they crash, which to testlib means a wrong answer.
             End::Exit(code) if done.limit.is_none() && self.is_a_ruling(code) && !crashed(done) => {
                 code
             }
@@ -92,6 +91,14 @@ impl CheckerProgram {
                 return fault(
                     "exited with code 0; a Kattis validator must exit with 42 or 43".into(),
                 );
+            }
+            End::Exit(3) if self.style == CheckerStyle::Testlib => {
+                return Ruling::BadAnswer(format!(
+                    "the {} {} {}",
+                    self.role,
+                    self.program.name,
+                    self.program.mishap(done)
+                ));
             }
             End::Exit(42 | 43) => {
                 return fault(self.program.mishap(done) + " (see --checker-style kattis)");
@@ -139,8 +146,17 @@ impl CheckerProgram {
     }
 }
 
+/// Python, Java and shells exit with 1 or 2 when they fail, which to testlib means a wrong answer.
 fn crashed(done: &Execution) -> bool {
+    const LAST_WORDS: [&str; 6] = [
+        "Traceback (most recent call last)",
+        "\nSyntaxError: ",
+        "Exception in thread \"",
+        "Could not find or load main class",
+        ": Syntax error: ",
+        ": syntax error near unexpected token",
+    ];
     let said = |words: &str| memchr::memmem::find(&done.stderr, words.as_bytes()).is_some();
-    done.end == End::Exit(1)
-        && (said("Traceback (most recent call last)") || said("Exception in thread \""))
+    matches!(done.end, End::Exit(1 | 2))
+        && (LAST_WORDS.into_iter().any(said) || done.stderr.starts_with(b"  File \""))
 }

@@ -59,10 +59,8 @@ pub fn run(args: &Args) -> Result<Status> {
         session.generate(args.generate)?;
         session.settle_cases()?;
         args.output.spare(&session.problem.cases)?;
-        let judge = session.judge(&[])?;
-        let mut head = session.head(Kind::Bench);
-        head.notes
-            .extend(judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason)));
+        let judge = session.judge_with_notes(&[])?;
+        let head = session.head(Kind::Bench);
         bench::bench(
             &session.problem,
             &judge,

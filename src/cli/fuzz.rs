@@ -73,7 +73,7 @@ fn spellings(session: &mut Session, args: &Args, command: String) -> Result<Fuzz
     session.generate(Some(args.runs.unwrap_or(usual).min(1 << 16) as usize))?;
     session.settle_cases()?;
     args.output.spare(&session.problem.cases)?;
-    let judge = session.judge(&[])?;
+    let judge = session.judge_with_notes(&[])?;
     fuzz::try_spellings(
         &session.problem,
         &judge,
@@ -105,17 +105,8 @@ fn search(session: &mut Session, args: &Args, mut command: String) -> Result<Fuz
         save: args.save.clone().unwrap_or_else(|| session.problem.saved_folder()),
     };
     files::check_folder(&plan.save)?;
-    let judge = session.judge(&[Role::Generator, Role::Reference, Role::Validator])?;
-    let mut head = session.head(report::Kind::Fuzz);
-    head.notes.extend(
-        judge
-            .helpers
-            .unavailable
-            .iter()
-            .map(|reason| format!("{reason}; so inputs are not fully validated")),
-    );
-    head.notes
-        .extend(judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason)));
+    let judge = session.judge_with_notes(&[Role::Generator, Role::Reference, Role::Validator])?;
+    let head = session.head(report::Kind::Fuzz);
     let mut report = fuzz::fuzz(&session.problem, &judge, &plan, head, command, &session.bar)?;
     report.command += &format!(" --runs {}", report.runs.max(1));
     if session.problem.by_default

@@ -47,6 +47,9 @@ pub fn run(args: &Args) -> Result<Status> {
         problem.reference.as_deref().is_some_and(|name| flip::Solver::named(name).is_none());
     let mut page = output::page();
     Session::open(&problem, &JudgeArgs::default(), plain)?.finish(|session| {
+        if args.update && session.problem.kind == Kind::Kattis {
+            return Err(Error::Usage("a Kattis package's answers are not rewritten: its validator may need more than an output".into()));
+        }
         let inputs = write_inputs(session, args)?;
         let Answers { new, updated, absent } = write_answers(session, args)?;
         for note in &session.problem.notes {
@@ -136,7 +139,7 @@ fn write_answers(session: &Session, args: &Args) -> Result<Answers> {
     judge::spread(session.options.jobs, wanted.len(), |worker, index| {
         let Data::File(input) = &wanted[index].input else { return Ok(Flow::Go) };
         let mut test = problem.load(&Case { answer: None, ..wanted[index].clone() })?.test;
-        helpers.validate(worker, &test.input)?.map_err(|cause| Error::file(input, cause))?;
+        helpers.validate_case(worker, wanted[index], &test)?;
         helpers.answer(worker, &mut test)?.map_err(|cause| Error::file(input, cause))?;
         let (done, counter) = match (&test.answer, &wanted[index].answer) {
             (None, _) => (true, &answers.absent),

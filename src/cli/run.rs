@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// Stop at the first failing case
-    #[arg(long)]
+    #[arg(long, conflicts_with = "baseline")]
     fail_fast: bool,
     #[command(flatten)]
     judging: JudgeArgs,
@@ -57,14 +57,19 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
     });
     let baseline = baseline.transpose()?;
     let session = Session::open(&args.problem, &args.judging, false)?;
-    let mut report = session.finish(|session| judge(session, args, command))?;
+    let mut report = session.finish(|session| judge(session, args, baseline.as_ref(), command))?;
     if let Some(baseline) = baseline {
         judge::changes_since(&baseline, &mut report);
     }
     args.output.emit(&Report::Run(report))
 }
 
-fn judge(session: &mut Session, args: &Args, command: String) -> Result<RunReport> {
+fn judge(
+    session: &mut Session,
+    args: &Args,
+    baseline: Option<&RunReport>,
+    command: String,
+) -> Result<RunReport> {
     if !args.exhaustive {
         session.generate(args.generate)?;
         if session.own_cases {
@@ -77,6 +82,13 @@ fn judge(session: &mut Session, args: &Args, command: String) -> Result<RunRepor
     }
     session.settle_cases()?;
     args.output.spare(&session.problem.cases)?;
+    // A problem's name is its folder's, which may differ between checkouts.
+    if let Some((path, then)) = args.baseline.as_ref().zip(baseline.map(|it| &it.head))
+        && then.problem != session.problem.name
+        && then.corpus != session.problem.corpus()?
+    {
+        return Err(Error::file(path, format!("is about another problem, `{}`", then.problem)));
+    }
     let chosen = choose(&session.problem.cases, &args.only)?;
     let judge = session.judge(&[])?;
     let filtered =
@@ -92,6 +104,7 @@ fn judge(session: &mut Session, args: &Args, command: String) -> Result<RunRepor
     )?;
     let mut head = session.head(report::Kind::Run);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
+    head.notes.extend(judge.take_notes());
     if judged.cleaned > 0 {
         let cases = units::counted(judged.cleaned, "case");
         head.notes.push(format!(

@@ -109,6 +109,20 @@ impl Session {
         }
     }
 
+    /// Like `judge`, for a report that has no list of its own for what was skipped.
+    pub fn judge_with_notes(&mut self, roles: &[Role]) -> Result<Judge> {
+        let judge = self.judge(roles)?;
+        let skipped =
+            judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason));
+        let unavailable = judge
+            .helpers
+            .unavailable
+            .iter()
+            .map(|it| format!("{it}; so inputs are not fully validated"));
+        self.problem.notes.extend(skipped.chain(unavailable));
+        Ok(judge)
+    }
+
     pub fn assemble(&self, entries: &[Entry], roles: &[Role]) -> Result<Judge> {
         let mut roles = roles.to_vec();
         roles.extend(

@@ -107,6 +107,7 @@ pub fn fuzz(
             for mut reduced in reduced.collect::<Result<Vec<_>>>()? {
                 fuzzer.confirm(&mut worker, &mut reduced)?;
                 report.findings.push(fuzzer.save(
+                    &mut worker,
                     &plan.save,
                     index,
                     &test,
@@ -116,6 +117,7 @@ pub fn fuzz(
             }
         }
     }
+    report.head.notes.extend(judge.take_notes());
     report.head.interrupted = interrupt::is_pressed();
     Ok(report)
 }

@@ -43,6 +43,13 @@ impl Fuzzer<'_> {
         Ok(is_failure(&outcome) && outcome.verdict == original.verdict)
     }
 
+    /// Whether an input saved earlier is known to show this failure too.
+    pub(super) fn still_fails(&self, worker: &mut Worker, input: &[u8], reduced: &Reduced) -> bool {
+        let Ok(Ok(test)) = self.prepare(worker, input) else { return false };
+        self.fails_alike(worker, reduced.solver, &test, &reduced.outcomes[reduced.solver])
+            .unwrap_or(false)
+    }
+
     fn is_flaky(
         &self,
         worker: &mut Worker,

@@ -6,7 +6,7 @@ use super::Fuzzer;
 use super::reduce::Reduced;
 use crate::files;
 use crate::flip::Board;
-use crate::judge::Outcome;
+use crate::judge::{Outcome, Worker};
 use crate::model::report::Finding;
 use crate::model::{Hasher, Result, Test};
 use crate::problem::{KEPT_SUFFIXES, Kind};
@@ -19,9 +19,10 @@ fn short_hash(input: &[u8]) -> String {
     format!("{:012x}", Hasher::of(input) >> 80)
 }
 
-/// Writes the input, unless it is there already, and its answer before it.
+/// Writes the answer and then the input, each unless it is there already.
 fn keep(path: PathBuf, test: &Test) -> Result<PathBuf> {
-    if !path.exists() {
+    let is_ours = !path.exists() || files::read(&path, files::LARGEST_DATA)? == test.input;
+    if is_ours {
         test.answer
             .as_ref()
             .map(|answer| files::create(&path.with_extension("ans"), answer))
@@ -42,6 +43,7 @@ pub fn faulty_input(folder: &Path, input: &[u8]) -> Result<PathBuf> {
 impl Fuzzer<'_> {
     pub(super) fn save(
         &self,
+        worker: &mut Worker,
         folder: &Path,
         index: u64,
         original: &Test,
@@ -51,7 +53,14 @@ impl Fuzzer<'_> {
         let shrunk = &reduced.test;
         let board =
             Board::parse(&shrunk.input).ok().filter(|_| self.problem.kind == Kind::FlipGame);
-        let name = board.map_or_else(|| short_hash(&shrunk.input), Board::name);
+        let mut name = board.map_or_else(|| short_hash(&shrunk.input), Board::name);
+        // An earlier original may have shrunk to the same input, and no longer fail.
+        if let Ok(saved) = files::read(&folder.join(format!("{name}.in")), files::LARGEST_DATA)
+            && saved != shrunk.input
+            && !self.still_fails(worker, &saved, &reduced)
+        {
+            name = short_hash(&original.input);
+        }
         let case = folder.join(format!("{name}.in"));
         if case.exists() {
             notes.push(format!("this finding was saved before, as {}", files::shown(&case)));

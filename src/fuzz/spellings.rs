@@ -82,6 +82,7 @@ fn try_one(
     };
     for case in &problem.cases {
         let mut test = problem.load(case)?.test;
+        judge.helpers.validate_case(worker, case, &test)?;
         let fault = |cause| Error::Judge(format!("on {}, {cause}", case.name));
         judge.helpers.answer(worker, &mut test)?.map_err(fault)?;
         if test.answer.is_none() {

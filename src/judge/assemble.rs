@@ -70,6 +70,14 @@ impl Judge {
                 "an interactor's --checker-style must be testlib or kattis".into(),
             ));
         }
+        if problem.interactor.is_some()
+            && problem.style == CheckerStyle::Kattis
+            && problem.checker_named
+        {
+            return Err(Error::Usage(
+                "a Kattis interactor gives the verdict itself, and takes no checker".into(),
+            ));
+        }
         let generator = problem.generator.as_ref().filter(|_| roles.contains(&Role::Generator));
         let reference = problem.reference.as_ref().filter(|_| roles.contains(&Role::Reference));
         let validators =
@@ -132,6 +140,7 @@ impl Judge {
         };
         let mut judge =
             Self { helpers, interactor, ..Self::new(Vec::new(), checker, problem.limits, options) };
+        judge.checks_after_dialogue = problem.checker_named;
         judge.seat(entries, built)?;
         Ok(judge)
     }
@@ -151,6 +160,8 @@ impl Judge {
             options,
             checker,
             interactor: None,
+            checks_after_dialogue: false,
+            notes: Mutex::default(),
             confirmed: Mutex::default(),
         }
     }

@@ -34,5 +34,10 @@ pub fn changes_since(baseline: &RunReport, report: &mut RunReport) {
             "the baseline lacks {new} of this run, and has {gone} that this run lacks"
         ));
     }
+    for solver in &mut report.solvers {
+        let then = baseline.solvers.iter().position(|it| it.solver == solver.solver);
+        solver.unmet_in_baseline =
+            then.is_some_and(|index| !baseline.tally(index).unmet.is_empty());
+    }
     report.changes = Some(changes);
 }

@@ -45,20 +45,27 @@ impl Judge {
     ) -> Result<Outcome> {
         let served = program.has_fork_server();
         let first = self.attempt(worker, program, test, Start::Quickest)?;
-        let second = if first.execution.as_ref().is_some_and(|it| it.limit == Some(Limit::Wall)) {
-            worker.alone(|worker| self.attempt(worker, program, test, Start::Plain))?
-        } else if served
-            && first.verdict.is_failure()
-            && !lock(&self.confirmed).contains(&(solver, first.verdict))
+        if first.execution.as_ref().is_some_and(|it| it.limit == Some(Limit::Wall)) {
+            return worker.alone(|worker| self.attempt(worker, program, test, Start::Plain));
+        }
+        if !served
+            || !first.verdict.is_failure()
+            || lock(&self.confirmed).contains(&(solver, first.verdict))
         {
-            self.attempt(worker, program, test, Start::Plain)?
-        } else {
             return Ok(first);
-        };
+        }
+        let second = self.attempt(worker, program, test, Start::Plain)?;
         if second.verdict == first.verdict {
             lock(&self.confirmed).insert((solver, first.verdict));
-        } else {
-            program.retire_fork_server();
+        } else if program.has_fork_server() {
+            self.programs()
+                .filter(|_| self.options.comparable)
+                .chain([program])
+                .for_each(Program::retire_fork_server);
+            lock(&self.notes).push(format!(
+                "{} got {} from the fork server and {} from a plain start, which counts; it may be flaky, near a limit, or have undefined behaviour",
+                program.name, first.verdict, second.verdict
+            ));
         }
         Ok(second)
     }
@@ -114,7 +121,7 @@ impl From<Ruling> for Outcome {
         match ruling {
             Ruling::Right(said) => Self::new(Verdict::Ac, said),
             Ruling::Wrong { why, diff } => Self { diff, ..Self::new(Verdict::Wa, why) },
-            Ruling::Fault(cause) => Self::new(Verdict::Error, cause),
+            Ruling::Fault(cause) | Ruling::BadAnswer(cause) => Self::new(Verdict::Error, cause),
         }
     }
 }

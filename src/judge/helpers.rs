@@ -2,9 +2,9 @@
 //! sentence that names the program at fault.
 
 use super::Worker;
-use crate::model::{End, Error, Hasher, Result, Test, units};
+use crate::model::{Case, End, Error, Execution, Hasher, Limit, Result, Test, units};
 use crate::process::Request;
-use crate::solver::Program;
+use crate::solver::{Program, Start};
 
 pub type Blamed<T> = Result<std::result::Result<T, String>>;
 
@@ -51,13 +51,28 @@ pub fn repetition_note(distinct: u64, runs: u64) -> Option<String> {
     })
 }
 
+/// As for a solver, a stop by the wall clock may only mean a busy machine.
+fn run(
+    program: &Program,
+    worker: &mut Worker,
+    request: Request,
+    input: &[u8],
+    normal: fn(i32) -> bool,
+) -> Result<Execution> {
+    let done = program.help(&mut worker.helper, request.clone(), input, normal)?;
+    if done.limit != Some(Limit::Wall) {
+        return Ok(done);
+    }
+    worker.alone(|worker| program.run(&mut worker.helper, request, input, Start::Plain))
+}
+
 fn output_of(
     program: &Program,
     worker: &mut Worker,
     request: Request,
     input: &[u8],
 ) -> Blamed<Vec<u8>> {
-    let done = program.help(&mut worker.helper, request, input, |code| code == 0)?;
+    let done = run(program, worker, request, input, |code| code == 0)?;
     Ok(match (done.end, done.limit) {
         (End::Exit(0), None) => Ok(done.stdout),
         _ => Err(program.mishap(&done)),
@@ -86,7 +101,7 @@ impl Helpers {
 
     pub fn validate(&self, worker: &mut Worker, input: &[u8]) -> Blamed<()> {
         for Validator { program, args, needs_42 } in &self.validators {
-            let done = program.help(&mut worker.helper, program.request(args), input, |_| true)?;
+            let done = run(program, worker, program.request(args), input, |_| true)?;
             let valid = done.end == End::Exit(42) || (done.end == End::Exit(0) && !needs_42);
             if !valid || done.limit.is_some() {
                 let ruled = matches!(done.end, End::Exit(_)) && done.limit.is_none();
@@ -99,6 +114,11 @@ impl Helpers {
             }
         }
         Ok(Ok(()))
+    }
+
+    /// An invalid case is bad input, which stops the command.
+    pub fn validate_case(&self, worker: &mut Worker, case: &Case, test: &Test) -> Result<()> {
+        self.validate(worker, &test.input)?.map_err(|cause| Error::file(case.origin(), cause))
     }
 
     /// Gives the test the reference's answer, if it has none and there is a reference.

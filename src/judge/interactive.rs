@@ -41,7 +41,7 @@ impl Judge {
 
         let execution = program.interpret(dialogue.solver);
         let mut ruling = interactor.ruling(&dialogue.interactor, &feedback);
-        if matches!(ruling, Ruling::Right(_)) && self.has_checker_program() {
+        if matches!(ruling, Ruling::Right(_)) && self.checks_after_dialogue {
             let output = files::read(&output_file, files::LARGEST_DATA)?;
             ruling = self.checker.check(&mut worker.helper, test, answer, &output)?;
         }
@@ -52,7 +52,7 @@ impl Judge {
         let at_fault = earned.verdict == Verdict::Error
             && (dialogue.interactor_first || dialogue.interactor.limit.is_some());
         let mut outcome = match Outcome::of_facts(&execution, self.limits) {
-            _ if at_fault || rejected_first && execution.limit != Some(Limit::Output) => earned,
+            _ if at_fault || rejected_first => earned,
             Some(failure) => failure,
             None => self.with_exit_code(execution.end, earned),
         };

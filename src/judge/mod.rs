@@ -25,7 +25,7 @@ pub use workers::{Flow, Progress, Worker, lock, spread};
 use crate::check::{Checker, CheckerProgram};
 use crate::model::report::Skipped;
 use crate::model::{Expectation, Hasher, Limits, Verdict};
-use crate::solver::{Solver, Way};
+use crate::solver::Solver;
 
 /// Everything needed to give a verdict, built and ready.
 pub struct Judge {
@@ -39,8 +39,12 @@ pub struct Judge {
     pub options: Options,
     checker: Checker,
     interactor: Option<CheckerProgram>,
+    /// The checker is to look at the file that the interactor writes.
+    checks_after_dialogue: bool,
     /// The failures, by solver, that a plain start has shown not to be the fork server's doing.
     confirmed: Mutex<HashSet<(usize, Verdict)>>,
+    /// What the user should know of how the judging went.
+    notes: Mutex<Vec<String>>,
 }
 
 impl Judge {
@@ -48,11 +52,17 @@ impl Judge {
     pub fn fingerprint(&self, checker: &str) -> String {
         let mut hasher = Hasher::default();
         hasher.add(checker).add([u8::from(self.options.ignore_exit_code)]);
-        for solver in &self.solvers {
-            let digest = if let Way::Process(program) = &solver.way { program.digest } else { 0 };
-            hasher.add(&solver.name).add(digest.to_le_bytes());
+        self.solvers.iter().for_each(|solver| _ = hasher.add(&solver.name));
+        let checkers = if let Checker::Programs(all) = &self.checker { &all[..] } else { &[] };
+        let checking = checkers.iter().chain(&self.interactor).map(|it| &it.program);
+        for program in self.programs().chain(checking).chain(&self.helpers.reference) {
+            hasher.add(program.digest.to_le_bytes());
         }
         hasher.hex()
+    }
+
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.notes))
     }
 
     pub fn is_interactive(&self) -> bool {

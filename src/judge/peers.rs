@@ -25,7 +25,7 @@ impl Judge {
                 match self.agree(worker, test, &outcomes[camp[0]], &outcomes[solver])? {
                     Ruling::Right(_) => camp.push(solver),
                     Ruling::Wrong { .. } => continue,
-                    Ruling::Fault(cause) => {
+                    Ruling::Fault(cause) | Ruling::BadAnswer(cause) => {
                         (outcomes[solver].verdict, outcomes[solver].detail) =
                             (Verdict::Error, cause)
                     }
@@ -54,6 +54,17 @@ impl Judge {
         Ok(())
     }
 
+    fn cross_check(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        answer: &Outcome,
+        output: &Outcome,
+    ) -> Result<Ruling> {
+        let ruling = self.checker.check(&mut worker.helper, test, answer.stdout(), output.stdout());
+        ruling.map(Ruling::distrusting_the_answer)
+    }
+
     /// A checker program trusts the answer that it is given, so it is asked both ways round.
     fn agree(
         &self,
@@ -62,12 +73,11 @@ impl Judge {
         first: &Outcome,
         second: &Outcome,
     ) -> Result<Ruling> {
-        let ruling =
-            self.checker.check(&mut worker.helper, test, first.stdout(), second.stdout())?;
+        let ruling = self.cross_check(worker, test, first, second)?;
         if !self.has_checker_program() || matches!(ruling, Ruling::Wrong { .. }) {
             return Ok(ruling);
         }
-        Ok(match self.checker.check(&mut worker.helper, test, second.stdout(), first.stdout())? {
+        Ok(match self.cross_check(worker, test, second, first)? {
             Ruling::Right(_) => ruling,
             other => other,
         })
@@ -83,12 +93,7 @@ impl Judge {
     ) -> Result<()> {
         let unchecked = outcomes.iter_mut().filter(|it| it.verdict == Verdict::Unchecked);
         for outcome in unchecked.filter(|_| self.has_checker_program()) {
-            let ruled = Outcome::from(self.checker.check(
-                &mut worker.helper,
-                test,
-                outcome.stdout(),
-                outcome.stdout(),
-            )?);
+            let ruled = Outcome::from(self.cross_check(worker, test, outcome, outcome)?);
             if ruled.verdict != Verdict::Ac {
                 *outcome = Outcome { execution: outcome.execution.take(), ..ruled };
             }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{Flow, Judge, Outcome, Progress, Worker, lock, spread};
 use crate::model::report::{CaseResult, Evidence, Gallery, SolverInfo};
-use crate::model::{Case, Data, Error, Result, Shard, Test, Verdict, units};
+use crate::model::{Case, Error, Result, Shard, Test, Verdict, units};
 use crate::problem::Problem;
 use crate::solver::Way;
 
@@ -66,10 +66,7 @@ pub fn run(
         collected.gallery.offer(position, SolverInfo::kinds_of_failure(&solvers, &row), || {
             Outcome::evidence(&name, &loaded.test, names.iter().map(|it| &**it).zip(&outcomes))
         });
-        let failed = solvers
-            .iter()
-            .zip(&row)
-            .any(|(it, result)| it.fails(result) || result.verdict == Verdict::Error);
+        let failed = SolverInfo::any_fails(&solvers, &row);
         collected.rows.push((position, row));
         progress.step();
         Ok(if failed && plan.fail_fast { Flow::Stop } else { Flow::Go })
@@ -87,10 +84,7 @@ fn judge_case(
     case: &Case,
     test: &mut Test,
 ) -> Result<Vec<Outcome>> {
-    judge.helpers.validate(worker, &test.input)?.map_err(|cause| match &case.input {
-        Data::File(path) => Error::file(path, cause),
-        Data::Bytes(_) => Error::file(&case.name, cause),
-    })?;
+    judge.helpers.validate_case(worker, case, test)?;
     match judge.helpers.answer(worker, test)? {
         Ok(()) => judge.judge_all(worker, test),
         Err(cause) => Ok(vec![Outcome::new(Verdict::Error, cause); judge.solvers.len()]),
@@ -123,6 +117,7 @@ impl Judge {
         let each = self.solvers.iter().zip(&self.expected).map(|(solver, expected)| SolverInfo {
             solver: solver.name.clone(),
             expected: expected.clone(),
+            unmet_in_baseline: false,
             compile_error: match &solver.way {
                 Way::Uncompiled(words) => Some(words.clone()),
                 _ => None,

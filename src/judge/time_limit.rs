@@ -20,15 +20,17 @@ pub fn derive_time_limit(
     let entries: Vec<Entry> =
         problem.solvers.iter().filter(|it| !it.timed_on.is_empty()).cloned().collect();
     problem.limits.time = PROVISIONAL;
-    // Each submission is timed only where it must be quick: elsewhere it may well never end.
-    let all_cases = std::mem::take(&mut problem.cases);
+    let to_judge = std::mem::take(&mut problem.cases);
     let options = Options { may_skip: true, ..options };
+    // This builds them side by side, and the loop then finds each in the cache.
     Judge::assemble(problem, builder, &entries, &[], options, progress)?;
     let mut slowest = None;
     for entry in &entries {
         let judge =
             Judge::assemble(problem, builder, std::slice::from_ref(entry), &[], options, progress)?;
-        problem.cases = all_cases
+        // It is timed only where it must be quick: elsewhere it may well never end.
+        problem.cases = rule
+            .cases
             .iter()
             .filter(|case| entry.timed_on.iter().any(|it| it.covers(&case.name)))
             .cloned()
@@ -43,7 +45,7 @@ pub fn derive_time_limit(
             .filter(|it| !matches!(it.verdict, Verdict::Tle | Verdict::Ce | Verdict::Error));
         slowest = slowest.max(finished.map(|result| (result.cpu_ns, result.solver)).max());
     }
-    problem.cases = all_cases;
+    problem.cases = to_judge;
     problem.limits.time = slowest
         .as_ref()
         .map_or(Limits::DEFAULT.time, |(ns, _)| rule.limit(Duration::from_nanos(*ns)));

@@ -1,6 +1,6 @@
 //! A test case: where its bytes are, and the bytes once loaded.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
@@ -35,6 +35,14 @@ pub struct Case {
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self { name: name.into(), input, answer, options: Arc::default() }
+    }
+
+    /// What an error about its input names: the file, or else the case.
+    pub fn origin(&self) -> &Path {
+        match &self.input {
+            Data::File(path) => path,
+            Data::Bytes(_) => self.name.as_ref(),
+        }
     }
 }
 

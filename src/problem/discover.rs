@@ -163,10 +163,7 @@ impl Problem {
 
     /// Adds the cases in a folder, if any, with `prefix` before their names; and says what it skipped.
     pub fn add_folder(&mut self, folder: &Path, recursive: bool, prefix: &str) -> Result<()> {
-        let is_program =
-            |path: &Path| path.extension().is_none() && files::starts_with(path, files::ELF);
-        let mut found =
-            in_folder(folder, recursive, |path| naming::is_input(path) && !is_program(path))?;
+        let mut found = in_folder(folder, recursive, naming::is_input)?;
         let is_kept =
             |path: &Path| KEPT_SUFFIXES.iter().any(|end| naming::case_name(path).ends_with(end));
         if found.cases.is_empty() && self.kind == Kind::FlipGame {
@@ -177,7 +174,10 @@ impl Problem {
         found.skipped.retain(|path| {
             let ordinary =
                 self.languages.of(path).is_some() || NO_CASES.contains(&&*files::extension(path));
-            !ordinary && !is_kept(path) && (recursive || naming::is_answer(path))
+            !ordinary
+                && !naming::is_program(path)
+                && !is_kept(path)
+                && (recursive || naming::is_answer(path))
         });
         if !found.skipped.is_empty() {
             let names = found

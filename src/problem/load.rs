@@ -1,7 +1,6 @@
 //! Brings one case into memory, in the form that solvers get.
 
 use std::borrow::Cow;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::{Kind, Problem};
@@ -71,17 +70,14 @@ impl Problem {
 
 /// A stored answer that disagrees with the reference is a bad case, not every solver's failure.
 fn checked_board(case: &Case, input: &[u8], stored: Option<&[u8]>) -> Result<Board> {
-    let bad = |data: Option<&Data>, cause: String| match data {
-        Some(Data::File(path)) => Error::file(path, cause),
-        _ => Error::file(Path::new(&case.name), cause),
-    };
-    let board = Board::parse(input).map_err(|error| bad(Some(&case.input), error.to_string()))?;
+    let board = Board::parse(input).map_err(|error| Error::file(case.origin(), error))?;
     let right = board.answer();
     match stored.map(text::clean) {
         Some(said) if !said.trim_ascii().eq_ignore_ascii_case(right.to_string().as_bytes()) => {
             let said = text::brief(said.trim_ascii(), 40);
-            Err(bad(
-                case.answer.as_ref(),
+            let path = if let Some(Data::File(path)) = &case.answer { path } else { case.origin() };
+            Err(Error::file(
+                path,
                 format!("a bad case: it says `{said}`, but the answer is {right}"),
             ))
         }

@@ -44,8 +44,9 @@ pub struct Entry {
 }
 
 /// How a Kattis package without a time limit gets one.
-#[derive(Clone, Copy, Debug)]
 pub struct TimeRule {
+    /// The package's own, whatever cases are then judged.
+    pub cases: Vec<Case>,
     pub multiplier: f64,
     pub resolution: Duration,
 }
@@ -68,6 +69,8 @@ pub struct Problem {
     /// Used where there is no checker program.
     pub comparison: Comparison,
     pub checkers: Vec<Spec>,
+    /// The checker was asked for, and is not just the default.
+    pub checker_named: bool,
     pub style: CheckerStyle,
     pub interactor: Option<Spec>,
     pub generator: Option<Spec>,
@@ -88,7 +91,7 @@ impl Entry {
 }
 
 impl TimeRule {
-    pub fn limit(self, slowest: Duration) -> Duration {
+    pub fn limit(&self, slowest: Duration) -> Duration {
         let steps =
             (slowest.as_secs_f64() * self.multiplier / self.resolution.as_secs_f64()).ceil();
         self.resolution.saturating_mul(steps.clamp(1.0, 1e6) as u32)
@@ -113,6 +116,7 @@ impl Problem {
     /// Sets the checker from its name or command. Paths are relative to `base`.
     pub fn set_checker(&mut self, text: &str, base: &Path) -> Result<()> {
         self.checkers.clear();
+        self.checker_named = true;
         match Comparison::parse(text) {
             Some(parsed) => {
                 let ignore_case = self.comparison.ignore_case && self.kind != Kind::Kattis;

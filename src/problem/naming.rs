@@ -34,12 +34,17 @@ pub fn is_input(path: &Path) -> bool {
     let (name, extension) = (files::name_of(path), files::extension(path));
     extension == "in"
         || after_i(&name).or(after_input(&name)).is_some()
-        || is_number(&name)
+        || (is_number(&name) && !is_program(path))
         || (extension == "txt" && answer_folder(files::parent(path)).is_some())
 }
 
+/// `a.out` beside `a.in` is more often the compiler's output than an answer.
+pub fn is_program(path: &Path) -> bool {
+    (path.extension().is_none() || path.ends_with("a.out")) && files::starts_with(path, files::ELF)
+}
+
 pub fn is_answer(path: &Path) -> bool {
-    matches!(&*files::extension(path), "ans" | "out") && files::name_of(path) != "a.out"
+    matches!(&*files::extension(path), "ans" | "out") && !is_program(path)
 }
 
 /// The case's name: its path without the extension, unless the extension is what numbers it.
@@ -71,5 +76,6 @@ pub fn answers_to(input: &Path) -> Vec<PathBuf> {
         places.push(folder.join(&name));
         places.extend(apart);
     }
+    places.retain(|place| !is_program(place));
     places
 }

@@ -1,9 +1,7 @@
 //! Turns a `Spec` into a `Program`, building it if the cache does not have it.
 
 use std::ffi::OsString;
-use std::fs::{self, Permissions};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf, absolute};
 use std::time::SystemTime;
 
@@ -13,9 +11,9 @@ use super::language::{Language, Languages};
 use super::sources::{self, Sources};
 use super::spec::Target;
 use super::tool::{find_on_path, is_executable};
-use super::{Program, Spec, native};
+use super::{Program, Spec, native, scripted};
 use crate::files;
-use crate::model::{At, Error, Hasher, Limits, Result, text};
+use crate::model::{At, Hasher, Limits, Result};
 use crate::process::{FORK_SERVER_SOURCE, Launcher, OWN_EXECUTABLE};
 
 /// Variables that change what a compiler reads.
@@ -67,7 +65,7 @@ impl Builder {
                 Built::Ready(Program::new(vec![path.into()]))
             }
             Target::Path(path) if path.join("build").is_file() || path.join("run").is_file() => {
-                self.build_by_script(path)?
+                scripted::build(path, &self.cache_for(path))?
             }
             Target::Path(path) if self.languages.of(path).is_none() && is_executable(path) => {
                 Built::Ready(Program::new(vec![absolute(path).at(path)?.into()]))
@@ -116,7 +114,10 @@ impl Builder {
         let cache = self.cache_for(&sources.files[0].path);
         let mut workshop = Workshop::new(&cache.folder);
         let (mut key, mut digest) = (Hasher::default(), Hasher::default());
-        key.add(tool.identify(language, &mut workshop)?).add(FORK_SERVER_SOURCE);
+        match tool.identify(language, &mut workshop)? {
+            Ok(identity) => key.add(identity).add(FORK_SERVER_SOURCE),
+            Err(reason) => return Ok(Built::Unavailable(reason)),
+        };
         let context = (std::env::current_dir().ok(), SEARCH_PATHS.map(std::env::var_os));
         key.add(format!("{} {language:?} {:?} {context:?}", env!("CARGO_PKG_VERSION"), tool.flags));
         for source in &sources.files {
@@ -169,46 +170,5 @@ impl Builder {
             }
             Err(words) => Built::Refused(words),
         })
-    }
-
-    /// A folder with its own `build` or `run` script, as Kattis packages have. It works on a copy.
-    fn build_by_script(&self, folder: &Path) -> Result<Built> {
-        let mut key = Hasher::default();
-        let mut contents = Vec::new();
-        for path in sources::files_below(folder)? {
-            let name = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-            let bytes = files::read(&path, files::LARGEST_SOURCE)?;
-            key.add(name.as_os_str().as_bytes()).add(&bytes);
-            contents.push((name, bytes));
-        }
-        let script = |path: PathBuf| -> Vec<OsString> {
-            let direct = files::starts_with(&path, b"#!") || files::starts_with(&path, files::ELF);
-            if direct { vec![path.into()] } else { vec!["/bin/sh".into(), path.into()] }
-        };
-        let cache = self.cache_for(folder);
-        let mut workshop = Workshop::new(&cache.folder);
-        let made =
-            cache.find_or_make(&key, &mut workshop, SystemTime::now(), |out, workshop| {
-                for (name, bytes) in &contents {
-                    let path = out.join(name);
-                    let is_script = name == Path::new("build") || name == Path::new("run");
-                    files::create(
-                        &path,
-                        &if is_script { text::clean(bytes) } else { bytes.into() },
-                    )?;
-                    // A zip made on Windows keeps no execute bits.
-                    fs::set_permissions(&path, Permissions::from_mode(0o755)).at(&path)?;
-                }
-                let built = match out.join("build").is_file() {
-                    true => workshop.step_in(script(out.join("build")), out)?,
-                    false => Ok(()),
-                };
-                if built.is_ok() && !out.join("run").is_file() {
-                    return Err(Error::file(folder, "its `build` script made no `run`"));
-                }
-                Ok(built)
-            })?;
-        Ok(made
-            .map_or_else(Built::Refused, |out| Built::Ready(Program::new(script(out.join("run"))))))
     }
 }

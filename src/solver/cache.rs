@@ -36,7 +36,8 @@ impl Cache {
         self.folder.join(key.hex() + ".deps")
     }
 
-    fn place_of(&self, key: &Hasher, list: &[u8]) -> PathBuf {
+    /// Where a build goes that read the files in `list`.
+    pub fn place_of(&self, key: &Hasher, list: &[u8]) -> PathBuf {
         let mut key = key.clone();
         for path in list.split(|&byte| byte == 0).filter(|path| !path.is_empty()) {
             let bytes = files::read(OsStr::from_bytes(path).as_ref(), files::LARGEST_SOURCE);
@@ -100,15 +101,15 @@ impl Cache {
     }
 }
 
-/// The user's files that are named in the build's `*.d` files.
+/// The files named in the build's `*.d` files, but for the system's own. A user's library may be
+/// on a system path too, so the compiler's idea of which those are won't do.
 fn dependencies(out: &Path) -> Vec<PathBuf> {
     let lists =
         files::list(out).unwrap_or_default().into_iter().filter(|it| files::extension(it) == "d");
     let named = lists.flat_map(|list| prerequisites(&fs::read(list).unwrap_or_default()));
-    named
-        .filter_map(|path| std::path::absolute(path).ok())
-        .filter(|it| !it.starts_with(out))
-        .collect()
+    let foreign = [out, "/usr/include".as_ref(), "/usr/lib".as_ref()];
+    let paths = named.filter_map(|path| std::path::absolute(path).ok());
+    paths.filter(|path| !foreign.iter().any(|folder| path.starts_with(folder))).collect()
 }
 
 /// The files after the colon in the first rule of a makefile, as GCC and rustc write it.

@@ -46,10 +46,10 @@ impl Workshop {
         self.launcher()?.run(&request, b"")?.map_err(|failure: StartFailure| failure.of(&request))
     }
 
-    /// What a tool prints when given these arguments.
-    pub fn ask(&mut self, tool: &[OsString], args: &[&str]) -> Result<Vec<u8>> {
+    /// Runs a tool with these arguments.
+    pub fn ask(&mut self, tool: &[OsString], args: &[&str]) -> Result<Execution> {
         let words = tool.iter().cloned().chain(args.iter().map(OsString::from)).collect();
-        Ok(self.execute(words, Path::new("."))?.stdout)
+        self.execute(words, Path::new("."))
     }
 
     /// Runs one step of a build. It runs in the user's folder, to which their flags may refer.

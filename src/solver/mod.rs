@@ -7,6 +7,7 @@ mod java;
 mod language;
 mod native;
 mod program;
+mod scripted;
 mod sources;
 mod spec;
 mod tool;

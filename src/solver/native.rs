@@ -32,7 +32,7 @@ pub fn build(language: &Language, places: &Places, workshop: &mut Workshop) -> R
         let object = OsString::from(out.join(format!("{index}.o")));
         let home = files::parent(&source.path).into();
         let paths = [home, source.located(out), "-o".into(), object.clone()];
-        let flags = format!("-MMD -c -x {} -iquote", if is_c { "c" } else { "c++" });
+        let flags = format!("-MD -c -x {} -iquote", if is_c { "c" } else { "c++" });
         if let Err(words) = workshop.step(command(&compiler, &flags, &paths))? {
             let lenient = command(&compiler, &format!("{FOR_OLD_C} {flags}"), &paths);
             let old = is_c && words.contains("[-W") && !words.contains("[-Werror");

@@ -1,11 +1,12 @@
 //! A program that is ready to run, and the one way to run it.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Spec;
-use crate::model::{End, Execution, Limit, Limits, Result, text, units};
+use crate::files;
+use crate::model::{End, Execution, Hasher, Limit, Limits, Result, text, units};
 use crate::process::{Launcher, Request, StartFailure, system};
 
 /// What a built-in solver that runs as a process writes before its reason for giving up.
@@ -36,7 +37,7 @@ impl Runner {
 pub struct Program {
     pub name: String,
     pub limits: Limits,
-    /// A hash of its source, or 0 where it has none.
+    /// A hash of the user's files that it is made from or names.
     pub digest: u128,
     words: Vec<OsString>,
     /// How many of `words` come before the arguments that the user gave.
@@ -64,7 +65,20 @@ impl Program {
 
     pub(super) fn for_spec(mut self, spec: &Spec, limits: Limits) -> Self {
         self.words.extend(spec.args.iter().cloned());
-        Self { name: spec.name.clone(), limits, ..self }
+        let mut hasher = Hasher::default();
+        hasher.add(self.digest.to_le_bytes());
+        let own = spec.own_file().filter(|_| self.digest == 0);
+        for path in spec
+            .args
+            .iter()
+            .map(Path::new)
+            .filter(|arg| arg.is_absolute())
+            .chain(own)
+            .filter(|it| it.is_file())
+        {
+            hasher.add(files::read(path, 16 * units::MIB).unwrap_or_default());
+        }
+        Self { name: spec.name.clone(), limits, digest: hasher.value(), ..self }
     }
 
     pub fn has_fork_server(&self) -> bool {
@@ -129,7 +143,7 @@ impl Program {
             done.limit.is_none() && matches!(done.end, End::Exit(code) if normal(code))
         };
         let first = self.run(runner, request.clone(), input, Start::Quickest)?;
-        if !served || is_normal(&first) {
+        if !served || is_normal(&first) || first.limit == Some(Limit::Wall) {
             return Ok(first);
         }
         let second = self.run(runner, request, input, Start::Plain)?;

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::language::{Language, Languages};
-use super::spec::Target;
 use super::{Spec, java};
 use crate::files;
 use crate::model::{Error, Result, text};
@@ -74,7 +73,7 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
 impl Spec {
     /// The language of this source, if it has one whose tool is installed.
     pub fn installed_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
-        let Target::Path(path) = &self.target else { return None };
+        let path = self.own_file()?;
         let language = language_of(self, &files_at(path).ok()?, languages).ok()?;
         language.find_tool().is_ok_and(|found| found.is_ok()).then_some(language)
     }

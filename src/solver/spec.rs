@@ -86,6 +86,14 @@ impl Spec {
         }
     }
 
+    /// The user's file or folder, where it is one.
+    pub(super) fn own_file(&self) -> Option<&Path> {
+        match &self.target {
+            Target::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
     /// Whether both run the same thing, however they were typed.
     pub fn is_same(&self, other: &Self) -> bool {
         let place = |spec: &Self| match &spec.target {

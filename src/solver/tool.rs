@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, absolute};
 use super::compile::Workshop;
 use super::language::{Language, split};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{End, Error, Result, text};
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.is_file() && found.mode() & 0o111 != 0)
@@ -76,8 +76,8 @@ impl Tool {
         &mut self,
         language: &Language,
         workshop: &mut Workshop,
-    ) -> Result<String> {
-        let Some(path) = self.path() else { return Ok(String::new()) };
+    ) -> Result<std::result::Result<String, String>> {
+        let Some(path) = self.path() else { return Ok(Ok(String::new())) };
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let is_script = files::starts_with(&real, b"#!");
         let passes_on = is_script
@@ -86,17 +86,25 @@ impl Tool {
             || files::name_of(&real).ends_with("ccache");
         let stamp =
             real.metadata().map(|found| (found.len(), found.mtime(), found.mtime_nsec())).ok();
-        let mut said = Vec::new();
-        if is_script && language.name == "python" && self.words.len() == 1 {
-            // A version manager's script costs more than most cases do, so it is run only once.
-            said = workshop.ask(&self.words, &["-c", "import sys; print(sys.executable)"])?;
-            let direct = String::from_utf8_lossy(&said).trim().to_owned();
-            if is_executable(direct.as_ref()) {
-                self.words[0] = direct.into();
-            }
-        } else if passes_on {
-            said = workshop.ask(&self.words, &["--version"])?;
+        // A version manager's script costs more than most cases do, so it is run only once.
+        let bypass = is_script && language.name == "python" && self.words.len() == 1;
+        let question: &[&str] =
+            if bypass { &["-c", "import sys; print(sys.executable)"] } else { &["--version"] };
+        let reply = passes_on.then(|| workshop.ask(&self.words, question)).transpose()?;
+        let said = reply.as_ref().map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned());
+        // Any other tool may just not know the question.
+        if let Some(reply) =
+            reply.filter(|it| it.end != End::Exit(0) && (bypass || language.name == "rust"))
+        {
+            let words = text::brief(reply.stderr.trim_ascii(), 300);
+            return Ok(Err(format!(
+                "needs {}, which does not work: {words}",
+                self.words[0].display()
+            )));
         }
-        Ok(format!("{real:?} {stamp:?} {:?} {said:?}", self.words))
+        if let Some(direct) = said.as_ref().filter(|it| bypass && is_executable(it.as_ref())) {
+            self.words[0] = direct.into();
+        }
+        Ok(Ok(format!("{real:?} {stamp:?} {:?} {said:?}", self.words)))
     }
 }

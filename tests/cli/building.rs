@@ -102,7 +102,7 @@ fn what_cannot_be_run_is_no_verdict() {
 #[test]
 fn a_build_is_kept_until_its_source_header_flags_or_compiler_change() {
     let sandbox = Sandbox::doubling();
-    let compiler = r#"case "$*" in *-MMD*) echo >> builds;; esac; exec gcc "$@""#;
+    let compiler = r#"case "$*" in *-MD*) echo >> builds;; esac; exec gcc "$@""#;
     sandbox.script("counting-cc", compiler).write("my lib/factor.h", "#define FACTOR 2");
     sandbox.c(
         "a.c",
@@ -121,6 +121,24 @@ fn a_build_is_kept_until_its_source_header_flags_or_compiler_change() {
     assert_eq!(builds_after("", 0), 4);
     sandbox.c("a.c", "");
     assert_eq!(builds_after("", 1), 5);
+}
+
+#[test]
+fn a_header_on_a_system_path_is_watched_too() {
+    let sandbox = Sandbox::doubling();
+    sandbox.c("a.c", "#include <mine.h>");
+    for (body, code) in [(DOUBLE, 0), ("", 1)] {
+        sandbox.write("lib/mine.h", body).shell("C_INCLUDE_PATH=lib flipjudge run a.c").exits(code);
+    }
+}
+
+#[test]
+fn a_toolchain_manager_with_no_toolchain_is_no_compile_error() {
+    let sandbox = Sandbox::doubling();
+    sandbox
+        .script("bin/rustc", "echo no default toolchain >&2; exit 1")
+        .write("a.rs", "fn main() {}");
+    sandbox.shell("PATH=$PWD/bin:$PATH flipjudge run a.rs").exits(2).says("no default toolchain");
 }
 
 #[test]

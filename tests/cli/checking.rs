@@ -49,6 +49,7 @@ fn a_broken_checker_is_error_and_exit_2() {
         ("testlib", "kill -SEGV $$", "was killed by SIGSEGV"),
         ("testlib", "echo bad answer >&2; exit 3", "exited with code 3: bad answer"),
         ("testlib", "echo 'Traceback (most recent call last):' >&2; exit 1", "exited with code 1"),
+        ("testlib", "if then", "yntax error"),
         ("testlib", "exit 42", "see --checker-style kattis"),
         ("testlib", "sleep 30", "hung"),
         ("kattis", "exit 0", "must exit with 42 or 43"),

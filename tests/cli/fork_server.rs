@@ -38,6 +38,7 @@ fn a_first_failure_is_confirmed_and_one_of_its_own_making_retires_it() {
         starts(&sandbox, &format!("if ({SERVED}) abort(); {DOUBLE}"), "flipjudge run a.c", 0),
         "spp"
     );
+    sandbox.run("run a.c").says("got RE from the fork server and AC from a plain start");
 }
 
 #[test]

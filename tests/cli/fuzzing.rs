@@ -23,6 +23,14 @@ fn a_failure_is_shrunk_and_its_original_is_the_next_runs_case() {
     let saved = sandbox.list("flipjudge-cases/work");
     sandbox.run(&format!("{SUBARRAY} --seed 2")).exits(1).says("saved before");
     assert_eq!(sandbox.list("flipjudge-cases/work"), saved);
+
+    // A fix that mends only the saved case must not hide the next finding.
+    let length = file(&sandbox, &report, "regression_file").lines().next().unwrap().to_owned();
+    let patch = format!("if (n == {length}) best = -999; while (n--");
+    sandbox.write("mine.c", sandbox.read("mine.c").replace("while (n--", &patch));
+    sandbox.run("run mine.c").exits(0);
+    sandbox.run(&format!("{SUBARRAY} --seed 2")).exits(1).omits("saved before");
+    assert_eq!(sandbox.verdicts("run mine.c", 1).matches("WA").count(), 1);
 }
 
 #[test]

@@ -55,6 +55,8 @@ fn a_wrong_guess_comes_before_a_loop_and_a_flood_is_stopped() {
         guessing(&format!("{WRONG_GUESS} sleep(20);")).verdicts("run a.c --only sample", 1),
         "WA"
     );
+    let wrong_flood = guessing(r#"for (int i = 0; i < 99999999; i++) puts("1");"#);
+    assert_eq!(wrong_flood.verdicts("run a.c --only sample --output-limit 1K", 1), "WA");
     let flood = guessing(r#"for (int i = 0; i < 99999999; i++) puts("");"#);
     assert_eq!(flood.verdicts("run a.c --only sample --output-limit 100K", 1), "OLE");
 }
@@ -72,6 +74,7 @@ fn a_testlib_interactor_works_alone_or_before_a_checker() {
         .script("zero", "read n; echo 0");
     assert_eq!(sandbox.verdicts("run two zero --interactor ask", 1), "AC WA AC WA");
     assert_eq!(sandbox.verdicts("run two --interactor ask --checker same", 1), "AC WA");
+    assert_eq!(sandbox.verdicts("run two --interactor ask --checker tokens", 1), "AC WA");
     let report = sandbox.json("fuzz zero --interactor ask --generator echo --runs 5", 1);
     assert_eq!(column(&report["findings"], "verdict"), "WA");
 }

@@ -40,12 +40,10 @@ fn the_time_limit_is_derived_by_each_versions_rule() {
         ("problem_format_version: 2025-09\nlimits: {time_resolution: 0.4}", 800),
     ] {
         let sandbox = package(metadata);
-        sandbox.c(
-            "submissions/accepted/slow.c",
-            &format!("while (clock() < 0.25 * CLOCKS_PER_SEC) {{}} {DOUBLE}"),
-        );
+        let slow = format!("{DOUBLE} while (n == 1 && clock() < 0.25 * CLOCKS_PER_SEC) {{}}");
+        sandbox.c("submissions/accepted/slow.c", &slow).case("mine/1", "2", "2");
         assert_eq!(
-            sandbox.json("run 'echo 2'", 0)["limits"]["time_ns"],
+            sandbox.json("run cat --cases mine", 0)["limits"]["time_ns"],
             limit * 1_000_000,
             "{metadata}"
         );
@@ -83,7 +81,7 @@ fn a_custom_validator_may_have_its_own_scripts_and_gets_its_arguments() {
         "[ \"$4 $5\" = '0.10 last' ] && [ \"$(cat)\" = \"$(cat \"$2\")\" ] && exit 42; exit 43";
     let legacy = package("validation: custom\nvalidator_flags: '0.10'");
     legacy
-        .write("output_validators/v/build", "cp check run\r\n")
+        .write("output_validators/v/build", "echo \". $PWD/check\" > run\r\n")
         .write("output_validators/v/check", check);
     legacy.write("data/testdata.yaml", "output_validator_flags: last");
     let new = package(NEW);

@@ -147,3 +147,10 @@ fn the_worked_example_runs() {
         .exits(1)
         .says("a handle is still closed");
 }
+
+#[test]
+fn a_compiled_a_out_is_not_the_answer_to_a_in() {
+    let sandbox = Sandbox::new();
+    sandbox.c("a.c", DOUBLE).write("a.in", "1").shell("gcc -w a.c").exits(0);
+    assert_eq!(sandbox.verdicts("run a.c", 2), "UNCHECKED");
+}

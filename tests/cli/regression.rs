@@ -35,3 +35,15 @@ fn a_baseline_fails_only_for_what_got_worse() {
     sandbox.case("tests/3", "3", "6");
     assert_eq!(changes(r#"puts("2");"#, 1), "3|null|WA|true");
 }
+
+#[test]
+fn a_baseline_excuses_only_what_it_has() {
+    let sandbox = Sandbox::doubling();
+    sandbox.c("a.c", DOUBLE).run("run a.c --out base.json").exits(0);
+    sandbox.write("flipjudge.toml", "[expect]\n'a.c' = 'WA'");
+    sandbox.run("run --cases tests --baseline base.json").exits(0);
+    sandbox.run("run --baseline base.json --out unmet.json").exits(1);
+    sandbox.run("run --baseline unmet.json").exits(0);
+    sandbox.refuses("run bit-ring --baseline base.json", "is about another problem");
+    sandbox.refuses("run --baseline base.json --fail-fast", "cannot be used with");
+}

@@ -41,6 +41,9 @@ pub struct SolverInfo {
     pub expected: Vec<Expectation>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub compile_error: Option<String>,
+    /// In the baseline too, no case gave it a verdict that some case must.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unmet_in_baseline: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +107,14 @@ impl SolverInfo {
             || !Expectation::permit(&self.expected, &result.case, result.verdict)
     }
 
+    /// Whether some result of a case counts against its solver, or against the judge.
+    pub fn any_fails(solvers: &[Self], row: &[CaseResult]) -> bool {
+        solvers
+            .iter()
+            .zip(row)
+            .any(|(it, result)| it.fails(result) || result.verdict == Verdict::Error)
+    }
+
     /// The kinds of failure that one case's results show.
     pub fn kinds_of_failure(solvers: &[Self], row: &[CaseResult]) -> Vec<Wall> {
         (solvers.iter().zip(row).enumerate())
@@ -127,10 +138,8 @@ impl RunReport {
         self.rows().map(move |row| &row[solver])
     }
 
-    /// Whether some result of the case counts against its solver, or against the judge.
     pub fn has_failure(&self, row: &[CaseResult]) -> bool {
-        let mut pairs = self.solvers.iter().zip(row);
-        pairs.any(|(solver, result)| solver.fails(result) || result.verdict == Verdict::Error)
+        SolverInfo::any_fails(&self.solvers, row)
     }
 
     /// The command that runs one case again.
@@ -189,7 +198,7 @@ impl RunReport {
                 return tally.failures > 0 || !tally.unmet.is_empty();
             };
             let mut own = changes.iter().filter(|change| *change.solver == *solver.solver);
-            own.any(|change| change.worse || !tally.unmet.is_empty())
+            own.any(|change| change.worse) || (!tally.unmet.is_empty() && !solver.unmet_in_baseline)
         });
         if self.results.iter().any(|result| result.verdict == Verdict::Error) {
             Status::Fault

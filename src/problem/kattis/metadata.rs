@@ -185,7 +185,7 @@ fn set_limits(
         |given| time("time_limit", given).map(Some),
     )? {
         Some(limit) => problem.limits.time = limit,
-        None => problem.time_rule = Some(TimeRule { multiplier, resolution }),
+        None => problem.time_rule = Some(TimeRule { cases: Vec::new(), multiplier, resolution }),
     }
     Ok(())
 }

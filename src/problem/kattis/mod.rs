@@ -33,6 +33,9 @@ pub fn open(problem: &mut Problem, root: &Path) -> Result<()> {
     unsupported::check(problem, &package)?;
     output_validators(problem, &mut package)?;
     let settings = data::read(problem, &package)?;
+    if let Some(rule) = &mut problem.time_rule {
+        rule.cases = problem.cases.clone();
+    }
     for folder in ["input_validators", "input_format_validators"] {
         for spec in package.programs_in(folder)? {
             let name = files::name_of(spec.name.as_ref());

@@ -1,0 +1,73 @@
+//! A folder with its own `build` or `run` script, as Kattis packages have. It is built in a copy.
+
+use std::ffi::OsString;
+use std::fs::{self, Permissions};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::cache::Cache;
+use super::compile::Workshop;
+use super::{Built, Program, sources};
+use crate::files;
+use crate::model::{At, Error, Hasher, Result, text};
+
+/// The copy's place in the build's folder.
+const COPY: &str = "copy";
+
+fn command(script: PathBuf) -> Vec<OsString> {
+    let direct = files::starts_with(&script, b"#!") || files::starts_with(&script, files::ELF);
+    if direct { vec![script.into()] } else { vec!["/bin/sh".into(), script.into()] }
+}
+
+pub fn build(folder: &Path, cache: &Cache) -> Result<Built> {
+    let mut key = Hasher::default();
+    let mut contents = Vec::new();
+    for path in sources::files_below(folder)? {
+        let name = path.strip_prefix(folder).unwrap_or(&path).to_owned();
+        let bytes = files::read(&path, files::LARGEST_SOURCE)?;
+        key.add(name.as_os_str().as_bytes()).add(&bytes);
+        contents.push((name, bytes));
+    }
+    let mut workshop = Workshop::new(&cache.folder);
+    let made = cache.find_or_make(&key, &mut workshop, SystemTime::now(), |out, workshop| {
+        let (copy, run) = (out.join(COPY), out.join(COPY).join("run"));
+        for (name, bytes) in &contents {
+            let is_script = name == Path::new("build") || name == Path::new("run");
+            files::create(
+                &copy.join(name),
+                &if is_script { text::clean(bytes) } else { bytes.into() },
+            )?;
+        }
+        if copy.join("build").is_file() {
+            make_executable(&copy)?;
+            if let Err(words) = workshop.step_in(command(copy.join("build")), &copy)? {
+                return Ok(Err(words));
+            }
+        }
+        if !run.is_file() {
+            return Err(Error::file(folder, "its `build` script made no `run`"));
+        }
+        // `build` may have written its own path into `run`, and the folder is about to move.
+        if let Ok(script) = fs::read_to_string(&run) {
+            let (here, there) = (out.canonicalize().at(out)?, cache.place_of(&key, b""));
+            fs::write(&run, script.replace(&*here.to_string_lossy(), &there.to_string_lossy()))
+                .at(&run)?;
+        }
+        make_executable(&copy).map(Ok)
+    })?;
+    Ok(made.map_or_else(Built::Refused, |out| {
+        let mut program = Program::new(command(out.join(COPY).join("run")));
+        program.digest = key.value();
+        Built::Ready(program)
+    }))
+}
+
+/// A zip made on Windows keeps no execute bits.
+fn make_executable(folder: &Path) -> Result<()> {
+    files::list(folder)?
+        .iter()
+        .filter(|path| !path.is_symlink())
+        .try_for_each(|path| fs::set_permissions(path, Permissions::from_mode(0o755)).at(path))
+}
