@@ -56,7 +56,8 @@ pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result
 /// in a comment, where it can change nothing.
 pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, String> {
     let bytes = text::clean(bytes);
-    let text = String::from_utf8_lossy(&bytes).into_owned();
+    // Text pasted from a web page has no-break spaces, which look like any other.
+    let text = String::from_utf8_lossy(&bytes).replace('\u{a0}', " ");
     for (number, line) in (1..).zip(text.lines()) {
         let code = line.split('#').next().unwrap_or(line);
         if let Some(index) = code.chars().position(|c| c == char::REPLACEMENT_CHARACTER) {

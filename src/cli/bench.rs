@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{JudgeArgs, ProblemArgs, case_count};
-use super::output::OutputArgs;
+use super::options::{Shared, case_count};
 use super::session::Session;
 use crate::bench::{self, Baseline};
 use crate::model::report::{Kind, Report, Status};
@@ -34,15 +33,11 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "baseline", value_parser = units::parse_percent)]
     max_regression: f64,
     #[command(flatten)]
-    judging: JudgeArgs,
-    #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    output: OutputArgs,
+    shared: Shared,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    args.output.check()?;
+    args.shared.output.check()?;
     let baseline = args.baseline.as_ref().map(|path| match super::report::load(path)? {
         Report::Bench(report) => {
             Ok(Baseline { path: path.clone(), report, max_regression: args.max_regression })
@@ -50,26 +45,27 @@ pub fn run(args: &Args) -> Result<Status> {
         _ => Err(Error::file(path, "is not the result of a `bench`")),
     });
     let baseline = baseline.transpose()?;
-    let report = Session::open(&args.problem, &args.judging, false)?.finish(|session| {
-        // A time must include the start of the program, as it does on any other judge.
-        session.options.fork_server = false;
-        if args.judging.solvers.is_empty() {
-            session.keep_right_solvers();
-        }
-        session.generate(args.generate)?;
-        session.settle_cases()?;
-        args.output.spare(&session.problem.cases)?;
-        let judge = session.judge_with_notes(&[])?;
-        let head = session.head(Kind::Bench);
-        bench::bench(
-            &session.problem,
-            &judge,
-            &session.builder,
-            args.duration,
-            baseline.as_ref(),
-            head,
-            &session.bar,
-        )
-    })?;
-    args.output.emit(&Report::Bench(report))
+    let report =
+        Session::open(&args.shared.problem, &args.shared.judging, false)?.finish(|session| {
+            // A time must include the start of the program, as it does on any other judge.
+            session.options.fork_server = false;
+            if args.shared.judging.solvers.is_empty() {
+                session.keep_right_solvers();
+            }
+            session.generate(args.generate)?;
+            session.settle_cases()?;
+            args.shared.output.spare(&session.problem.cases)?;
+            let judge = session.judge_with_notes(&[])?;
+            let head = session.head(Kind::Bench);
+            bench::bench(
+                &session.problem,
+                &judge,
+                &session.builder,
+                args.duration,
+                baseline.as_ref(),
+                head,
+                &session.bar,
+            )
+        })?;
+    args.shared.output.emit(&Report::Bench(report))
 }

@@ -4,8 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{JudgeArgs, ProblemArgs};
-use super::output::OutputArgs;
+use super::options::Shared;
 use super::session::Session;
 use crate::files;
 use crate::fuzz::{self, Plan};
@@ -40,27 +39,24 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["duration", "save", "verbatim"])]
     spellings: bool,
     #[command(flatten)]
-    judging: JudgeArgs,
-    #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    output: OutputArgs,
+    shared: Shared,
 }
 
 pub fn run(args: &Args, command: String) -> Result<Status> {
-    args.output.check()?;
-    let report = Session::open(&args.problem, &args.judging, false)?.finish(|session| {
-        session.options.comparable = false;
-        if args.judging.solvers.is_empty() {
-            session.keep_right_solvers();
-        }
-        if args.spellings {
-            spellings(session, args, command)
-        } else {
-            search(session, args, command)
-        }
-    })?;
-    args.output.emit(&Report::Fuzz(report))
+    args.shared.output.check()?;
+    let report =
+        Session::open(&args.shared.problem, &args.shared.judging, false)?.finish(|session| {
+            session.options.comparable = false;
+            if args.shared.judging.solvers.is_empty() {
+                session.keep_right_solvers();
+            }
+            if args.spellings {
+                spellings(session, args, command)
+            } else {
+                search(session, args, command)
+            }
+        })?;
+    args.shared.output.emit(&Report::Fuzz(report))
 }
 
 /// `--runs` says how many cases to generate beside the problem's own.
@@ -72,7 +68,7 @@ fn spellings(session: &mut Session, args: &Args, command: String) -> Result<Fuzz
     };
     session.generate(Some(args.runs.unwrap_or(usual).min(1 << 16) as usize))?;
     session.settle_cases()?;
-    args.output.spare(&session.problem.cases)?;
+    args.shared.output.spare(&session.problem.cases)?;
     let judge = session.judge_with_notes(&[])?;
     fuzz::try_spellings(
         &session.problem,
@@ -95,7 +91,7 @@ fn search(session: &mut Session, args: &Args, mut command: String) -> Result<Fuz
             session.problem.name
         )));
     }
-    if args.problem.seed.is_none() {
+    if args.shared.problem.seed.is_none() {
         session.seed = RandomState::new().hash_one(()) % 1_000_000_000;
         command += &format!(" --seed {}", session.seed);
     }
@@ -110,7 +106,7 @@ fn search(session: &mut Session, args: &Args, mut command: String) -> Result<Fuz
     let mut report = fuzz::fuzz(&session.problem, &judge, &plan, head, command, &session.bar)?;
     report.command += &format!(" --runs {}", report.runs.max(1));
     if session.problem.by_default
-        && !args.judging.solvers.is_empty()
+        && !args.shared.judging.solvers.is_empty()
         && report.runs <= 2
         && !report.findings.is_empty()
     {

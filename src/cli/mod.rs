@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand. Nothing else prints.
 
 mod bench;
+mod corpus;
 mod fuzz;
 mod generate;
 mod list;

@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, ValueHint};
 
+use super::output::OutputArgs;
 use crate::model::{CheckerStyle, text, units};
 
 pub const DEFAULT_SEED: u64 = 1753;
@@ -16,6 +17,17 @@ const MOST_GENERATED: u64 = 1_000_000;
 
 pub fn case_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(0..=MOST_GENERATED)
+}
+
+/// The options of `run`, `fuzz` and `bench`.
+#[derive(clap::Args)]
+pub struct Shared {
+    #[command(flatten)]
+    pub judging: JudgeArgs,
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
 }
 
 /// What makes a problem, and how its programs run.

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{JudgeArgs, ProblemArgs, case_count};
-use super::output::OutputArgs;
+use super::options::{Shared, case_count};
 use super::session::Session;
 use crate::flip::Board;
 use crate::judge::{self, Plan};
@@ -42,26 +41,22 @@ pub struct Args {
     #[arg(long, conflicts_with = "baseline")]
     fail_fast: bool,
     #[command(flatten)]
-    judging: JudgeArgs,
-    #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    output: OutputArgs,
+    shared: Shared,
 }
 
 pub fn run(args: &Args, command: String) -> Result<Status> {
-    args.output.check()?;
+    args.shared.output.check()?;
     let baseline = args.baseline.as_deref().map(|path| match super::report::load(path)? {
         Report::Run(report) => Ok(report),
         _ => Err(Error::file(path, "is not the result of a `run`")),
     });
     let baseline = baseline.transpose()?;
-    let session = Session::open(&args.problem, &args.judging, false)?;
+    let session = Session::open(&args.shared.problem, &args.shared.judging, false)?;
     let mut report = session.finish(|session| judge(session, args, baseline.as_ref(), command))?;
     if let Some(baseline) = baseline {
         judge::changes_since(&baseline, &mut report);
     }
-    args.output.emit(&Report::Run(report))
+    args.shared.output.emit(&Report::Run(report))
 }
 
 fn judge(
@@ -81,7 +76,7 @@ fn judge(
         return Err(Error::Usage("--exhaustive is for Flip Game; add --problem flip-game".into()));
     }
     session.settle_cases()?;
-    args.output.spare(&session.problem.cases)?;
+    args.shared.output.spare(&session.problem.cases)?;
     // A problem's name is its folder's, which may differ between checkouts.
     if let Some((path, then)) = args.baseline.as_ref().zip(baseline.map(|it| &it.head))
         && then.problem != session.problem.name
@@ -132,7 +127,7 @@ fn judge(
         .filter(|it| it.verdict.is_failure() && it.verdict != Verdict::Ce)
         .count();
     let share = if session.problem.by_default { 0.9 } else { 1.0 };
-    let guessed = args.problem.problem.is_none()
+    let guessed = args.shared.problem.problem.is_none()
         && args.only.is_empty()
         && args.shard.is_none()
         && !args.fail_fast;

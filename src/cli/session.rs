@@ -1,21 +1,15 @@
-//! From the shared options to a problem, its cases and a judge.
+//! From the shared options to a problem and a judge.
 
-use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Mutex;
 
 use super::options::{DEFAULT_SEED, JudgeArgs, ProblemArgs};
 use super::progress::Bar;
-use crate::judge::{self, Flow, Judge, Options, Progress, Role};
+use crate::judge::{self, Judge, Options, Role};
 use crate::model::report::{self, Head};
-use crate::model::{Case, Data, Error, Expectation, Hasher, Result, units};
-use crate::problem::{Choice, Entry, Kind, Problem, Unpacked, board_case};
+use crate::model::{Error, Expectation, Result};
+use crate::problem::{CheckerChoice, Choice, Entry, Kind, Problem, Settings, Unpacked};
 use crate::process::{Launcher, interrupt, system};
 use crate::solver::{Builder, Spec};
-use crate::{files, flip};
-
-/// How many cases are generated unless `--generate` says.
-const GENERATED: usize = 100;
 
 pub struct Session {
     pub problem: Problem,
@@ -26,10 +20,8 @@ pub struct Session {
     pub bar: Bar,
     /// The problem's own cases are in use, not those of `--cases`.
     pub own_cases: bool,
-    /// A validator was asked for, or is in the settings. A package's are for `fuzz` alone.
-    validates: bool,
     /// Holds generated inputs.
-    keeper: Option<Launcher>,
+    pub keeper: Option<Launcher>,
 }
 
 fn spec(text: &str) -> Result<Spec> {
@@ -67,7 +59,6 @@ impl Session {
             seed: args.seed.unwrap_or(DEFAULT_SEED),
             bar: Bar::new(),
             own_cases: judging.cases.is_empty(),
-            validates: args.validator.is_some() || problem.kind != Kind::Kattis,
             keeper: None,
             problem,
         })
@@ -128,77 +119,9 @@ impl Session {
         roles.extend(
             self.problem.cases.iter().any(|case| case.answer.is_none()).then_some(Role::Reference),
         );
-        roles.extend(self.validates.then_some(Role::Validator));
+        roles.extend(self.problem.validator_named.then_some(Role::Validator));
         roles.retain(|&role| role != Role::Reference || self.problem.interactor.is_none());
         Judge::assemble(&self.problem, &self.builder, entries, &roles, self.options, &self.bar)
-    }
-
-    /// Adds `count` generated cases or, given none, as many as suit the problem.
-    pub fn generate(&mut self, count: Option<usize>) -> Result<()> {
-        let boards = self.problem.kind == Kind::FlipGame && self.problem.generator.is_none();
-        let by_default = self.own_cases
-            && (self.problem.kind == Kind::FlipGame || self.problem.cases.is_empty());
-        let count =
-            count.unwrap_or(if by_default && (boards || self.problem.generator.is_some()) {
-                GENERATED
-            } else {
-                0
-            });
-        if count == 0 {
-            return Ok(());
-        } else if boards && count > flip::generate::BOARDS {
-            return Err(Error::Usage(format!(
-                "there are only {} boards, and none is generated twice",
-                units::count(flip::generate::BOARDS)
-            )));
-        } else if boards {
-            let chosen = flip::generate::balanced(self.seed).into_iter().take(count);
-            self.problem.cases.extend(chosen.map(|board| board_case(board.name(), board)));
-            return Ok(());
-        }
-        let helpers = self.assemble(&[], &[Role::Generator])?.helpers;
-        let folder = self.keeper.insert(Launcher::start()?).files();
-        let (name, seen) =
-            (|index: usize| format!("gen-{}-{}", self.seed, index + 1), Mutex::new(HashSet::new()));
-        self.bar.begin("generating", Some(count as u64));
-        judge::spread(self.options.jobs, count, |worker, index| {
-            let fault = |cause| Error::Judge(format!("on {}, {cause}", name(index)));
-            let input = helpers.generate(worker, self.seed, index as u64)?.map_err(fault)?;
-            let input = self.problem.test_of(&name(index), input)?.input;
-            helpers.validate(worker, &input)?.map_err(fault)?;
-            files::create(&folder.join(name(index)), &input)?;
-            judge::lock(&seen).insert(Hasher::of(&input));
-            self.bar.step();
-            Ok(Flow::Go)
-        })?;
-        self.problem
-            .notes
-            .extend(judge::repetition_note(judge::lock(&seen).len() as u64, count as u64));
-        let options = &self.problem.case_options;
-        let case = |name: String| Case {
-            options: options.clone(),
-            ..Case::new(&name, Data::File(folder.join(&name)), None)
-        };
-        self.problem.cases.extend((0..count).map(name).map(case));
-        Ok(())
-    }
-
-    /// Settles the list of cases, which must not be empty.
-    pub fn settle_cases(&mut self) -> Result<()> {
-        let problem = &mut self.problem;
-        problem.make_names_unique();
-        if problem.cases.is_empty() {
-            let name = &problem.name;
-            return Err(Error::Usage(format!(
-                "the problem `{name}` has no cases; a case is NAME.in, with NAME.ans or NAME.out"
-            )));
-        }
-        // A bad board is found now, not after minutes of judging the good ones.
-        let mut boards = problem
-            .cases
-            .iter()
-            .filter(|case| problem.kind == Kind::FlipGame && matches!(case.input, Data::File(_)));
-        boards.try_for_each(|case| problem.load(case).map(drop))
     }
 
     pub fn head(&self, kind: report::Kind) -> Head {
@@ -229,31 +152,21 @@ impl Session {
 
 /// Lays the command line over the problem's own settings.
 fn apply(problem: &mut Problem, args: &ProblemArgs, judging: &JudgeArgs) -> Result<()> {
-    if let Some(time) = args.time_limit {
-        (problem.limits.time, problem.time_rule) = (time, None);
-    }
-    problem.limits.memory = args.memory_limit.unwrap_or(problem.limits.memory);
-    problem.limits.output = args.output_limit.unwrap_or(problem.limits.output);
+    let program = |text: &Option<String>| text.as_deref().map(spec).transpose();
+    let checker = judging.checker.as_ref().map(|text| CheckerChoice::parse(text, Path::new(".")));
+    problem.apply(Settings {
+        time_limit: args.time_limit,
+        memory_limit: args.memory_limit,
+        output_limit: args.output_limit,
+        checker: checker.transpose()?,
+        checker_style: judging.checker_style,
+        ignore_case: judging.ignore_case,
+        interactor: program(&judging.interactor)?,
+        generator: program(&args.generator)?,
+        reference: program(&args.reference)?,
+        validator: program(&args.validator)?,
+    });
     problem.verbatim = args.verbatim;
-    if let Some(checker) = &judging.checker {
-        problem.set_checker(checker, Path::new("."))?;
-    }
-    problem.style = judging.checker_style.unwrap_or(problem.style);
-    if judging.ignore_case {
-        problem.ignore_case();
-    }
-    for (text, slot) in [
-        (&judging.interactor, &mut problem.interactor),
-        (&args.generator, &mut problem.generator),
-        (&args.reference, &mut problem.reference),
-    ] {
-        if let Some(text) = text {
-            *slot = Some(spec(text)?);
-        }
-    }
-    if let Some(text) = &args.validator {
-        problem.validators = vec![(spec(text)?, Vec::new())];
-    }
     if problem.kind != Kind::FlipGame {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use super::{Flow, Judge, Progress, lock, spread};
 use crate::check::{Checker, CheckerProgram};
 use crate::model::report::Skipped;
 use crate::model::{CheckerStyle, Error, Limits, Result};
-use crate::problem::{Entry, Kind, Problem};
+use crate::problem::{Entry, Problem};
 use crate::solver::{Builder, Built, Program, Solver, Spec, Way};
 
 #[derive(Clone, Copy, Debug)]
@@ -120,13 +120,13 @@ impl Judge {
             reference: reference.map(|spec| next("reference", spec)).transpose()?,
             ..Helpers::default()
         };
-        let is_package = problem.kind == Kind::Kattis;
+        let is_package = !problem.validator_named;
         for (spec, args) in validators {
             match next("validator", spec) {
                 Ok(program) => helpers.validators.push(Validator {
                     program,
                     args: args.clone(),
-                    needs_42: is_package && spec.name.starts_with("input_"),
+                    needs_42: is_package,
                 }),
                 Err(Error::Usage(reason)) if is_package => helpers.unavailable.push(reason),
                 Err(error) => return Err(error),

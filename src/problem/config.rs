@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::{Entry, Problem};
+use super::{CheckerChoice, Entry, Problem, Settings};
 use crate::files;
 use crate::model::{CheckerStyle, Error, Expectation, Result, Verdict, suggestion, text, units};
 use crate::solver::{Language, Spec};
@@ -150,33 +150,23 @@ pub fn apply(problem: &mut Problem, path: &Path, bytes: &[u8]) -> Result<Option<
     let source = source(path, bytes)?;
     let config = source.parse()?;
     source.change_languages(problem, config.languages)?;
-    if let Some(time) = source.limit(config.time_limit, units::parse_time)? {
-        (problem.limits.time, problem.time_rule) = (time, None);
-    }
-    let limits = &mut problem.limits;
-    limits.memory = source.limit(config.memory_limit, units::parse_size)?.unwrap_or(limits.memory);
-    limits.output = source.limit(config.output_limit, units::parse_size)?.unwrap_or(limits.output);
-    if let Some(checker) = &config.checker {
-        problem
-            .set_checker(checker.get_ref(), files::parent(path))
-            .map_err(|error| source.error(checker.span(), error))?;
-    }
-    problem.style = config.checker_style.unwrap_or(problem.style);
-    if config.ignore_case {
-        problem.ignore_case();
-    }
-    for (text, slot) in [
-        (&config.interactor, &mut problem.interactor),
-        (&config.generator, &mut problem.generator),
-        (&config.reference, &mut problem.reference),
-    ] {
-        if let Some(text) = text {
-            *slot = Some(source.spec(text)?);
-        }
-    }
-    if let Some(text) = &config.validator {
-        problem.validators = vec![(source.spec(text)?, Vec::new())];
-    }
+    let program = |text: &Option<Text>| text.as_ref().map(|text| source.spec(text)).transpose();
+    let checker = config.checker.map(|text| {
+        CheckerChoice::parse(text.get_ref(), files::parent(path))
+            .map_err(|error| source.error(text.span(), error))
+    });
+    problem.apply(Settings {
+        time_limit: source.limit(config.time_limit, units::parse_time)?,
+        memory_limit: source.limit(config.memory_limit, units::parse_size)?,
+        output_limit: source.limit(config.output_limit, units::parse_size)?,
+        checker: checker.transpose()?,
+        checker_style: config.checker_style,
+        ignore_case: config.ignore_case,
+        interactor: program(&config.interactor)?,
+        generator: program(&config.generator)?,
+        reference: program(&config.reference)?,
+        validator: program(&config.validator)?,
+    });
     if let Some(solvers) = &config.solvers {
         problem.solvers =
             solvers.iter().map(|text| source.spec(text).map(Entry::new)).collect::<Result<_>>()?;

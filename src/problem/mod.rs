@@ -8,6 +8,7 @@ mod kattis;
 mod load;
 mod naming;
 mod select;
+mod settings;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,10 +20,9 @@ pub use config::apply as apply_settings;
 pub use discover::KEPT_SUFFIXES;
 pub use flip_game::board_case;
 pub use select::Choice;
+pub use settings::{CheckerChoice, Settings};
 
-use crate::model::{
-    Case, CaseOptions, CheckerStyle, Comparison, Error, Expectation, Limits, Result, suggestion,
-};
+use crate::model::{Case, CaseOptions, CheckerStyle, Comparison, Expectation, Limits};
 use crate::solver::{Languages, Spec};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +77,8 @@ pub struct Problem {
     pub reference: Option<Spec>,
     /// Input validators, each with its arguments.
     pub validators: Vec<(Spec, Vec<String>)>,
+    /// The validator was asked for, and is not just a package's.
+    pub validator_named: bool,
     pub solvers: Vec<Entry>,
     pub languages: Languages,
     pub notes: Vec<String>,
@@ -111,45 +113,5 @@ impl Problem {
             memory: usual.memory.max(least.memory),
             output: usual.output.max(least.output),
         })
-    }
-
-    /// Sets the checker from its name or command. Paths are relative to `base`.
-    pub fn set_checker(&mut self, text: &str, base: &Path) -> Result<()> {
-        self.checkers.clear();
-        self.checker_named = true;
-        match Comparison::parse(text) {
-            Some(parsed) => {
-                let ignore_case = self.comparison.ignore_case && self.kind != Kind::Kattis;
-                self.comparison = Comparison { ignore_case, ..parsed.map_err(Error::Usage)? };
-            }
-            None => {
-                self.checkers.push(Spec::parse(text, base).map_err(|error| {
-                    match suggestion(text, Comparison::NAMES) {
-                        hint if hint.is_empty() => error,
-                        hint => Error::Usage(format!("`{text}` is no comparison or program{hint}")),
-                    }
-                })?)
-            }
-        }
-        // A package's flags were for the checker that this replaces.
-        self.change_options(|options| {
-            (options.checker_args, options.comparison) = (Vec::new(), None)
-        });
-        Ok(())
-    }
-
-    pub fn ignore_case(&mut self) {
-        self.comparison.ignore_case = true;
-        self.change_options(|options| {
-            options.comparison.iter_mut().for_each(|it| it.ignore_case = true)
-        });
-    }
-
-    /// Only a package gives its cases options.
-    fn change_options(&mut self, change: impl Fn(&mut CaseOptions)) {
-        let all =
-            self.cases.iter_mut().map(|case| &mut case.options).chain([&mut self.case_options]);
-        all.filter(|_| self.kind == Kind::Kattis)
-            .for_each(|options| change(Arc::make_mut(options)));
     }
 }

@@ -91,9 +91,12 @@ fn the_first_rule_that_applies_picks_the_problem() {
 fn settings_hold_limits_and_the_command_line_wins() {
     let sandbox = Sandbox::doubling();
     let settings = "time_limit = 1.5\nmemory_limit = '32M'\nchecker = 'lines'\nignore_case = true\nsolvers = ['a.c']\n";
-    for saved in
-        [settings.into(), utf16(settings), [b"# caf\xe9\r\n", settings.as_bytes()].concat()]
-    {
+    for saved in [
+        settings.into(),
+        utf16(settings),
+        settings.replace(' ', "\u{a0}").into(),
+        [b"# caf\xe9\r\n", settings.as_bytes()].concat(),
+    ] {
         sandbox
             .c("a.c", DOUBLE)
             .write("flipjudge.toml", saved)

@@ -1,0 +1,95 @@
+//! What a `fuzz` comes to.
+
+use std::collections::BTreeSet;
+
+use crate::model::report::{Finding, FuzzReport, SpellingResult};
+use crate::model::units::{self, count, counted};
+
+/// How far a search got.
+pub fn effort(report: &FuzzReport) -> String {
+    let inputs = match report.possible {
+        Some(all) => format!("{} of the {} boards", count(report.distinct), count(all)),
+        None => counted(report.distinct, "distinct input"),
+    };
+    let against = report
+        .oracle
+        .as_ref()
+        .map_or("for crashes and limits only".into(), |it| format!("against {it}"));
+    format!(
+        "{} in {}, on {inputs}, {against}",
+        counted(report.runs, "run"),
+        units::time(report.elapsed_ns)
+    )
+}
+
+pub fn conclusion(report: &FuzzReport) -> String {
+    let misread = report.spellings.iter().filter(|it| it.example.is_some());
+    let misread: BTreeSet<&str> = misread.map(|it| &*it.spelling).collect();
+    match &report.fault {
+        Some(cause) => format!("Stopped, through no fault of a solver: {cause}"),
+        None if !report.findings.is_empty() => "Found a failing input.".into(),
+        None if !misread.is_empty() => {
+            format!("Some solver fails on {}.", counted(misread.len(), "spelling"))
+        }
+        None if report.solvers.iter().any(|it| it.compile_error.is_some()) => {
+            "A solver does not compile.".into()
+        }
+        None if report.runs == 0 => "Nothing was run.".into(),
+        None if !report.spellings.is_empty() => "Every solver reads every spelling.".into(),
+        None if report.possible == Some(report.distinct) => "Right on every board.".into(),
+        None if report.oracle.is_none() => {
+            "No crash or broken limit found. Outputs were not checked; give --reference.".into()
+        }
+        None => "No failing input found.".into(),
+    }
+}
+
+/// What became of a finding's input, a sentence each.
+pub fn story(finding: &Finding) -> Vec<String> {
+    let (from, to) = (units::size(finding.original_bytes), units::size(finding.shrunk_bytes));
+    let attempts = counted(finding.attempts, "attempt");
+    let shrunk = finding.input_file != finding.original_file;
+    let mut story = vec![match shrunk {
+        true if from == to => {
+            format!("found in run {}, and made simpler in {attempts}", count(finding.run))
+        }
+        true => format!(
+            "found in run {}, and shrunk from {from} to {to} in {attempts}",
+            count(finding.run)
+        ),
+        false => format!("found in run {}, and kept as it was ({from})", count(finding.run)),
+    }];
+    let flags = [
+        (
+            finding.cut_short,
+            "shrinking ran out of time or attempts, so a smaller input may fail too",
+        ),
+        (finding.flaky, "flaky: the same input does not fail every time"),
+        (
+            !finding.validated,
+            "unvalidated: with no validator, the shrunk input may break the problem's rules",
+        ),
+    ];
+    story.extend(flags.into_iter().filter(|(is, _)| *is).map(|(_, text)| text.to_owned()));
+    let role = |file: &String| {
+        if *file == finding.regression_file { " (the regression case)" } else { "" }
+    };
+    if shrunk {
+        story.push(format!("shrunk:   {}{}", finding.input_file, role(&finding.input_file)));
+    }
+    story.push(format!("original: {}{}", finding.original_file, role(&finding.original_file)));
+    story
+}
+
+/// A solver, with its result for each spelling.
+pub type SpellingColumn<'a> = (&'a str, Vec<Option<&'a SpellingResult>>);
+
+/// The spellings' names, and a column for each solver.
+pub fn spelling_grid(report: &FuzzReport) -> (Vec<&str>, Vec<SpellingColumn<'_>>) {
+    let rows: Vec<&[SpellingResult]> =
+        report.spellings.chunk_by(|a, b| a.spelling == b.spelling).collect();
+    let column =
+        |solver: &str| rows.iter().map(|row| row.iter().find(|it| it.solver == solver)).collect();
+    let columns = report.solvers.iter().map(|info| (&*info.solver, column(&info.solver))).collect();
+    (rows.iter().map(|row| &*row[0].spelling).collect(), columns)
+}
