@@ -145,10 +145,7 @@ fn the_worked_example_runs() {
     sandbox.run("run --generate 30").exits(0).says("Every solver did as expected on 34 cases");
     sandbox.run("run solutions/subsets.c --checker tokens").exits(1);
     sandbox.run("fuzz --runs 50").exits(0).says("No failing input found");
-    sandbox
-        .run("fuzz solutions/counts_itself_twice.c --runs 50")
-        .exits(1)
-        .says("a handle is still closed");
+    sandbox.run("fuzz solutions/wrong.c --runs 50").exits(1).says("a handle is still closed");
 }
 
 #[test]

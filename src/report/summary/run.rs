@@ -13,7 +13,7 @@ pub struct Standing<'a> {
     pub passed: bool,
     /// It has verdicts other than AC, and was meant to.
     pub as_expected: bool,
-    /// CPU time over the least, among solvers that finished every case.
+    /// CPU time over the least, among solvers that failed no case.
     pub relative: Option<f64>,
 }
 
@@ -21,14 +21,10 @@ pub fn standings(report: &RunReport) -> Vec<Standing<'_>> {
     let tallies: Vec<Tally> =
         (0..report.solvers.len()).map(|solver| report.tally(solver)).collect();
     let finished = |tally: &Tally| {
-        tally.counts.keys().all(|it| matches!(it, Verdict::Ac | Verdict::Wa | Verdict::Unchecked))
+        tally.counts.keys().all(|it| matches!(it, Verdict::Ac | Verdict::Unchecked))
     };
-    let least = tallies
-        .iter()
-        .filter(|it| finished(it))
-        .map(|it| it.cpu_ns.max(1))
-        .min()
-        .filter(|_| tallies.len() > 1);
+    let times = tallies.iter().filter(|it| finished(it)).map(|it| it.cpu_ns.max(1));
+    let least = times.clone().min().filter(|_| times.count() > 1);
     let each = report.solvers.iter().zip(tallies).map(|(info, tally)| {
         let passed = tally.failures == 0
             && tally.unmet.is_empty()
