@@ -53,6 +53,7 @@ pub fn run(args: &Args) -> Result<Status> {
                 session.keep_right_solvers();
             }
             session.generate(args.generate)?;
+            session.add_saved_cases()?;
             session.settle_cases()?;
             args.shared.output.spare(&session.problem.cases)?;
             let judge = session.judge_with_notes(&[])?;

@@ -64,6 +64,11 @@ impl Session {
         Ok(())
     }
 
+    /// `--cases` replaces what `fuzz` has saved, as it does the problem's own.
+    pub fn add_saved_cases(&mut self) -> Result<()> {
+        if self.own_cases { self.problem.add_saved_cases() } else { Ok(()) }
+    }
+
     /// Settles the list of cases, which must not be empty.
     pub fn settle_cases(&mut self) -> Result<()> {
         let problem = &mut self.problem;

@@ -67,9 +67,7 @@ fn judge(
 ) -> Result<RunReport> {
     if !args.exhaustive {
         session.generate(args.generate)?;
-        if session.own_cases {
-            session.problem.add_saved_cases()?;
-        }
+        session.add_saved_cases()?;
     } else if session.problem.kind == Kind::FlipGame {
         session.problem.cases = Board::all().map(|board| board_case(board.name(), board)).collect();
     } else {
@@ -102,9 +100,8 @@ fn judge(
     head.notes.extend(judge.take_notes());
     if judged.cleaned > 0 {
         let cases = units::counted(judged.cleaned, "case");
-        head.notes.push(format!(
-            "cleaned {cases} of CRLF, a BOM, UTF-16 or the like; --verbatim would not"
-        ));
+        head.notes
+            .push(format!("cleaned {cases} saved with CRLF, a BOM or the like (see --verbatim)"));
     }
     let mut report = RunReport {
         setup: judge.fingerprint(&head.checker),
@@ -138,7 +135,7 @@ fn judge(
     {
         let how_many = if failed == report.results.len() { "every" } else { "almost every" };
         report.head.notes.push(format!(
-            "{how_many} case fails; if the problem is not `{}`, give --problem",
+            "{how_many} case fails; if this is not `{}`, give --problem or --cases",
             report.head.problem
         ));
     }

@@ -102,6 +102,17 @@ pub fn fuzz(
             let failing =
                 failing.filter(|&it| outcomes[it].verdict.is_failure() || Some(it) == differs);
             let mut worker = Worker::default();
+            let again = reduce::unless_interrupted(
+                fuzzer.input(&mut worker, index).map(|it| it.ok()),
+                None,
+            )?;
+            if again.is_some_and(|input| {
+                problem.test_of("", input).is_ok_and(|it| it.input != test.input)
+            }) {
+                report.head.notes.push(
+                    "the generator ignores its seed, so this search can't be repeated".into(),
+                );
+            }
             let reduced =
                 failing.map(|solver| fuzzer.reduce(&mut worker, solver, &test, &outcomes));
             for mut reduced in reduced.collect::<Result<Vec<_>>>()? {

@@ -28,26 +28,26 @@ pub struct Reduced {
 }
 
 impl Fuzzer<'_> {
-    /// Whether the solver fails on `test` as it did on `original`.
+    /// The solver's outcome on `test`, if it fails as it did on `original`.
     fn fails_alike(
         &self,
         worker: &mut Worker,
         solver: usize,
         test: &Test,
         original: &Outcome,
-    ) -> Result<bool> {
+    ) -> Result<Option<Outcome>> {
         let outcome = match test.answer {
             Some(_) => self.judge.judge(worker, solver, test, 1)?,
             None => self.judge_all(worker, test)?.swap_remove(solver),
         };
-        Ok(is_failure(&outcome) && outcome.verdict == original.verdict)
+        Ok(Some(outcome).filter(|it| is_failure(it) && it.verdict == original.verdict))
     }
 
     /// Whether an input saved earlier is known to show this failure too.
     pub(super) fn still_fails(&self, worker: &mut Worker, input: &[u8], reduced: &Reduced) -> bool {
         let Ok(Ok(test)) = self.prepare(worker, input) else { return false };
         self.fails_alike(worker, reduced.solver, &test, &reduced.outcomes[reduced.solver])
-            .unwrap_or(false)
+            .is_ok_and(|it| it.is_some())
     }
 
     fn is_flaky(
@@ -58,7 +58,10 @@ impl Fuzzer<'_> {
         original: &Outcome,
     ) -> Result<bool> {
         for _ in 0..if original.verdict == Verdict::Tle { 1 } else { 5 } {
-            if !unless_interrupted(self.fails_alike(worker, solver, test, original), true)? {
+            if unless_interrupted(
+                self.fails_alike(worker, solver, test, original).map(|it| it.is_none()),
+                false,
+            )? {
                 return Ok(true);
             }
         }
@@ -121,7 +124,7 @@ impl Fuzzer<'_> {
             let tried = self.prepare(worker, input).and_then(|prepared| match prepared {
                 Ok(test) => Ok(self
                     .fails_alike(worker, solver, &test, original)?
-                    .then(|| best = Some(test))
+                    .map(|outcome| best = Some((test, outcome)))
                     .is_some()),
                 Err(_) => Ok(false),
             });
@@ -138,8 +141,11 @@ impl Fuzzer<'_> {
         }
         (reduced.attempts, reduced.cut_short) = (attempts.made, attempts.cut_short);
         unless_interrupted(error.map_or(Ok(()), Err), ())?;
-        if let Some(test) = best {
+        if let Some((test, outcome)) = best {
             (reduced.test, reduced.validated) = (test, validated);
+            // The other solvers have not run on this input, and one that never ran is not shown.
+            reduced.outcomes.fill(Outcome::new(Verdict::Ce, ""));
+            reduced.outcomes[solver] = outcome;
         }
         Ok(reduced)
     }
@@ -151,10 +157,6 @@ impl Fuzzer<'_> {
         if reduced.attempts == 0 {
             return Ok(());
         }
-        // What the solvers printed for the original input must not be shown beside this one.
-        let unknown = Outcome::new(original.verdict, "not seen again on the shrunk input");
-        reduced.outcomes = vec![Outcome::new(Verdict::Ce, ""); reduced.outcomes.len()];
-        reduced.outcomes[reduced.solver] = unknown;
         let outcomes = unless_interrupted(self.judge_all(worker, &reduced.test).map(Some), None)?;
         let Some(outcomes) = outcomes else { return Ok(()) };
         let again = &outcomes[reduced.solver];
@@ -167,7 +169,7 @@ impl Fuzzer<'_> {
     }
 }
 
-fn unless_interrupted<T>(result: Result<T>, otherwise: T) -> Result<T> {
+pub fn unless_interrupted<T>(result: Result<T>, otherwise: T) -> Result<T> {
     match result {
         Err(Error::Interrupted) => Ok(otherwise),
         other => other,

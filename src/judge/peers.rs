@@ -46,6 +46,12 @@ impl Judge {
                     && let Ruling::Wrong { why, diff } =
                         self.agree(worker, test, &outcomes[other], &outcomes[solver])?
                 {
+                    // Neither output is the expected one.
+                    let why = why.replacen(": expected ", ": that has ", 1).replacen(
+                        ", got ",
+                        ", this has ",
+                        1,
+                    );
                     let detail = format!("differs from {}: {why}", self.solvers[other].name);
                     (outcomes[solver].detail, outcomes[solver].diff) = (detail, diff);
                 }

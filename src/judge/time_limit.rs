@@ -52,7 +52,7 @@ pub fn derive_time_limit(
     let limit = units::span(problem.limits.time);
     problem.notes.push(match slowest {
         Some((ns, solver)) => {
-            format!("the time limit of {limit} is derived: {} ({solver}) times {}, rounded up", units::time(ns), rule.multiplier)
+            format!("derived time limit {limit}: {} ({solver}) times {}, rounded up", units::time(ns), rule.multiplier)
         }
         None => format!("the package has no time limit, and no submission here to derive one from; using {limit}"),
     });

@@ -42,6 +42,6 @@ impl Transcript {
             }
             text += &format!("{speaker} {}\n", text::brief(line, WIDEST));
         }
-        text
+        if text.is_empty() { "(nothing was said)\n".into() } else { text }
     }
 }

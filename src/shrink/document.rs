@@ -40,9 +40,30 @@ pub struct Codec<'a> {
     pub vocabularies: BTreeMap<Field, Vec<Token<'a>>>,
 }
 
-/// Empty ground first, then short words, then by the alphabet.
-fn simplicity(word: Token<'_>) -> (bool, usize, Token<'_>) {
-    (word != b".", word.len(), word)
+/// Empty ground first, then round decimals, then short words, then by the alphabet.
+fn simplicity(word: Token<'_>) -> (bool, bool, usize, Token<'_>) {
+    let round = word.iter().rev().find(|&&digit| digit != b'0') == Some(&b'.');
+    (word != b".", !round, word.len(), word)
+}
+
+/// If the words are decimals: those of 0, 1, 2 and -1 that are in their range, to as many places.
+fn round_decimals<'a>(words: &[Token]) -> Option<Vec<Token<'a>>> {
+    let value = |word: Token| std::str::from_utf8(word).ok()?.parse::<f64>().ok();
+    let values: Vec<f64> = words.iter().map(|word| value(word)).collect::<Option<_>>()?;
+    let places = words
+        .first()?
+        .iter()
+        .rev()
+        .position(|&byte| byte == b'.')
+        .filter(|it| (1..=9).contains(it))?;
+    let round = ["0.000000000", "1.000000000", "2.000000000", "-1.000000000"]
+        .map(|it| &it.as_bytes()[..it.len() - 9 + places]);
+    let in_range = |word: &Token| {
+        value(word).is_some_and(|it| {
+            values.iter().any(|&low| low <= it) && values.iter().any(|&high| it <= high)
+        })
+    };
+    Some(round.into_iter().filter(in_range).collect())
 }
 
 fn pieces<'a>(
@@ -76,10 +97,12 @@ impl<'a> Codec<'a> {
         for (field, piece) in all() {
             words.get_mut(&field).map(|seen| seen.insert(simplicity(piece)));
         }
-        let vocabularies = words
-            .into_iter()
-            .map(|(field, seen)| (field, seen.into_iter().map(|it| it.2).collect()))
-            .collect();
+        let in_order =
+            |seen: &BTreeSet<(_, _, _, Token<'a>)>| seen.iter().map(|it| it.3).collect::<Vec<_>>();
+        for seen in words.values_mut() {
+            seen.extend(round_decimals(&in_order(seen)).into_iter().flatten().map(simplicity));
+        }
+        let vocabularies = words.iter().map(|(field, seen)| (*field, in_order(seen))).collect();
         Self { shape, vocabularies }
     }
 

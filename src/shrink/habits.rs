@@ -127,6 +127,10 @@ impl Habits {
             .flat_map(|block| block.links())
             .map(|link| link.count)
             .collect();
+        // A vocabulary may start with simpler words than any that was seen.
+        for field in codec.vocabularies.keys() {
+            habits.ranges.entry(*field).and_modify(|(low, _)| *low = 0);
+        }
         habits.learn_bounds(codec, &tests);
         for count in &habits.counts {
             habits.ranges.entry(*count).and_modify(|(low, _)| *low = 1.min(*low));
@@ -222,7 +226,7 @@ impl Habits {
                     && !self.counts.contains(&next) =>
                 {
                     guesses.push(Habit::NotAbove(field));
-                    if !block.is_header() && self.indexes.iter().any(|index| index.field == next) {
+                    if !block.is_header() {
                         guesses.extend([Habit::Below(field), Habit::Unequal(field)]);
                     }
                 }

@@ -3,7 +3,7 @@
 
 use super::shape::{Block, Field, Height, Lines, Link, Reader, Shape, Tests, Width, integer};
 
-const MOST_BLOCKS: usize = 24;
+const MOST_COST: usize = 24;
 /// A row or word that is always as long, and no longer than this, is taken to have that length by
 /// rule, as a 4x4 board has.
 const LONGEST_FIXED: usize = 20;
@@ -12,46 +12,66 @@ const EFFORT: usize = 3_000_000;
 /// `n`, `n - 1`, `n + 1` and `2n` items.
 const FORMS: [(i64, i64); 4] = [(1, 0), (1, -1), (1, 1), (2, 0)];
 
-/// The first example is the failing input, which must fit. If the others have no shape in common
-/// with it, it is read by itself.
+/// The simplest shape that fits. The first example is the failing input, which must; if the others
+/// have no shape in common with it, it is read by itself.
 pub fn infer(examples: &[Lines]) -> Option<Shape> {
     let last = examples[0].last()?;
     let closes =
         examples.len() > 1 && examples.iter().all(|it| it.len() > 1 && it.last() == Some(last));
-    let closing = if closes && last.iter().all(|token| token == b"0") {
-        last.join(&b' ')
-    } else {
-        Vec::new()
+    let closing =
+        Some(last.join(&b' ')).filter(|_| closes && last.iter().all(|token| token == b"0"));
+    let framed = [Tests::One, Tests::Counted];
+    let simplest = |examples| {
+        (closing.clone().and_then(|closing| search(examples, &[Tests::ToEnd(closing)], false)))
+            .or_else(|| search(examples, &framed, false))
+            .or_else(|| search(examples, &[Tests::ToEnd(Vec::new())], false))
+            .or_else(|| search(examples, &framed, true))
     };
-    for (examples, loose) in
-        [(examples, false), (examples, true), (&examples[..1], false), (&examples[..1], true)]
+    simplest(examples).or_else(|| simplest(&examples[..1]))
+}
+
+/// Allows ever costlier shapes, so that `n m` with m edges is not read as n edges and some lines.
+fn search(examples: &[Lines], framings: &[Tests], loose: bool) -> Option<Shape> {
+    let shape = Shape { tests: Tests::One, blocks: Vec::new() };
+    let mut search = Search { examples, shape, loose, effort: 0 };
+    for (allowance, tests) in
+        (1..=MOST_COST).flat_map(|it| framings.iter().map(move |tests| (it, tests)))
     {
-        let search = |tests| {
-            let shape = Shape { tests, blocks: Vec::new() };
-            let readers: Vec<Reader> =
-                examples.iter().map(|it| Some(shape.start(it)?.0)).collect::<Option<_>>()?;
-            let mut search = Search { examples, shape, loose, effort: 0 };
-            search.extend(&readers).then_some(search.shape)
-        };
-        let links = |shape: &Shape| shape.blocks.iter().flat_map(|it| it.links()).count();
-        let found = match (search(Tests::One), search(Tests::Counted)) {
-            (Some(one), Some(many))
-                if links(&one) + usize::from(many.blocks.len() == 1) > links(&many) + 1 =>
-            {
-                Some(one)
-            }
-            (one, many) => many.or(one),
-        };
-        let repeated = || search(Tests::ToEnd(closing.clone())).filter(|_| !loose);
-        if let Some(shape) = found
-            .filter(|_| closing.is_empty() || loose)
-            .or_else(repeated)
-            .or_else(|| search(Tests::One))
-        {
-            return Some(shape);
+        search.shape.tests = tests.clone();
+        let readers: Option<Vec<Reader>> =
+            examples.iter().map(|it| Some(search.shape.start(it)?.0)).collect();
+        // The line that counts the tests is a block too.
+        if readers.is_some_and(|readers| {
+            search.extend(&readers, allowance - usize::from(*tests == Tests::Counted))
+        }) {
+            return Some(search.shape);
         }
     }
     None
+}
+
+/// A block costs more the less it explains, so that one which fits anything is a last resort.
+fn cost(block: Block, before: &[Block]) -> usize {
+    let follows = |link: Link| {
+        before.last().is_some_and(
+            |it| matches!(it.height, Height::Counted(last) if last.count == link.count),
+        )
+    };
+    let height = match block.height {
+        Height::Opening => 0,
+        // Twice as many lines as a count says, or that many twice over, are more often two lines
+        // for each of that many tests. One more is more often a line of another kind.
+        Height::Counted(Link { scale: 2, .. } | Link { offset: 1, .. }) => 3,
+        Height::Counted(link) if follows(link) => 2,
+        Height::Counted(_) | Height::One => 1,
+        Height::ToEnd => 4,
+    };
+    let width = match block.width {
+        Width::Ragged => 1,
+        Width::Free if !block.letters => 3,
+        _ => 0,
+    };
+    height + width
 }
 
 struct Search<'a> {
@@ -64,33 +84,27 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Adds blocks, likeliest first, until the shape fits. `readers` are in each first test.
-    fn extend(&mut self, readers: &[Reader]) -> bool {
-        let closed = self.shape.blocks.last().is_some_and(|block| block.height != Height::Opening);
-        let fits = |lines| {
-            self.effort += Vec::len(lines) / 8;
-            self.shape.read(lines).is_some()
-        };
-        if closed && self.examples.iter().all(fits) {
-            return true;
+    fn extend(&mut self, readers: &[Reader], allowance: usize) -> bool {
+        if allowance == 0 {
+            let fits = |lines| {
+                self.effort += Vec::len(lines) / 8;
+                self.shape.read(lines).is_some()
+            };
+            return !self.shape.blocks.is_empty() && self.examples.iter().all(fits);
         }
-        if self.shape.blocks.len() == MOST_BLOCKS || readers.iter().all(|it| it.lines.is_empty()) {
+        if self.effort > EFFORT || readers.iter().all(|it| it.lines.is_empty()) {
             return false;
         }
         for block in self.candidates(readers) {
-            if self.effort > EFFORT {
-                return false;
-            }
-            let advance = |reader: &'_ Reader<'_>| -> usize {
-                reader.blocks.iter().map(Vec::len).sum::<usize>() + 8
+            let Some(left) = allowance.checked_sub(cost(block, &self.shape.blocks)) else {
+                continue;
             };
-            let next: Option<Vec<Reader>> = readers
-                .iter()
-                .map(|reader| {
-                    self.effort += advance(reader);
-                    let mut reader = reader.clone();
-                    reader.take(block).map(|()| reader)
-                })
-                .collect();
+            let advance = |reader| {
+                let mut reader = Reader::clone(reader);
+                self.effort += reader.blocks.iter().map(Vec::len).sum::<usize>() / 4 + 8;
+                reader.take(block).map(|()| reader)
+            };
+            let next: Option<Vec<Reader>> = readers.iter().map(advance).collect();
             // A block that is always empty, or a count that is always 1, is no evidence.
             let shows = |reader: &Reader| {
                 let rows = &reader.blocks[self.shape.blocks.len()];
@@ -102,7 +116,7 @@ impl Search<'_> {
             };
             let Some(next) = next.filter(|next| next.iter().any(shows)) else { continue };
             self.shape.blocks.push(block);
-            if self.extend(&next) {
+            if self.extend(&next, left) {
                 return true;
             }
             self.shape.blocks.pop();
@@ -121,15 +135,17 @@ impl Search<'_> {
             readers.iter().all(|reader| integer(reader.blocks[it.block][0][it.slot]) >= Some(0))
         };
         let mut fields: Vec<Field> = fields.filter(counts).take(8).collect();
-        fields.sort_by_key(|&field| {
-            blocks.iter().flat_map(|it| it.links()).any(|link| link.count == field)
-        });
+        fields.sort_by_key(|&field| self.counts_something(field));
         FORMS
             .iter()
             .flat_map(|&(scale, offset)| {
                 fields.iter().map(move |&count| Link { count, scale, offset })
             })
             .collect()
+    }
+
+    fn counts_something(&self, field: Field) -> bool {
+        self.shape.blocks.iter().flat_map(|block| block.links()).any(|link| link.count == field)
     }
 
     fn candidates(&self, readers: &[Reader]) -> Vec<Block> {
@@ -171,10 +187,27 @@ impl Search<'_> {
             blocks.extend(widths.map(|(width, letters)| Block { height, width, letters }));
         };
         let opened = self.shape.blocks.last().is_some_and(|block| block.height == Height::Opening);
-        for &link in links.iter().filter(|_| !opened) {
-            let widths =
-                counted(Some(link.count)).chain(plain.clone()).chain([(Width::Prefixed, false)]);
-            add(Height::Counted(link), &mut { widths });
+        if !opened {
+            links
+                .iter()
+                .for_each(|&link| add(Height::Counted(link), &mut counted(Some(link.count))));
+            // Where `n m` are always equal, lines of several numbers are likelier m edges than n.
+            let mut links = links.clone();
+            if tokens > 1 {
+                let is_used = |link: &Link| self.counts_something(link.count);
+                links
+                    .chunk_by_mut(|a, b| {
+                        (a.count.block, a.scale, a.offset, is_used(a))
+                            == (b.count.block, b.scale, b.offset, is_used(b))
+                    })
+                    .for_each(<[Link]>::reverse);
+            }
+            for link in links {
+                add(
+                    Height::Counted(link),
+                    &mut plain.iter().copied().chain([(Width::Prefixed, false)]),
+                );
+            }
         }
         add(Height::One, &mut counted(None));
         if opened {

@@ -65,8 +65,8 @@ impl Shrinker<'_, '_> {
                 }
             })
         };
-        // The last three places are likeliest. And if not even a short step fails, none will.
-        if (0..3).map(|short| room - short).filter(|&distance| distance > 0).any(&mut try_by) {
+        // The last few places are likeliest. And if not even a short step fails, none will.
+        if (0..4).map(|short| room - short).filter(|&distance| distance > 0).any(&mut try_by) {
             return;
         }
         let Some(mut good) =

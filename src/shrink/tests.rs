@@ -140,6 +140,126 @@ fn a_search_that_takes_the_graph_for_connected() {
     assert_eq!((&alone[..4], &*validated), ("3 1\n", "2 0\n"));
 }
 
+fn weighted_graph(random: &mut Random, n: i64, m: i64) -> String {
+    let edge = |_| {
+        let a = random.random_range(0..n);
+        line([a + 1, (a + random.random_range(1..n)) % n + 1, random.random_range(1..=1000)])
+    };
+    line([n, m]) + &(0..m).map(edge).collect::<String>()
+}
+
+/// The edges of each graph, if the rows are whole graphs.
+fn graphs(mut rows: &[Vec<i64>]) -> Option<Vec<&[Vec<i64>]>> {
+    let mut graphs = Vec::new();
+    while let [head, rest @ ..] = rows {
+        let [n, m] = head[..] else { return None };
+        let (edges, rest) = rest.split_at_checked(m.try_into().ok()?)?;
+        let is_edge =
+            |it: &Vec<i64>| it.len() == 3 && are_edges(n, &[it[..2].to_vec()]) && it[2] > 0;
+        (n > 0 && edges.iter().all(is_edge)).then(|| graphs.push(edges))?;
+        rows = rest;
+    }
+    Some(graphs)
+}
+
+fn has_parallel_edges(edges: &[Vec<i64>]) -> bool {
+    BTreeSet::from_iter(edges.iter().map(|edge| &edge[..2])).len() < edges.len()
+}
+
+#[test]
+fn a_matrix_that_keeps_one_of_two_parallel_edges() {
+    let generators: [fn(&mut Random) -> String; 3] = [
+        |random| {
+            let (n, m) = (random.random_range(30..=50), random.random_range(200..=300));
+            weighted_graph(random, n, m)
+        },
+        |random| weighted_graph(random, 100, 250),
+        |random| weighted_graph(random, 200, 200),
+    ];
+    for generate in generators {
+        let valid = |text: &str| graphs(&rows(text)).is_some_and(|all| all.len() == 1);
+        let results = shrunk(generate, valid, |text| has_parallel_edges(&rows(text)[1..]));
+        assert_eq!(results.map(|it| rows(&it).remove(0)), [[2, 2]; 2]);
+    }
+}
+
+#[test]
+fn parallel_edges_in_one_of_many_graphs() {
+    let generators: [fn(&mut Random) -> String; 2] = [
+        |random| line([5]) + &(0..5).map(|_| weighted_graph(random, 30, 60)).collect::<String>(),
+        |random| {
+            let tests = random.random_range(10..=12);
+            let test = |_| {
+                let (n, m) = (random.random_range(5..=20), random.random_range(20..=40));
+                weighted_graph(random, n, m)
+            };
+            line([tests]) + &(0..tests).map(test).collect::<String>()
+        },
+    ];
+    for generate in generators {
+        let valid = |text: &str| {
+            graphs(&rows(text)[1..]).is_some_and(|all| rows(text)[0] == [all.len() as i64])
+        };
+        let results = shrunk(generate, valid, |text| {
+            graphs(&rows(text)[1..]).unwrap().into_iter().any(has_parallel_edges)
+        });
+        assert_eq!(results.map(|it| it[..6].to_owned()), ["1\n2 2\n"; 2]);
+    }
+}
+
+#[test]
+fn an_update_that_is_lost_among_queries_of_two_kinds() {
+    let generate = |random: &mut Random| {
+        let (n, q) = (random.random_range(100..=120), random.random_range(200..=250));
+        let values = line((0..n).map(|_| random.random_range(1..=999)));
+        let query = |_| match random.random_range(1..=n) {
+            at if random.random_bool(0.5) => line([1, at, random.random_range(1..=999)]),
+            at => line([2, at]),
+        };
+        line([n, q]) + &values + &(0..q).map(query).collect::<String>()
+    };
+    let valid = |text: &str| {
+        let rows = rows(text);
+        let is_query = |it: &Vec<i64>| matches!(it[..], [1, at, 1..1000] | [2, at] if within(&[at], 1, rows[0][0]));
+        rows.len() > 2
+            && rows[0] == [rows[1].len() as i64, rows.len() as i64 - 2]
+            && within(&rows[1], 1, 999)
+            && rows[2..].iter().all(is_query)
+    };
+    let fails =
+        |text: &str| rows(text)[2..].windows(2).any(|it| it[0][0] == 1 && it[1] == [2, it[0][1]]);
+    assert_eq!(shrunk(generate, valid, fails), ["1 2\n1\n1 1 1\n2 1\n"; 2]);
+}
+
+#[test]
+fn decimals_become_round_ones() {
+    let generate = |random: &mut Random| {
+        line([200])
+            + &(0..200)
+                .map(|_| format!("{:.3}\n", random.random_range(-50.0..50.0)))
+                .collect::<String>()
+    };
+    let valid = |text: &str| rows(text)[0] == [text.lines().count() as i64 - 1];
+    assert_eq!(shrunk(generate, valid, |text| text.contains('-')), ["1\n-1.000\n"; 2]);
+}
+
+#[test]
+fn many_strings_with_their_lengths() {
+    let generate = |random: &mut Random| {
+        let test = |_| {
+            let n = random.random_range(5..=20);
+            line([n]) + &(0..n).map(|_| random.random_range('a'..='c')).collect::<String>() + "\n"
+        };
+        line([40]) + &(0..40).map(test).collect::<String>()
+    };
+    let valid = |text: &str| {
+        let lines = Vec::from_iter(text.lines());
+        lines[0] == (lines.len() / 2).to_string()
+            && lines[1..].chunks(2).all(|it| it.len() == 2 && it[0] == it[1].len().to_string())
+    };
+    assert_eq!(shrunk(generate, valid, |text| text.contains("cab")), ["1\n3\ncab\n"; 2]);
+}
+
 #[test]
 fn a_total_that_is_not_reset_between_tests() {
     let generate = |random: &mut Random| {

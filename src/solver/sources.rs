@@ -60,6 +60,9 @@ pub fn language_of<'a>(
     found.dedup_by_key(|language| &language.name);
     match found[..] {
         [one] => Ok(one),
+        [] if spec.own_file().is_some_and(Path::is_dir) => {
+            Err("is a folder with no source in a known language; for cases, use --cases".into())
+        }
         [] => Err("is in no known language, and is not executable".into()),
         [a, b, ..] => Err(format!("mixes {} and {}", a.name, b.name)),
     }

@@ -129,6 +129,15 @@ fn a_generator_that_repeats_itself_is_noticed() {
 }
 
 #[test]
+fn a_generator_that_ignores_its_seed_is_noticed() {
+    Sandbox::new()
+        .script("any", "echo $$")
+        .run("fuzz true --generator any --reference cat --runs 5")
+        .exits(1)
+        .says("ignores its seed");
+}
+
+#[test]
 fn a_flaky_failure_is_called_flaky() {
     let sandbox = Sandbox::new();
     sandbox.script("once", &format!("mkdir '{}' || cat", sandbox.path("mark").display()));

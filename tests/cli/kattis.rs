@@ -48,7 +48,7 @@ fn the_time_limit_is_derived_by_each_versions_rule() {
             "{metadata}"
         );
     }
-    package("").write(".timelimit", "3\r\n").run("run").exits(0).says("3 s, 2 GiB");
+    package("").write(".timelimit", "3\r\n").run("run").exits(0).says("3 s and 2 GiB");
 }
 
 #[test]

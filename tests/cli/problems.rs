@@ -102,12 +102,12 @@ fn settings_hold_limits_and_the_command_line_wins() {
             .write("flipjudge.toml", saved)
             .run("run")
             .exits(0)
-            .says("1.5 s, 32 MiB, checked by lines, any letter case");
+            .says("1.5 s and 32 MiB, checked by lines, any letter case");
     }
     sandbox
         .run("run --memory-limit 1G --checker exact")
         .exits(0)
-        .says("1.5 s, 1 GiB, checked by exact");
+        .says("1.5 s and 1 GiB, checked by exact");
 }
 
 #[test]

@@ -60,14 +60,11 @@ pub fn story(finding: &Finding) -> Vec<String> {
         false => format!("found in run {}, and kept as it was ({from})", count(finding.run)),
     }];
     let flags = [
-        (
-            finding.cut_short,
-            "shrinking ran out of time or attempts, so a smaller input may fail too",
-        ),
+        (finding.cut_short, "shrinking stopped early, so a smaller input may fail too"),
         (finding.flaky, "flaky: the same input does not fail every time"),
         (
             !finding.validated,
-            "unvalidated: with no validator, the shrunk input may break the problem's rules",
+            "unvalidated: it keeps to the generator's ranges, but may break other rules",
         ),
     ];
     story.extend(flags.into_iter().filter(|(is, _)| *is).map(|(_, text)| text.to_owned()));

@@ -32,8 +32,7 @@ pub fn facts(report: &Report) -> Vec<String> {
         Report::Bench(bench) => vec![counted(bench.cases, "case"), counted(bench.rounds, "round")],
     };
     facts.extend([
-        units::span(limits.time),
-        units::size(limits.memory),
+        format!("limits {} and {}", units::span(limits.time), units::size(limits.memory)),
         format!("checked by {checker}"),
     ]);
     facts
@@ -64,5 +63,5 @@ pub fn conclusion(report: &Report) -> String {
         Report::Fuzz(fuzz) => fuzz::conclusion(fuzz),
         Report::Bench(bench) => bench::conclusion(bench),
     };
-    if report.head().interrupted { format!("Interrupted. So far: {said}") } else { said }
+    if report.head().interrupted { format!("Interrupted. {said}") } else { said }
 }

@@ -20,6 +20,13 @@ fn column(text: &str, height: usize) -> (Vec<String>, bool) {
     (if text.trim().is_empty() { vec!["(nothing)".into()] } else { lines }, whole)
 }
 
+fn label(output: &Output) -> String {
+    match output.verdict {
+        Verdict::Unchecked => output.solver.clone(),
+        verdict => format!("{} {verdict}", output.solver),
+    }
+}
+
 /// `blamed` picks the outputs to explain. `height` is how many lines of each file to show.
 pub fn write(
     page: &mut Page,
@@ -41,17 +48,12 @@ pub fn write(
         output.dialogue.is_empty() && (evidence.outputs.len() <= MOST_BESIDE || blamed(output))
     };
     for output in evidence.outputs.iter().filter(beside).take(MOST_BESIDE) {
-        let heading = if output.verdict == Verdict::Unchecked {
-            output.solver.clone()
-        } else {
-            format!("{} {}", output.solver, output.verdict)
-        };
-        table.headed((Tone::of(output.verdict), &heading), column(&output.stdout, height).0);
+        table.headed((Tone::of(output.verdict), &label(output)), column(&output.stdout, height).0);
     }
     table.write(page);
 
     for output in evidence.outputs.iter().filter(|it| blamed(it)).take(MOST_BESIDE) {
-        page.put(Tone::of(output.verdict), format!("  {} {}: ", output.solver, output.verdict))
+        page.put(Tone::of(output.verdict), format!("  {}: ", label(output)))
             .line(Tone::Plain, &output.detail);
         // The columns show a short difference well enough.
         let all_shown = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout]
@@ -65,7 +67,7 @@ pub fn write(
             });
         }
         for (title, text, first, last) in [
-            ("dialogue (< interactor, > solver)", &output.dialogue, 4, 8),
+            ("dialogue (< interactor, > solver)", &output.dialogue, 8, 14),
             ("standard error", &output.stderr, 3, 4),
         ] {
             if !text.trim().is_empty() {
