@@ -4,8 +4,8 @@
  * A request is one packet: a cpu_set_t, then the working folder and every argument, each ending in
  * NUL, with the three standard streams attached. The reply is the clone's pid, or a negative errno.
  *
- * The program may define `read`, `wait` or `memset` as anything it likes, so this file calls no
- * library function and exports no name. */
+ * The program may define `read`, `wait` or `memset` as anything it likes, so this file exports no
+ * name, and calls the library only by names that no program may use. */
 
 #if !defined(__linux__) || !defined(__x86_64__) || defined(__ILP32__)
 #error "the fork server is written for Linux on x86-64"
@@ -54,6 +54,19 @@ static void receive(int streams[3]) {
         streams[i] = ((int *)CMSG_DATA(&control.header))[i];
 }
 
+/* libstdc++ sets up its locale and standard streams for the first user that asks, and flushes them
+ * when the last one ends. Being that user here spares every clone the work, and reads or writes
+ * nothing. The names are reserved ones, and are null in a program that has no streams. */
+extern void streams_begin(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void streams_end(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+extern int __cxa_atexit(void (*)(void *), void *, void *);
+
+static void prepare_streams(void) {
+    static char user;
+    if (streams_begin && streams_end && __cxa_atexit(streams_end, &user, 0) == 0)
+        streams_begin(&user);
+}
+
 /* The server was started with as many arguments as each of its requests has. */
 static void serve(int argc, char **argv, char **envp) {
     /* A clone must update glibc's copy of its thread id and register its robust futexes again,
@@ -63,6 +76,7 @@ static void serve(int argc, char **argv, char **envp) {
     if (call(SYS_prctl, PR_GET_TID_ADDRESS, (long)&tid_address, 0, 0) < 0 || !tid_address)
         call(SYS_exit_group, 1, 0, 0, 0);
     call(SYS_get_robust_list, 0, (long)&futexes, (long)&futexes_size, 0);
+    prepare_streams();
 
     for (;;) {
         int streams[3];

@@ -18,6 +18,9 @@ pub const SERVER: &str = "server";
 const FOR_OLD_C: &str = "-fpermissive -Wno-error=implicit-int -Wno-error=int-conversion \
     -Wno-error=implicit-function-declaration -Wno-error=incompatible-pointer-types";
 
+/// The fewer mappings a program has, the quicker it is to clone.
+const FOR_SERVER: &str = "-static -s -Wl,--gc-sections,-z,noseparate-code,-z,norelro";
+
 fn command(start: &[OsString], flags: &str, paths: &[OsString]) -> Vec<OsString> {
     let flags = flags.split_whitespace().map(OsString::from);
     start.iter().cloned().chain(flags).chain(paths.iter().cloned()).collect()
@@ -58,7 +61,7 @@ pub fn build(language: &Language, places: &Places, workshop: &mut Workshop) -> R
         objects.push(object.into());
         // Without a fork server the program is only slower to start, so a failure is no error.
         if workshop.step(command(&tool.words, flags, &paths))?.is_err()
-            || workshop.step(link(&objects, "-static -s", SERVER))?.is_err()
+            || workshop.step(link(&objects, FOR_SERVER, SERVER))?.is_err()
         {
             let _ = std::fs::remove_file(out.join(SERVER));
         }

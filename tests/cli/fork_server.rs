@@ -109,7 +109,7 @@ fn cpp_runs_its_constructors_and_threads_for_each_case() {
         #include <iostream>
         #include <thread>
         int wait[100];
-        struct Input { int n; Input() { std::ofstream(std::getenv("LOG"), std::ios::app) << '.'; std::cin >> n; } } input;
+        struct Input { int n; Input() { std::ofstream(std::getenv("LOG"), std::ios::app) << '.'; std::ios::sync_with_stdio(false); std::cin >> n; } } input;
         int main() { std::thread([] { try { throw 2; } catch (int two) { std::cout << two * input.n + wait[0]++; } }).join(); }"#;
     let sandbox = Sandbox::doubling();
     passes_at_first_try(sandbox.write("a.cpp", source), "a.cpp");
