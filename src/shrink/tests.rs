@@ -213,7 +213,7 @@ fn an_update_that_is_lost_among_queries_of_two_kinds() {
         let (n, q) = (random.random_range(100..=120), random.random_range(200..=250));
         let values = line((0..n).map(|_| random.random_range(1..=999)));
         let query = |_| match random.random_range(1..=n) {
-            at if random.random_bool(0.5) => line([1, at, random.random_range(1..=999)]),
+            at if random.random_bool(0.5) => line([1, at, random.random_range(1..=50)]),
             at => line([2, at]),
         };
         line([n, q]) + &values + &(0..q).map(query).collect::<String>()
