@@ -8,6 +8,8 @@ mod interactive;
 mod outcome;
 mod peers;
 mod run;
+#[cfg(test)]
+mod tests;
 mod time_limit;
 mod workers;
 
