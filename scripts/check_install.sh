@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the last commit in each of the three ways, and runs the main job from an empty folder.
+# Installs flipjudge in each of the three ways, and runs the main job from an empty folder.
 # These are debug builds in the usual target folder, so that the dependencies are not built again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,9 +16,7 @@ check() {
 }
 
 check --path .
-git init --quiet --bare --initial-branch=main "$work/repository"
-git push --quiet "$work/repository" HEAD:refs/heads/main
-check --git "file://$work/repository" flipjudge
+check --git "file://$PWD" flipjudge
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xf "target/package/flipjudge-$(cargo pkgid | sed 's/.*[#@]//').crate" -C "$work/crate" --strip-components 1
 check --path "$work/crate"
