@@ -112,7 +112,8 @@ pub fn conclusion(report: &RunReport) -> String {
             0 if standings.iter().any(|it| it.as_expected) => {
                 format!("Every solver did as expected on {cases}.")
             }
-            0 if standings.len() > 1 => {
+            0 if standings.len() == 2 => format!("Both solvers are right on {cases}."),
+            0 if standings.len() > 2 => {
                 format!("All {} solvers are right on {cases}.", standings.len())
             }
             0 => format!("Right on {cases}."),
