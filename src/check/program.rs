@@ -81,8 +81,8 @@ impl CheckerProgram {
     }
 
     pub fn ruling(&self, done: &Execution, feedback: &Path) -> Ruling {
-        let fault =
-            |what: String| Ruling::Fault(format!("the {} {} {what}", self.role, self.program.name));
+        let named = |what: String| format!("the {} {} {what}", self.role, self.program.name);
+        let fault = |what| Ruling::Fault(named(what));
         let code = match done.end {
             End::Exit(code) if done.limit.is_none() && self.is_a_ruling(code) && !crashed(done) => {
                 code
@@ -93,12 +93,7 @@ impl CheckerProgram {
                 );
             }
             End::Exit(3) if self.style == CheckerStyle::Testlib => {
-                return Ruling::BadAnswer(format!(
-                    "the {} {} {}",
-                    self.role,
-                    self.program.name,
-                    self.program.mishap(done)
-                ));
+                return Ruling::BadAnswer(named(self.program.mishap(done)));
             }
             End::Exit(42 | 43) => {
                 return fault(self.program.mishap(done) + " (see --checker-style kattis)");

@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 pub use spellings::try_spellings;
 
 use self::search::{Inputs, Stop};
-use crate::judge::{Judge, Outcome, Progress, Worker, repetition_note};
+use crate::judge::{Blamed, Judge, Outcome, Progress, Worker, repetition_note};
 use crate::model::report::{FuzzReport, Head, Peers};
-use crate::model::{Result, Test, Verdict, units};
+use crate::model::{Error, Result, Test, Verdict, units};
 use crate::problem::{Kind, Problem};
 use crate::process::interrupt;
 use crate::{files, flip};
@@ -102,7 +102,7 @@ pub fn fuzz(
             let failing =
                 failing.filter(|&it| outcomes[it].verdict.is_failure() || Some(it) == differs);
             let mut worker = Worker::default();
-            let again = reduce::unless_interrupted(
+            let again = Error::unless_interrupted(
                 fuzzer.input(&mut worker, index).map(|it| it.ok()),
                 None,
             )?;
@@ -140,11 +140,7 @@ fn is_failure(outcome: &Outcome) -> bool {
 
 impl Fuzzer<'_> {
     /// Validates an input and gets its answer; or, inside, says whose fault it is that it can't.
-    fn prepare(
-        &self,
-        worker: &mut Worker,
-        input: &[u8],
-    ) -> Result<std::result::Result<Test, String>> {
+    fn prepare(&self, worker: &mut Worker, input: &[u8]) -> Blamed<Test> {
         let mut test = match self.problem.test_of("the generator's output", input.to_vec()) {
             Ok(test) => test,
             Err(error) => return Ok(Err(error.to_string())),

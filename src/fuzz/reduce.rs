@@ -3,10 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::{Fuzzer, boards, is_failure};
-use crate::flip::{self, Board};
+use crate::flip;
 use crate::judge::{Outcome, Worker};
 use crate::model::{Error, Result, Test, Verdict, text};
-use crate::problem::Kind;
 use crate::shrink::{self, Attempts};
 use crate::solver::Program;
 
@@ -58,7 +57,7 @@ impl Fuzzer<'_> {
         original: &Outcome,
     ) -> Result<bool> {
         for _ in 0..if original.verdict == Verdict::Tle { 1 } else { 5 } {
-            if unless_interrupted(
+            if Error::unless_interrupted(
                 self.fails_alike(worker, solver, test, original).map(|it| it.is_none()),
                 false,
             )? {
@@ -105,11 +104,11 @@ impl Fuzzer<'_> {
             return Ok(reduced);
         }
         self.progress.begin("shrinking", None);
-        let board = Board::parse(&found.input).ok().filter(|_| self.problem.kind == Kind::FlipGame);
+        let board = self.problem.board_of(&found.input);
         let samples = if board.is_some() {
             Vec::new()
         } else {
-            unless_interrupted(self.samples(worker), Vec::new())?
+            Error::unless_interrupted(self.samples(worker), Vec::new())?
         };
         let helpers = &self.judge.helpers;
         let validated =
@@ -140,7 +139,7 @@ impl Fuzzer<'_> {
             }
         }
         (reduced.attempts, reduced.cut_short) = (attempts.made, attempts.cut_short);
-        unless_interrupted(error.map_or(Ok(()), Err), ())?;
+        Error::unless_interrupted(error.map_or(Ok(()), Err), ())?;
         if let Some((test, outcome)) = best {
             (reduced.test, reduced.validated) = (test, validated);
             // The other solvers have not run on this input, and one that never ran is not shown.
@@ -157,7 +156,8 @@ impl Fuzzer<'_> {
         if reduced.attempts == 0 {
             return Ok(());
         }
-        let outcomes = unless_interrupted(self.judge_all(worker, &reduced.test).map(Some), None)?;
+        let outcomes =
+            Error::unless_interrupted(self.judge_all(worker, &reduced.test).map(Some), None)?;
         let Some(outcomes) = outcomes else { return Ok(()) };
         let again = &outcomes[reduced.solver];
         reduced.flaky = !is_failure(again) || again.verdict != original.verdict;
@@ -166,12 +166,5 @@ impl Fuzzer<'_> {
             reduced.flaky = self.is_flaky(worker, reduced.solver, &reduced.test, &original)?;
         }
         Ok(())
-    }
-}
-
-pub fn unless_interrupted<T>(result: Result<T>, otherwise: T) -> Result<T> {
-    match result {
-        Err(Error::Interrupted) => Ok(otherwise),
-        other => other,
     }
 }

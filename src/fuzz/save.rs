@@ -9,7 +9,7 @@ use crate::flip::Board;
 use crate::judge::{Outcome, Worker};
 use crate::model::report::Finding;
 use crate::model::{Hasher, Result, Test};
-use crate::problem::{KEPT_SUFFIXES, Kind};
+use crate::problem::KEPT_SUFFIXES;
 
 const ORIGINAL: &str = KEPT_SUFFIXES[0];
 const SHRUNK: &str = KEPT_SUFFIXES[1];
@@ -51,8 +51,7 @@ impl Fuzzer<'_> {
         notes: &mut Vec<String>,
     ) -> Result<Finding> {
         let shrunk = &reduced.test;
-        let board =
-            Board::parse(&shrunk.input).ok().filter(|_| self.problem.kind == Kind::FlipGame);
+        let board = self.problem.board_of(&shrunk.input);
         let mut name = board.map_or_else(|| short_hash(&shrunk.input), Board::name);
         // An earlier original may have shrunk to the same input, and no longer fail.
         if let Ok(saved) = files::read(&folder.join(format!("{name}.in")), files::LARGEST_DATA)

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::{Fuzzer, Plan, is_failure};
 use crate::flip::Board;
-use crate::judge::{Flow, Outcome, Worker, lock, spread};
+use crate::judge::{Blamed, Flow, Outcome, Worker, lock, spread};
 use crate::model::{Error, Hasher, Result, Test, Verdict};
 
 pub enum Inputs {
@@ -38,11 +38,7 @@ pub struct Searched {
 }
 
 impl Fuzzer<'_> {
-    pub(super) fn input(
-        &self,
-        worker: &mut Worker,
-        index: u64,
-    ) -> Result<std::result::Result<Vec<u8>, String>> {
+    pub(super) fn input(&self, worker: &mut Worker, index: u64) -> Blamed<Vec<u8>> {
         match &self.inputs {
             Inputs::Boards(boards) => Ok(Ok(boards[index as usize].input())),
             Inputs::Generated => self.judge.helpers.generate(worker, self.seed, index),

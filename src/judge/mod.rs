@@ -18,7 +18,7 @@ use std::sync::Mutex;
 
 pub use assemble::{Options, Role};
 pub use baseline::changes_since;
-pub use helpers::{Helpers, repetition_note};
+pub use helpers::{Blamed, Helpers, repetition_note};
 pub use outcome::Outcome;
 pub use run::{Plan, run};
 pub use time_limit::derive_time_limit;

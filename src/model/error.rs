@@ -26,12 +26,16 @@ impl Error {
         Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
     }
 
-    /// For work whose results so far are reported after Ctrl-C. Any other error stays one.
-    pub fn was_interrupted(ended: Result<()>) -> Result<bool> {
-        match ended {
-            Err(Self::Interrupted) => Ok(true),
-            other => other.map(|()| false),
+    /// For work that goes on to a report after Ctrl-C. Any other error stays one.
+    pub fn unless_interrupted<T>(result: Result<T>, otherwise: T) -> Result<T> {
+        match result {
+            Err(Self::Interrupted) => Ok(otherwise),
+            other => other,
         }
+    }
+
+    pub fn was_interrupted(ended: Result<()>) -> Result<bool> {
+        Self::unless_interrupted(ended.map(|()| false), true)
     }
 }
 

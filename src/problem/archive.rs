@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use super::Problem;
 use crate::files;
 use crate::model::units::{self, MIB};
 use crate::model::{At, Error, Result, text};
@@ -142,4 +143,14 @@ fn inside(from: &Path, name: &str) -> std::result::Result<PathBuf, String> {
         return Err(format!("nests deeper than the limit of {DEEPEST} folders"));
     }
     Ok(path)
+}
+
+impl Problem {
+    /// Unpacks an archive for as long as the problem lasts, and gives the folder of its contents.
+    pub(super) fn unpack(&mut self, archive: &Path) -> Result<PathBuf> {
+        let unpacked = Unpacked::open(archive)?;
+        let root = unpacked.root.clone();
+        self.unpacked.push(unpacked);
+        Ok(root)
+    }
 }

@@ -129,9 +129,7 @@ impl Problem {
     pub fn add_cases(&mut self, path: &Path) -> Result<()> {
         let before = self.cases.len();
         if archive::is_zip(path) {
-            let unpacked = Unpacked::open(path)?;
-            let root = unpacked.root.clone();
-            self.unpacked.push(unpacked);
+            let root = self.unpack(path)?;
             self.add_folder(&root, true, "")?;
         } else if path.is_dir() {
             self.add_folder(path, true, "")?;

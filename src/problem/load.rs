@@ -55,6 +55,11 @@ impl Problem {
         })
     }
 
+    /// The board that an input is, if this is Flip Game.
+    pub fn board_of(&self, input: &[u8]) -> Option<Board> {
+        (self.kind == Kind::FlipGame).then(|| Board::parse(input).ok())?
+    }
+
     /// The hash of all the cases.
     pub fn corpus(&self) -> Result<String> {
         let add = |sum: u128, case: &Case| Ok(sum.wrapping_add(self.load(case)?.hash(&case.name)));

@@ -74,9 +74,7 @@ impl Choice<'_> {
     fn open_path(&self, problem: &mut Problem, path: &Path) -> Result<()> {
         let is_settings = matches!(&*files::name_of(path), config::FILE | kattis::FILE);
         let (folder, name) = if archive::is_zip(path) {
-            let unpacked = Unpacked::open(path)?;
-            let root = unpacked.root.clone();
-            problem.unpacked.push(unpacked);
+            let root = problem.unpack(path)?;
             (root, path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
         } else if path.is_dir() {
             (path.to_owned(), folder_name(path))

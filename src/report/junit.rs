@@ -1,13 +1,12 @@
 //! JUnit XML. GitLab shows the text of a failure and Jenkins its `message`, so each has both.
 //! GitLab drops a repeated name, so a test is named for its solver and its case.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{summary, text};
-use crate::model::report::{BenchReport, Evidence, FuzzReport, Peers, Report, RunReport, Status};
+use crate::model::report::{BenchReport, FuzzReport, Peers, Report, RunReport, Status};
 use crate::model::text::escape;
 use crate::model::{Verdict, units};
 
@@ -74,14 +73,13 @@ pub fn render(report: &Report) -> Vec<u8> {
 }
 
 fn of_run(report: &RunReport) -> Vec<TestSuite> {
-    let evidence: HashMap<&str, &Evidence> =
-        report.failures.iter().map(|it| (&*it.case, it)).collect();
+    let evidence = report.evidence_by_case();
     let (fold, mut text_bytes) = (report.results.len() > MOST_TESTS, 0);
     let mut suites = Vec::new();
     for (index, info) in report.solvers.iter().enumerate() {
         let (mut tests, mut passed, mut unlisted) = (Vec::new(), (0_usize, 0_u64), 0_usize);
         for result in report.results_of(index) {
-            let status = if info.fails(result) || result.verdict == Verdict::Error {
+            let status = if info.is_amiss(result) {
                 let shown = evidence.get(&*result.case).map(|it| text::evidence(it, &info.solver));
                 let shown = shown.or(info.compile_error.clone()).unwrap_or_default();
                 text_bytes += shown.len();

@@ -94,7 +94,7 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
     let reports = || shards.iter().map(|(.., report)| report);
     let mut merged = RunReport { shard: None, results: Vec::new(), ..shards[0].2.clone() };
     let evidence: HashMap<&str, &Evidence> =
-        reports().flat_map(|it| &it.failures).map(|it| (&*it.case, it)).collect();
+        reports().flat_map(RunReport::evidence_by_case).collect();
     let mut rows: Vec<_> = reports().map(RunReport::rows).collect();
     let (mut gallery, mut positions) = (Gallery::default(), HashMap::new());
     for position in 0..merged.cases {

@@ -1,6 +1,6 @@
 //! The results of `run`, and what they add up to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -107,12 +107,14 @@ impl SolverInfo {
             || !Expectation::permit(&self.expected, &result.case, result.verdict)
     }
 
-    /// Whether some result of a case counts against its solver, or against the judge.
+    /// Whether the result counts against the solver, or against the judge.
+    pub fn is_amiss(&self, result: &CaseResult) -> bool {
+        self.fails(result) || result.verdict == Verdict::Error
+    }
+
+    /// Whether some result of a case is amiss.
     pub fn any_fails(solvers: &[Self], row: &[CaseResult]) -> bool {
-        solvers
-            .iter()
-            .zip(row)
-            .any(|(it, result)| it.fails(result) || result.verdict == Verdict::Error)
+        solvers.iter().zip(row).any(|(it, result)| it.is_amiss(result))
     }
 
     /// The kinds of failure that one case's results show.
@@ -140,6 +142,10 @@ impl RunReport {
 
     pub fn has_failure(&self, row: &[CaseResult]) -> bool {
         SolverInfo::any_fails(&self.solvers, row)
+    }
+
+    pub fn evidence_by_case(&self) -> HashMap<&str, &Evidence> {
+        self.failures.iter().map(|it| (&*it.case, it)).collect()
     }
 
     /// The command that runs one case again.

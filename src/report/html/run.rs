@@ -85,9 +85,7 @@ fn groups(report: &RunReport) -> Markup {
 }
 
 fn changed(changes: &[Change]) -> Markup {
-    let mut listed: Vec<&Change> = changes.iter().collect();
-    listed.sort_by_key(|change| !change.worse);
-    listed.truncate(MOST_CHANGES);
+    let listed = summary::worst_changes(changes, MOST_CHANGES);
     let now = |it: &&Change| {
         Some(html! { (Tone::of(it.after).badge(&it.after.to_string())) @if it.worse { " worse" } })
     };

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 pub use bench::{interval, of_shift, timing_remarks};
 pub use fuzz::{effort, spelling_grid, story};
-pub use run::{Standing, failures, groups, standings};
+pub use run::{Standing, failures, groups, standings, worst_changes};
 
 use crate::flip;
 use crate::model::Verdict;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::report::{CaseResult, Evidence, Peers, RunReport, Status, Tally};
+use crate::model::report::{CaseResult, Change, Evidence, Peers, RunReport, Status, Tally};
 use crate::model::units::{count, counted};
 use crate::model::{Verdict, pattern};
 
@@ -63,9 +63,17 @@ pub fn groups(report: &RunReport) -> Vec<(&str, Vec<&CaseResult>)> {
 /// The kept evidence with each case's results, for cases that count against somebody. A lone
 /// solver's expected failures are included: it was run by itself in order to see them.
 pub fn failures(report: &RunReport) -> Vec<(&Evidence, &[CaseResult])> {
-    let kept: HashMap<&str, &Evidence> = report.failures.iter().map(|it| (&*it.case, it)).collect();
+    let kept = report.evidence_by_case();
     let shown = report.rows().filter(|row| report.has_failure(row) || row.len() == 1);
     shown.filter_map(|row| Some((*kept.get(&*row[0].case)?, row))).collect()
+}
+
+/// At most `most` changes, those for the worse first.
+pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
+    let mut listed: Vec<&Change> = changes.iter().collect();
+    listed.sort_by_key(|change| !change.worse);
+    listed.truncate(most);
+    listed
 }
 
 pub fn conclusion(report: &RunReport) -> String {

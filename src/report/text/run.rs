@@ -50,9 +50,8 @@ fn write_failures(page: &mut Page, report: &RunReport) {
     let (mut seen, few) = (HashSet::new(), failures.len() <= MOST_FAILURES);
     let mut shown = HashSet::new();
     for (case, row) in failures {
-        let to_blame = (report.solvers.iter().zip(row)).filter(|(info, result)| {
-            info.fails(result) || result.verdict == Verdict::Error || row.len() == 1
-        });
+        let to_blame = (report.solvers.iter().zip(row))
+            .filter(|(info, result)| info.is_amiss(result) || row.len() == 1);
         let kinds: Vec<(&str, Verdict)> =
             to_blame.map(|(_, result)| (&*result.solver, result.verdict)).collect();
         if shown.len() == MOST_FAILURES || (!few && kinds.iter().all(|kind| seen.contains(kind))) {
@@ -129,9 +128,7 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
 }
 
 fn write_changes(page: &mut Page, changes: &[Change]) {
-    let mut listed: Vec<&Change> = changes.iter().collect();
-    listed.sort_by_key(|change| !change.worse);
-    listed.truncate(MOST_CHANGES);
+    let listed = summary::worst_changes(changes, MOST_CHANGES);
     let each = || listed.iter();
     let mut table = Table::default();
     table
