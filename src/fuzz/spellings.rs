@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use crate::judge::{Flow, Judge, Outcome, Progress, Worker, lock, spread};
-use crate::model::report::{FuzzReport, Head, SpellingResult};
-use crate::model::{Error, Result, Test, Verdict, units};
+use crate::model::report::{Evidence, FuzzReport, Head, SpellingResult};
+use crate::model::{Error, Result, Verdict, units};
 use crate::problem::Problem;
 
 /// A name, and what goes before the text, between its lines and after its last line.
@@ -48,63 +48,114 @@ pub fn try_spellings(
         Some("each case's answer, or else the solver's output for the clean form".into());
     let solvers: Vec<usize> =
         (0..judge.solvers.len()).filter(|&it| report.solvers[it].compile_error.is_none()).collect();
-    let cells = SPELLINGS.len() * solvers.len();
-    progress.begin("judging", Some((cells * problem.cases.len()) as u64));
-    let (started, results) = (Instant::now(), Mutex::new(BTreeMap::new()));
-    let ended = spread(judge.options.jobs, cells, |worker, cell| {
-        let (spelling, solver) = (SPELLINGS[cell / solvers.len()], solvers[cell % solvers.len()]);
-        let result = try_one(problem, judge, worker, spelling, solver, progress)?;
-        lock(&results).insert(cell, result);
-        Ok(Flow::Go)
+    let cells: Vec<Cell> = SPELLINGS
+        .iter()
+        .flat_map(|&spelling| solvers.iter().map(move |&solver| Cell::new(spelling, solver)))
+        .collect();
+    progress.begin("judging", Some((cells.len() * problem.cases.len()) as u64));
+    let started = Instant::now();
+    let ended = spread(judge.options.jobs, problem.cases.len(), |worker, position| {
+        try_case(problem, judge, worker, position, &cells, progress).map(|()| Flow::Go)
     });
     report.head.interrupted = Error::was_interrupted(ended)?;
-    report.spellings = std::mem::take(&mut *lock(&results)).into_values().collect();
+    report.spellings = cells.iter().filter_map(|cell| cell.result(judge)).collect();
     report.runs = report.spellings.iter().flat_map(|result| result.verdicts.values()).sum();
     report.distinct = problem.cases.len() as u64;
     report.elapsed_ns = units::nanos(started.elapsed());
     Ok(report)
 }
 
-fn try_one(
+fn try_case(
     problem: &Problem,
     judge: &Judge,
     worker: &mut Worker,
-    (spelling, parts): Spelling,
-    solver: usize,
+    position: usize,
+    cells: &[Cell],
     progress: &dyn Progress,
-) -> Result<SpellingResult> {
-    let name = &judge.solvers[solver].name;
-    let mut result = SpellingResult {
-        spelling: spelling.into(),
-        solver: name.clone(),
-        verdicts: BTreeMap::new(),
-        example: None,
-    };
-    for case in &problem.cases {
-        let mut test = problem.load(case)?.test;
-        judge.helpers.validate_case(worker, case, &test)?;
-        let fault = |cause| Error::Judge(format!("on {}, {cause}", case.name));
-        judge.helpers.answer(worker, &mut test)?.map_err(fault)?;
-        if test.answer.is_none() {
-            test.answer = Some(judge.judge(worker, solver, &test, 1)?.stdout().to_vec());
-        }
-        let test = Test { respelled: Some(respell(&test.input, parts)), ..test };
-        let outcome = judge.judge(worker, solver, &test, 1)?;
-        progress.step();
-        *result.verdicts.entry(outcome.verdict).or_default() += 1;
-        if outcome.is_failure() {
-            result.example.get_or_insert_with(|| {
-                Outcome::evidence(&case.name, &test, [(name.as_str(), &outcome)])
+) -> Result<()> {
+    let case = &problem.cases[position];
+    let mut test = problem.load(case)?.test;
+    judge.helpers.validate_case(worker, case, &test)?;
+    let fault = |cause| Error::Judge(format!("on {}, {cause}", case.name));
+    judge.helpers.answer(worker, &mut test)?.map_err(fault)?;
+    for solver in 0..judge.solvers.len() {
+        let mut test = test.clone();
+        let row = cells.iter().filter(|cell| cell.solver == solver);
+        for cell in row.inspect(|_| progress.step()).filter(|cell| cell.wants(position)) {
+            if test.answer.is_none() {
+                test.answer = Some(judge.judge(worker, solver, &test, 1)?.stdout().to_vec());
+            }
+            test.respelled = Some(respell(&test.input, cell.spelling.1));
+            let outcome = judge.judge(worker, solver, &test, 1)?;
+            if outcome.verdict == Verdict::Error {
+                return Err(fault(outcome.reason()));
+            }
+            let name = judge.solvers[solver].name.as_str();
+            cell.record(position, &outcome, || {
+                Outcome::evidence(&case.name, &test, [(name, &outcome)])
             });
         }
-        match outcome.verdict {
-            Verdict::Error => return Err(fault(outcome.reason())),
-            // A reader that waits for a line end which never comes does so on every case.
-            Verdict::Tle => break,
-            _ => {}
+    }
+    Ok(())
+}
+
+/// One solver on one spelling. Cases are known by position, so the result is the same for any
+/// number of workers.
+struct Cell {
+    spelling: Spelling,
+    solver: usize,
+    seen: Mutex<Seen>,
+}
+
+#[derive(Default)]
+struct Seen {
+    verdicts: Vec<(usize, Verdict)>,
+    first_failure: Option<(usize, Evidence)>,
+    /// A reader that waits for a line end which never comes does so on every case, so the first
+    /// TLE is the last case tried.
+    last: Option<usize>,
+}
+
+impl Seen {
+    fn counts(&self, position: usize) -> bool {
+        self.last.is_none_or(|last| position <= last)
+    }
+}
+
+impl Cell {
+    fn new(spelling: Spelling, solver: usize) -> Self {
+        Self { spelling, solver, seen: Mutex::default() }
+    }
+
+    fn wants(&self, position: usize) -> bool {
+        lock(&self.seen).counts(position)
+    }
+
+    fn record(&self, position: usize, outcome: &Outcome, evidence: impl FnOnce() -> Evidence) {
+        let mut seen = lock(&self.seen);
+        seen.verdicts.push((position, outcome.verdict));
+        if outcome.verdict == Verdict::Tle && seen.counts(position) {
+            seen.last = Some(position);
+        }
+        if outcome.is_failure() && seen.first_failure.as_ref().is_none_or(|it| position < it.0) {
+            seen.first_failure = Some((position, evidence()));
         }
     }
-    Ok(result)
+
+    /// `None` if it was interrupted before any case.
+    fn result(&self, judge: &Judge) -> Option<SpellingResult> {
+        let mut seen = lock(&self.seen);
+        let mut verdicts = BTreeMap::new();
+        for &(_, verdict) in seen.verdicts.iter().filter(|it| seen.counts(it.0)) {
+            *verdicts.entry(verdict).or_default() += 1;
+        }
+        (!verdicts.is_empty()).then(|| SpellingResult {
+            spelling: self.spelling.0.into(),
+            solver: judge.solvers[self.solver].name.clone(),
+            verdicts,
+            example: seen.first_failure.take().map(|(_, evidence)| evidence),
+        })
+    }
 }
 
 #[cfg(test)]

@@ -180,3 +180,21 @@ fn spellings_work_on_any_problem() {
         report["spellings"].as_array().unwrap().iter().filter(|cell| !cell["example"].is_null());
     assert_eq!(misread.map(|cell| &cell["spelling"]).collect::<Vec<_>>(), ["bom"]);
 }
+
+#[test]
+fn spellings_ask_the_reference_once_a_case_and_stop_at_the_first_tle() {
+    let sandbox = Sandbox::new();
+    for n in 1..=4 {
+        sandbox.write(&format!("tests/{n}.in"), format!("{n}\n"));
+    }
+    let calls = sandbox.path("calls");
+    sandbox.script("right", &format!("read n; echo $n >>'{}'; echo $((2 * n))", calls.display()));
+    let waits = "if (n > 1 && getchar() == EOF) while (clock() < 3 * CLOCKS_PER_SEC);";
+    sandbox.c("a.c", &format!("{DOUBLE} {waits}"));
+    let report = sandbox.json("fuzz a.c --spellings --reference right --time-limit 0.2 -j 4", 1);
+    assert_eq!(sandbox.read("calls").lines().count(), 4);
+    let cell = &report["spellings"][2];
+    assert_eq!(cell["spelling"], "no-final-newline");
+    assert_eq!(cell["verdicts"], serde_json::json!({"AC": 1, "TLE": 1}));
+    assert_eq!(cell["example"]["case"], "2");
+}
