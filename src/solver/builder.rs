@@ -14,7 +14,7 @@ use super::tool::{find_on_path, is_executable};
 use super::{Program, Spec, native, scripted};
 use crate::files;
 use crate::model::{At, Hasher, Limits, Result};
-use crate::process::{FORK_SERVER_SOURCE, Launcher, OWN_EXECUTABLE};
+use crate::process::{Launcher, OWN_EXECUTABLE};
 
 /// Variables that change what a compiler reads.
 const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
@@ -115,7 +115,7 @@ impl Builder {
         let mut workshop = Workshop::new(&cache.folder);
         let (mut key, mut digest) = (Hasher::default(), Hasher::default());
         match tool.identify(language, &mut workshop)? {
-            Ok(identity) => key.add(identity).add(FORK_SERVER_SOURCE),
+            Ok(identity) => key.add(identity).add(native::RECIPE.join("\0")),
             Err(reason) => return Ok(Built::Unavailable(reason)),
         };
         let context = (std::env::current_dir().ok(), SEARCH_PATHS.map(std::env::var_os));

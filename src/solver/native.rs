@@ -21,6 +21,13 @@ const FOR_OLD_C: &str = "-fpermissive -Wno-error=implicit-int -Wno-error=int-con
 /// The fewer mappings a program has, the quicker it is to clone.
 const FOR_SERVER: &str = "-static -s -Wl,--gc-sections,-z,noseparate-code,-z,norelro";
 
+const FOR_LINKING: &str = "-lm -pthread";
+const FOR_SERVER_SOURCE: &str = "-O1 -ffreestanding -fno-stack-protector -w -c -x c";
+
+/// What a build here depends on beside the language's table, for the key of the cache.
+pub const RECIPE: [&str; 5] =
+    [FOR_OLD_C, FOR_SERVER, FOR_LINKING, FOR_SERVER_SOURCE, FORK_SERVER_SOURCE];
+
 fn command(start: &[OsString], flags: &str, paths: &[OsString]) -> Vec<OsString> {
     let flags = flags.split_whitespace().map(OsString::from);
     start.iter().cloned().chain(flags).chain(paths.iter().cloned()).collect()
@@ -49,18 +56,17 @@ pub fn build(language: &Language, places: &Places, workshop: &mut Workshop) -> R
     // Flags follow the objects, since they may name libraries.
     let link = |objects: &[OsString], flags: &str, name: &str| {
         let start = [&tool.words[..], objects, &tool.flags].concat();
-        command(&start, &format!("{flags} -lm -pthread -o"), &[out.join(name).into()])
+        command(&start, &format!("{flags} {FOR_LINKING} -o"), &[out.join(name).into()])
     };
     let linked = workshop.step(link(&objects, "", "program"))?;
     let sanitized = compiler.iter().any(|word| word.to_string_lossy().starts_with("-fsanitize"));
     if linked.is_ok() && !sanitized {
         let (source, object) = (out.join("fork_server.c"), out.join("fork_server.o"));
         files::create(&source, FORK_SERVER_SOURCE.as_bytes())?;
-        let flags = "-O1 -ffreestanding -fno-stack-protector -w -c -x c";
         let paths = [source.into(), "-o".into(), object.clone().into()];
         objects.push(object.into());
         // Without a fork server the program is only slower to start, so a failure is no error.
-        if workshop.step(command(&tool.words, flags, &paths))?.is_err()
+        if workshop.step(command(&tool.words, FOR_SERVER_SOURCE, &paths))?.is_err()
             || workshop.step(link(&objects, FOR_SERVER, SERVER))?.is_err()
         {
             let _ = std::fs::remove_file(out.join(SERVER));
