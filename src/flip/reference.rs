@@ -51,9 +51,24 @@ static FEWEST: [u16; 1 << 12] = {
     fewest
 };
 
+/// A chase is linear over GF(2), so a board's is the XOR of its upper and its lower half's. Each
+/// entry has what is left of the last row in place of the top row's presses, which are none.
+static CHASED: [[u16; 256]; 2] = {
+    let mut chased = [[0; 256]; 2];
+    let mut index = 0;
+    while index < 512 {
+        let (half, byte) = (index / 256, index % 256);
+        let (presses, left) = chase((byte as u16) << (8 * half), 0);
+        chased[half][byte] = left << 12 | presses;
+        index += 1;
+    }
+    chased
+};
+
 fn shortest(board: Board) -> Option<u16> {
-    let (presses, left) = chase(board.bits(), 0);
-    (left == 0).then(|| FEWEST[usize::from(presses & 0xfff)])
+    let [lower, upper] = board.bits().to_le_bytes().map(usize::from);
+    // With anything left in the last row, this is past the end of the table.
+    FEWEST.get(usize::from(CHASED[0][lower] ^ CHASED[1][upper])).copied()
 }
 
 impl Board {
