@@ -37,7 +37,8 @@ impl Session {
             self.problem.cases.extend(chosen.map(|board| board_case(board.name(), board)));
             return Ok(());
         }
-        let helpers = self.assemble(&[], &[Role::Generator])?.helpers;
+        let helpers = self.assemble(&[], &[Role::Generator, Role::Validator])?.helpers;
+        self.problem.notes.extend(helpers.notes());
         let folder = self.keeper.insert(Launcher::start()?).files();
         let (name, seen) =
             (|index: usize| format!("gen-{}-{}", self.seed, index + 1), Mutex::new(HashSet::new()));
@@ -58,6 +59,7 @@ impl Session {
         let options = &self.problem.case_options;
         let case = |name: String| Case {
             options: options.clone(),
+            validated: true,
             ..Case::new(&name, Data::File(folder.join(&name)), None)
         };
         self.problem.cases.extend((0..count).map(name).map(case));

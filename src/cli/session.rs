@@ -105,12 +105,7 @@ impl Session {
         let judge = self.judge(roles)?;
         let skipped =
             judge.skipped.iter().map(|it| format!("skipped {}: {}", it.solver, it.reason));
-        let unavailable = judge
-            .helpers
-            .unavailable
-            .iter()
-            .map(|it| format!("{it}; so inputs are not fully validated"));
-        self.problem.notes.extend(skipped.chain(unavailable));
+        self.problem.notes.extend(skipped.chain(judge.helpers.notes()));
         Ok(judge)
     }
 

@@ -80,6 +80,10 @@ fn output_of(
 }
 
 impl Helpers {
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.unavailable.iter().map(|it| format!("{it}; so inputs are not fully validated"))
+    }
+
     /// The input of run `index` of the search with this seed.
     pub fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Blamed<Vec<u8>> {
         let program = self.generator.as_ref().ok_or_else(|| {
@@ -118,6 +122,9 @@ impl Helpers {
 
     /// An invalid case is bad input, which stops the command.
     pub fn validate_case(&self, worker: &mut Worker, case: &Case, test: &Test) -> Result<()> {
+        if case.validated {
+            return Ok(());
+        }
         self.validate(worker, &test.input)?.map_err(|cause| Error::file(case.origin(), cause))
     }
 

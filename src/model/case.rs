@@ -30,11 +30,13 @@ pub struct Case {
     pub input: Data,
     pub answer: Option<Data>,
     pub options: Arc<CaseOptions>,
+    /// The validators took it when it was generated.
+    pub validated: bool,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, options: Arc::default() }
+        Self { name: name.into(), input, answer, options: Arc::default(), validated: false }
     }
 
     /// What an error about its input names: the file, or else the case.

@@ -171,10 +171,12 @@ fn fuzz_uses_the_input_validators_and_an_accepted_submission() {
         .json("fuzz submissions/run_time_error/fears_negatives.c --generator gen.c --runs 99", 1);
     assert_eq!(column(&report["findings"], "validated"), "true");
     assert_eq!(sandbox.read(report["findings"][0]["regression_file"].as_str().unwrap()), "1\n-1\n");
-    sandbox.refuses(
-        "fuzz --generator 'echo 0'",
-        "the validator input_validators/bounds.c rejects the input",
-    );
+    for command in ["fuzz", "run --generate 1"] {
+        sandbox.refuses(
+            &format!("{command} --generator 'echo 0'"),
+            "the validator input_validators/bounds.c rejects the input",
+        );
+    }
 }
 
 #[test]

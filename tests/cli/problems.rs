@@ -154,3 +154,13 @@ fn a_compiled_a_out_is_not_the_answer_to_a_in() {
     sandbox.c("a.c", DOUBLE).write("a.in", "1").shell("gcc -w a.c").exits(0);
     assert_eq!(sandbox.verdicts("run a.c", 2), "UNCHECKED");
 }
+
+#[test]
+fn a_generated_case_is_validated_once() {
+    let sandbox = Sandbox::new();
+    sandbox.c("a.c", DOUBLE).script("make", "echo $(($1 % 1000))");
+    sandbox.script("valid", &format!("cat >>'{}'", sandbox.path("calls").display()));
+    let line = "run a.c --generator ./make --reference a.c --validator valid --generate 3";
+    assert_eq!(sandbox.verdicts(line, 0), "AC AC AC");
+    assert_eq!(sandbox.read("calls").lines().count(), 3);
+}
