@@ -40,8 +40,10 @@ impl Session {
         let helpers = self.assemble(&[], &[Role::Generator, Role::Validator])?.helpers;
         self.problem.notes.extend(helpers.notes());
         let folder = self.keeper.insert(Launcher::start()?).files();
-        let (name, seen) =
-            (|index: usize| format!("gen-{}-{}", self.seed, index + 1), Mutex::new(HashSet::new()));
+        let (name, seen) = (
+            |index: usize| format!("{}{}-{}", Case::GENERATED, self.seed, index + 1),
+            Mutex::new(HashSet::new()),
+        );
         self.bar.begin("generating", Some(count as u64));
         judge::spread(self.options.jobs, count, |worker, index| {
             let fault = |cause| Error::Judge(format!("on {}, {cause}", name(index)));

@@ -35,6 +35,10 @@ pub struct Case {
 }
 
 impl Case {
+    /// How the names begin of cases that `fuzz` saved, and of generated ones.
+    pub const SAVED: &str = "saved/";
+    pub const GENERATED: &str = "gen-";
+
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self { name: name.into(), input, answer, options: Arc::default(), validated: false }
     }

@@ -1,11 +1,11 @@
 //! Finds the cases in files and folders.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Kind, Problem, Unpacked, archive, naming};
+use super::{Kind, Problem, Unpacked, archive, config, kattis, naming};
 use crate::files;
 use crate::model::{At, Case, Data, Error, Hasher, Result, units};
 
@@ -21,6 +21,10 @@ const NO_CASES: [&str; 14] = [
     "md", "pdf", "tex", "html", "json", "xml", "toml", "yaml", "h", "hpp", "sh", "png", "jpg",
     "exe",
 ];
+
+/// Beside a package's `sample` and `secret`, these hold tests of its validators.
+pub const UNJUDGED: [&str; 4] =
+    ["invalid_input", "invalid_inputs", "invalid_output", "valid_output"];
 
 #[derive(Default)]
 pub struct Found {
@@ -55,14 +59,9 @@ fn walk(root: &Path, recursive: bool) -> Result<HashMap<PathBuf, HashSet<OsStrin
             } else if files::is_litter(&name.to_string_lossy()) {
                 continue;
             } else if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
-                let unjudged = [
-                    "invalid_input",
-                    "invalid_inputs",
-                    "invalid_output",
-                    "valid_output",
-                    SAVED_FOLDER,
-                ];
-                if recursive && !unjudged.iter().any(|other| name == *other) {
+                let unjudged = UNJUDGED.iter().any(|other| name == *other)
+                    && ["sample", "secret"].iter().any(|group| folder.join(group).is_dir());
+                if recursive && !unjudged && name != SAVED_FOLDER {
                     open.push((entry.path(), above.clone()));
                 }
             } else if kind.is_file() || kind.is_symlink() {
@@ -104,6 +103,42 @@ pub fn in_folder(root: &Path, recursive: bool, is_input: impl Fn(&Path) -> bool)
     Ok(Found { cases, skipped })
 }
 
+/// The problem with settings of its own that `root` holds, if it holds one and no other cases.
+/// Judged as plain cases, such a problem would lose its checker and limits.
+pub fn problem_below(root: &Path) -> Result<Option<PathBuf>> {
+    let folders = walk(root, true)?;
+    let is_problem = |folder: &Path| {
+        let has = |name: &str| folders.get(folder).is_some_and(|it| it.contains(OsStr::new(name)));
+        folder != root && (has(config::FILE) || has(kattis::FILE))
+    };
+    let (mut problems, mut loose) = (Vec::new(), Vec::new());
+    for (folder, names) in &folders {
+        match folder.ancestors().filter(|it| is_problem(it)).last() {
+            Some(top) if top == folder => problems.push(folder),
+            Some(_) => {}
+            None => loose.push((folder, names)),
+        }
+    }
+    let has_loose_cases = || {
+        loose
+            .iter()
+            .any(|(folder, names)| names.iter().any(|it| naming::is_input(&folder.join(it))))
+    };
+    problems.sort_unstable();
+    match problems[..] {
+        [] => Ok(None),
+        [one] if !Problem::is_at(root) && !has_loose_cases() => Ok(Some(one.clone())),
+        _ => {
+            let names = problems.iter().map(|it| files::shown(it.strip_prefix(root).unwrap_or(it)));
+            let cause = format!(
+                "holds folders with settings of their own: {}; give one of them as --problem",
+                some_of(names)
+            );
+            Err(Error::file(root, cause))
+        }
+    }
+}
+
 /// Whether cases lie directly in `folder`.
 pub fn has_cases(folder: &Path) -> bool {
     // A lone `input.txt` or `1` is more likely a scratch file or a program than a problem.
@@ -125,8 +160,31 @@ pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 impl Problem {
+    /// Puts the cases at `paths` in place of the problem's own. One that is a package's keeps its
+    /// name and its group's settings.
+    pub fn replace_cases(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let place = |case: &Case| match &case.input {
+            Data::File(path) => {
+                Some(files::parent(path).canonicalize().ok()?.join(path.file_name()?))
+            }
+            Data::Bytes(_) => None,
+        };
+        let own = std::mem::take(&mut self.cases);
+        paths.into_iter().try_for_each(|path| self.add_cases(&path))?;
+        if self.kind == Kind::Kattis {
+            let own: HashMap<PathBuf, &Case> =
+                own.iter().filter_map(|case| Some((place(case)?, case))).collect();
+            for case in &mut self.cases {
+                if let Some(&known) = place(case).and_then(|path| own.get(&path)) {
+                    case.clone_from(known);
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Adds the cases in a file, folder or zip. There must be some.
-    pub fn add_cases(&mut self, path: &Path) -> Result<()> {
+    fn add_cases(&mut self, path: &Path) -> Result<()> {
         let before = self.cases.len();
         if archive::is_zip(path) {
             let root = self.unpack(path)?;
@@ -197,7 +255,7 @@ impl Problem {
     pub fn add_saved_cases(&mut self) -> Result<()> {
         let (folder, before) = (self.saved_folder(), self.cases.len());
         if folder.is_dir() {
-            self.add_folder(&folder, false, "saved/")?;
+            self.add_folder(&folder, false, Case::SAVED)?;
         }
         if self.cases.len() > before {
             let count = units::counted(self.cases.len() - before, "saved case");

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::discover::has_cases;
+use super::discover::{has_cases, problem_below};
 use super::{Kind, Problem, Unpacked, archive, config, flip_game, kattis};
 use crate::model::{Error, Result, suggestion};
 use crate::solver::{Languages, Spec};
@@ -59,11 +59,9 @@ impl Choice<'_> {
             }
             None => open_flip_game(&mut problem).map(|()| problem.by_default = true),
         };
-        let opened = opened.and_then(|()| {
-            if !self.cases.is_empty() {
-                problem.cases.clear();
-            }
-            self.cases.iter().try_for_each(|path| problem.add_cases(path))
+        let opened = opened.and_then(|()| match self.cases {
+            [] => Ok(()),
+            paths => problem.replace_cases(paths.to_vec()),
         });
         match opened {
             Ok(()) => Ok(problem),
@@ -105,12 +103,17 @@ impl Choice<'_> {
             true => config::apply(problem, &settings, &config::read(&settings)?)?,
             false => None,
         };
+        let takes_all = listed.is_none() && problem.kind != Kind::Kattis;
+        if takes_all
+            && (self.cases.is_empty() || !settings.exists())
+            && let Some(inner) = problem_below(folder)?
+        {
+            problem.name = folder_name(&inner);
+            return self.open_folder(problem, &inner);
+        }
         match listed {
             _ if !self.cases.is_empty() => Ok(()),
-            Some(paths) => {
-                problem.cases.clear();
-                paths.iter().try_for_each(|path| problem.add_cases(&folder.join(path)))
-            }
+            Some(paths) => problem.replace_cases(paths.iter().map(|path| folder.join(path))),
             None if problem.kind == Kind::Kattis => Ok(()),
             None => problem.add_folder(folder, true, ""),
         }

@@ -50,6 +50,10 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
                 report.solvers.len() != first.solvers.len() || report.setup != first.setup,
                 "set of solvers or options",
             ),
+            (
+                report.solvers.iter().zip(&first.solvers).any(|(a, b)| a.expected != b.expected),
+                "set of expected verdicts",
+            ),
             (report.changes.is_some() != first.changes.is_some(), "baseline"),
         ];
         match differences.into_iter().find(|(differs, _)| *differs) {

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::cache::Cache;
 use super::compile::{Places, Workshop};
 use super::language::{Language, Languages};
-use super::sources::{self, Sources};
+use super::sources::{self, Sources, Unbuilt};
 use super::spec::Target;
 use super::tool::{find_on_path, is_executable};
 use super::{Program, Spec, native, scripted};
@@ -73,11 +73,12 @@ impl Builder {
             Target::Path(path) => {
                 let paths = sources::files_at(path)?;
                 match sources::language_of(spec, &paths, &self.languages) {
-                    Ok(language) => {
-                        let sources = Sources::read(spec, paths, language, &self.languages)?;
-                        self.build_sources(language, &sources, limits)?
-                    }
-                    Err(reason) => Built::Unavailable(reason),
+                    Ok(language) => match Sources::read(spec, paths, language, &self.languages)? {
+                        Ok(sources) => self.build_sources(language, &sources, limits)?,
+                        Err(words) => Built::Refused(words),
+                    },
+                    Err(Unbuilt::Refused(words)) => Built::Refused(words),
+                    Err(Unbuilt::Unavailable(reason)) => Built::Unavailable(reason),
                 }
             }
         };
@@ -120,8 +121,9 @@ impl Builder {
         };
         let context = (std::env::current_dir().ok(), SEARCH_PATHS.map(std::env::var_os));
         key.add(format!("{} {language:?} {:?} {context:?}", env!("CARGO_PKG_VERSION"), tool.flags));
-        for source in &sources.files {
+        for source in sources.all() {
             key.add(source.path.as_os_str().as_bytes()).add(&source.bytes);
+            key.add(source.copy.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes());
             digest.add(&source.bytes);
         }
         let memory = limits.memory;
@@ -165,6 +167,13 @@ impl Builder {
                 program.fork_server =
                     Some(out.join(native::SERVER)).filter(|it| runs_itself && it.is_file());
                 program.out_of_memory = language.out_of_memory.clone();
+                // Headers from elsewhere may rightly differ between the machines of one run.
+                let main = absolute(&sources.files[0].path).unwrap_or_default();
+                let is_header =
+                    |path: &&PathBuf| path.starts_with(files::parent(&main)) && **path != main;
+                for header in cache.files_read(&key).iter().filter(is_header) {
+                    digest.add(files::read(header, files::LARGEST_SOURCE).unwrap_or_default());
+                }
                 program.digest = digest.value();
                 Built::Ready(program)
             }

@@ -36,12 +36,19 @@ impl Cache {
         self.folder.join(key.hex() + ".deps")
     }
 
+    /// The files, but for the system's own, that the last build with this key read.
+    pub fn files_read(&self, key: &Hasher) -> Vec<PathBuf> {
+        paths_in(&fs::read(self.list_of(key)).unwrap_or_default()).map(PathBuf::from).collect()
+    }
+
     /// Where a build goes that read the files in `list`.
     pub fn place_of(&self, key: &Hasher, list: &[u8]) -> PathBuf {
         let mut key = key.clone();
-        for path in list.split(|&byte| byte == 0).filter(|path| !path.is_empty()) {
-            let bytes = files::read(OsStr::from_bytes(path).as_ref(), files::LARGEST_SOURCE);
-            key.add(path).add([u8::from(bytes.is_ok())]).add(bytes.unwrap_or_default());
+        for path in paths_in(list) {
+            let bytes = files::read(path, files::LARGEST_SOURCE);
+            key.add(path.as_os_str().as_bytes())
+                .add([u8::from(bytes.is_ok())])
+                .add(bytes.unwrap_or_default());
         }
         self.folder.join(key.hex())
     }
@@ -99,6 +106,11 @@ impl Cache {
             }
         }
     }
+}
+
+fn paths_in(list: &[u8]) -> impl Iterator<Item = &Path> {
+    let names = list.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    names.map(|name| Path::new(OsStr::from_bytes(name)))
 }
 
 /// The files named in the build's `*.d` files, but for the system's own. A user's library may be

@@ -13,15 +13,25 @@ const MOST_FILES: usize = 1000;
 pub struct Source {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-    /// The name of the clean copy that is built in its place, if the tool can't take it as it is.
-    copy: Option<PathBuf>,
+    /// The name of the clean copy that is built in its place, if the tool can't take it as or where
+    /// it is.
+    pub copy: Option<PathBuf>,
 }
 
 pub struct Sources {
     /// The main file is first.
     pub files: Vec<Source>,
+    /// The program's other files, where it runs from a copy.
+    others: Vec<Source>,
     /// For Java, the class to run.
     pub class: String,
+}
+
+/// Why some files make no program.
+pub enum Unbuilt {
+    /// They would make none on any machine.
+    Refused(String),
+    Unavailable(String),
 }
 
 /// Every file below `folder`.
@@ -44,16 +54,17 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// The language of a program made of `paths`, or why it has none.
+/// The language of a program made of `paths`, or what comes of having none.
 pub fn language_of<'a>(
     spec: &Spec,
     paths: &[PathBuf],
     languages: &'a Languages,
-) -> std::result::Result<&'a Language, String> {
+) -> std::result::Result<&'a Language, Unbuilt> {
+    let unknown = |reason: &str| Unbuilt::Unavailable(reason.into());
     if let Some(name) = &spec.language {
-        return languages
-            .named(name)
-            .ok_or_else(|| format!("is in `{name}`, which is not in the table of languages"));
+        return languages.named(name).ok_or_else(|| {
+            unknown(&format!("is in `{name}`, which is not in the table of languages"))
+        });
     }
     let mut found: Vec<&Language> = paths.iter().filter_map(|path| languages.of(path)).collect();
     found.sort_by_key(|language| &language.name);
@@ -61,10 +72,10 @@ pub fn language_of<'a>(
     match found[..] {
         [one] => Ok(one),
         [] if spec.own_file().is_some_and(Path::is_dir) => {
-            Err("is a folder with no source in a known language; for cases, use --cases".into())
+            Err(unknown("is a folder with no source in a known language; for cases, use --cases"))
         }
-        [] => Err("is in no known language, and is not executable".into()),
-        [a, b, ..] => Err(format!("mixes {} and {}", a.name, b.name)),
+        [] => Err(unknown("is in no known language, and is not executable")),
+        [a, b, ..] => Err(Unbuilt::Refused(format!("it mixes {} and {}", a.name, b.name))),
     }
 }
 
@@ -88,10 +99,12 @@ impl Sources {
         mut paths: Vec<PathBuf>,
         language: &Language,
         languages: &Languages,
-    ) -> Result<Self> {
-        if paths.len() > 1 {
-            paths.retain(|path| languages.of(path).is_some_and(|its| its.name == language.name));
-        }
+    ) -> Result<std::result::Result<Self, String>> {
+        let several = paths.len() > 1;
+        let is_other = |path: &mut PathBuf| {
+            several && languages.of(path).is_none_or(|its| its.name != language.name)
+        };
+        let others: Vec<PathBuf> = paths.extract_if(.., is_other).collect();
         let rank = |path: &PathBuf| {
             let stem = path.file_stem().unwrap_or_default().to_ascii_lowercase();
             let named = spec.entry.as_ref().is_some_and(|entry| path.ends_with(entry));
@@ -99,15 +112,25 @@ impl Sources {
         };
         paths.sort_by_key(rank);
         let Some(main) = paths.first() else {
-            return Err(Error::file(&spec.name, format!("has no {} source", language.name)));
+            return Ok(Err(format!("it has no {} source", language.name)));
         };
         let runs_one_file =
             [&language.build, &language.run].into_iter().flatten().any(|it| it.contains("{main}"));
         if paths.len() > 1 && runs_one_file && rank(main) == Some(3) {
-            return Err(Error::file(&spec.name, "has several sources, and none is named main"));
+            return Ok(Err(
+                "it has several sources, and none is named main or is its entrypoint".into()
+            ));
         }
 
-        let mut sources = Self { files: Vec::new(), class: String::new() };
+        let interpreted = language.run.as_ref().is_some_and(|run| run.contains("{main}"));
+        let home = spec.own_file().map(|own| if own.is_dir() { own } else { files::parent(own) });
+        let home = home.filter(|_| spec.stands_alone && interpreted);
+        let apart = |path: &Path| Some(Path::new("own").join(path.strip_prefix(home?).ok()?));
+        let mut sources = Self { files: Vec::new(), others: Vec::new(), class: String::new() };
+        for path in others.into_iter().filter(|_| home.is_some()) {
+            let bytes = files::read(&path, files::LARGEST_SOURCE)?;
+            sources.others.push(Source { copy: apart(&path), path, bytes });
+        }
         let mut starts = Vec::new();
         for (index, path) in paths.into_iter().enumerate() {
             let mut bytes = files::read(&path, files::LARGEST_SOURCE)?;
@@ -123,16 +146,20 @@ impl Sources {
                 bytes = text::clean(&bytes).into_owned();
             }
             let copy = name.map(|name| Path::new("sources").join(index.to_string()).join(name));
-            sources.files.push(Source { path, bytes, copy });
+            sources.files.push(Source { copy: apart(&path).or(copy), path, bytes });
         }
         let class = spec.entry.clone().or(starts.into_iter().next());
         sources.class = class.unwrap_or_else(|| "Main".into());
-        Ok(sources)
+        Ok(Ok(sources))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Source> {
+        self.files.iter().chain(&self.others)
     }
 
     /// Writes the clean copies into the build folder `out`.
     pub fn write_copies(&self, out: &Path) -> Result<()> {
-        for source in &self.files {
+        for source in self.all() {
             if let Some(copy) = &source.copy {
                 files::create(&out.join(copy), &source.bytes)?;
             }

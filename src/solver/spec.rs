@@ -27,13 +27,15 @@ pub struct Spec {
     pub language: Option<String>,
     /// The main file or class, where there are several.
     pub entry: Option<String>,
+    /// An interpreter is not to find the files that lie beside it.
+    pub stands_alone: bool,
 }
 
 impl Spec {
     fn new(name: &str, target: Target) -> Self {
         let name =
             name.strip_prefix("./").filter(|rest| !rest.is_empty()).unwrap_or(name).to_owned();
-        Self { name, target, args: Vec::new(), language: None, entry: None }
+        Self { name, target, args: Vec::new(), language: None, entry: None, stands_alone: false }
     }
 
     pub fn built_in(solver: flip::Solver) -> Self {

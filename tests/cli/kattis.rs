@@ -49,6 +49,8 @@ fn the_time_limit_is_derived_by_each_versions_rule() {
         );
     }
     package("").write(".timelimit", "3\r\n").run("run").exits(0).says("3 s and 2 GiB");
+    let ini = "name = 'a=b'\r\n;timelimit = 9\r\ntimelimit = '2.5' ; seconds\r\n";
+    package("").write("domjudge-problem.ini", ini).run("run").exits(0).says("2.5 s and 2 GiB");
 }
 
 #[test]
@@ -87,6 +89,9 @@ fn a_custom_validator_may_have_its_own_scripts_and_gets_its_arguments() {
     let new = package(NEW);
     new.write("output_validator/run", check)
         .write("data/secret/1.yaml", "output_validator_args: [0.10, last]\nargs: ['2']");
+    let draft = package(NEW);
+    draft.write("output_validator/v/run", "exit 43").write("output_validator/README.md", "");
+    assert_eq!(draft.verdicts("run", 1), "WA");
     assert_eq!(legacy.verdicts("run 'echo 2' cat", 1), "AC WA");
     assert_eq!(new.verdicts("run echo 'echo 3'", 1), "AC WA");
     assert_eq!(legacy.list("output_validators/v"), ["build", "check"]);
@@ -136,6 +141,7 @@ fn what_is_not_supported_is_noted_or_refused() {
         ("validator_flags: float_tolerence 1", "x", "", "did you mean `float_tolerance`?"),
         ("validation: custom", "x", "", "the package has none"),
         ("limits:\n  memory: lots", "x", "", "line 2"),
+        ("", "domjudge-problem.ini", "special_compare = float", "is not in the package"),
         ("", "include/c/driver.c", "", "included files are not supported"),
         ("", "data/secret/1.files/a", "", "extra files are not supported"),
         ("", "data/secret/2.in", "", "2.in: has no .ans file"),
@@ -145,6 +151,7 @@ fn what_is_not_supported_is_noted_or_refused() {
             "int n = {{most}};",
             "templates for constants are not supported",
         ),
+        ("constants: {a: {value: 5, b: V}}", "submissions/accepted/b.c", "{{a.b}}", "uses `a`"),
     ] {
         package(metadata).write(file, text).refuses("run", said);
     }
@@ -199,4 +206,87 @@ fn submissions_of_several_files_find_their_entry_point() {
         "accepted/named: {language: python3, entrypoint: start.py}",
     );
     assert_eq!(sandbox.verdicts("run", 0), "AC AC AC AC");
+}
+
+#[test]
+fn a_package_in_a_folder_is_never_judged_as_plain_cases() {
+    let sandbox = Sandbox::new();
+    let add = |name: &str| {
+        sandbox.case(&format!("all/{name}/data/secret/1"), "1.01", "1");
+        sandbox.write(&format!("all/{name}/problem.yaml"), "validator_flags: float_tolerance 0.1");
+    };
+    add("a");
+    sandbox.write("all/README.txt", "").case("mine/1", "2.01", "2");
+    assert_eq!(sandbox.verdicts("run cat --problem all", 0), "AC");
+    assert_eq!(sandbox.verdicts("run cat --problem all --cases mine", 0), "AC");
+    sandbox.case("all/loose", "1", "1");
+    sandbox.refuses("run cat --problem all", "all: holds folders with settings of their own: a;");
+    add("b");
+    sandbox.write("all/flipjudge.toml", "").refuses("run cat --problem all", "own: a, b;");
+}
+
+#[test]
+fn a_packages_case_keeps_its_settings_however_it_is_named() {
+    let sandbox = package(NEW);
+    sandbox.case("data/secret/near/1", "1.01", "1");
+    sandbox
+        .write("data/secret/near/test_group.yaml", "output_validator_args: [float_tolerance, 1]");
+    for cases in ["data/secret/near", "data/../data/secret/near/1.in"] {
+        let report = sandbox.json(&format!("run cat --cases {cases}"), 0);
+        assert_eq!(column(&report["results"], "case"), "secret/near/1");
+    }
+    sandbox.write("flipjudge.toml", "cases = 'data/secret/near'");
+    assert_eq!(sandbox.verdicts("run cat", 0), "AC");
+}
+
+#[test]
+fn data_that_is_not_judged_is_named() {
+    let sandbox = package(NEW);
+    sandbox.case("data/secret/invalid_input/1", "2", "4").case("data/invalid_input/1", "x", "");
+    sandbox.write("data/secret/1.png", "").write("data/secret/2.in.txt", "");
+    std::os::unix::fs::symlink("gone", sandbox.path("data/secret/lost")).unwrap();
+    let said = "secret: data/secret/2.in.txt, data/secret/lost\n";
+    sandbox.run("run").exits(0).says("on 2 cases").says(said).omits("no full test");
+    std::fs::rename(sandbox.path("data/secret"), sandbox.path("data/sample")).unwrap();
+    sandbox.run("run").says("data/secret has no cases");
+}
+
+#[test]
+fn only_the_packages_own_data_can_meet_a_demand() {
+    let sandbox = package(NEW);
+    sandbox.c("submissions/wrong_answer/two.c", r#"puts("2");"#);
+    sandbox.case("flipjudge-cases/work/found", "2", "4");
+    let ran = sandbox.run("run --generator 'sh -c \"echo 3\"' --generate 1").exits(1);
+    ran.says("WA or OLE on some case of the package");
+    sandbox.case("data/secret/2", "2", "4").run("run").exits(0);
+}
+
+#[test]
+fn files_that_make_no_program_are_ce_and_the_rest_still_run() {
+    let sandbox = package(NEW);
+    sandbox.c("submissions/accepted/mix/a.c", DOUBLE).write("submissions/accepted/mix/b.cpp", "");
+    sandbox.write("submissions/accepted/two/a.py", "").write("submissions/accepted/two/b.py", "");
+    sandbox.c("submissions/accepted/with/a.c", DOUBLE).write("submissions/accepted/with/t.txt", "");
+    assert_eq!(sandbox.verdicts("run --out r.txt", 1), "AC CE CE AC");
+    for words in ["mixes c and cpp", "none is named main", "empty folder, without its t.txt"] {
+        assert!(sandbox.read("r.txt").contains(words), "{words}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_submission_sees_its_own_files_and_no_others() {
+    let sandbox = package(&NEW.replace('1', "10"));
+    let beside = "import os, two\nprint(open(os.path.dirname(__file__) + '/t/' + two.name).read())";
+    sandbox
+        .write("submissions/accepted/b.py", "from heapq import nlargest\nprint(2)")
+        .write("submissions/accepted/heapq.py", "print(2)")
+        .write("submissions/accepted/linked/two.py", "name = 'table'")
+        .write("submissions/accepted/linked/t/table", "2")
+        .write("shared.py", beside);
+    let main = sandbox.path("submissions/accepted/linked/main.py");
+    std::os::unix::fs::symlink("../../../shared.py", main).unwrap();
+    assert_eq!(sandbox.verdicts("run", 0), "AC AC AC AC");
+    sandbox.write("submissions/accepted/linked/t/table", "3");
+    assert_eq!(sandbox.verdicts("run", 1), "AC AC AC WA");
 }

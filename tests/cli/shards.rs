@@ -55,6 +55,20 @@ fn shards_that_do_not_make_one_run_are_refused() {
 }
 
 #[test]
+fn a_changed_header_or_expectation_makes_another_run() {
+    for (file, text, said) in [
+        ("k.h", "#define K 3", "its set of solvers or options differs"),
+        ("flipjudge.toml", "[expect]\n'a.c' = 'WA'", "its set of expected verdicts differs"),
+    ] {
+        let sandbox = Sandbox::doubling();
+        sandbox.c("a.c", "#include \"k.h\"\nprintf(\"%d\", K);").write("k.h", "#define K 2");
+        sandbox.write("flipjudge.toml", "").run("run a.c --shard 1/2 --out 1.json");
+        sandbox.write(file, text).run("run a.c --shard 2/2 --out 2.json");
+        sandbox.refuses("report 1.json 2.json", said);
+    }
+}
+
+#[test]
 fn an_empty_shard_is_no_pass_but_merges() {
     let sandbox = Sandbox::new();
     let mut codes = [1, 2].map(|shard| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Wall;
 use super::{Evidence, Head, Status, is_default};
-use crate::model::{Expectation, Shard, Verdict, text};
+use crate::model::{Case, Expectation, Shard, Verdict, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
@@ -172,11 +172,15 @@ impl RunReport {
         if self.filtered || self.rows().len() < self.cases {
             return unmet;
         }
+        // A package is shipped without these, so its own data must meet its demands.
+        let is_added = |case: &str| {
+            self.grouped && [Case::SAVED, Case::GENERATED].iter().any(|it| case.starts_with(it))
+        };
         for expected in &self.solvers[solver].expected {
-            let mut covered =
-                self.results_of(solver).filter(|result| expected.covers(&result.case));
-            let scope =
-                expected.cases.as_deref().map_or(String::new(), |glob| format!(" of {glob}"));
+            let results = self.results_of(solver);
+            let mut covered = results.filter(|it| expected.covers(&it.case) && !is_added(&it.case));
+            let scope = expected.cases.as_deref().or(self.grouped.then_some("the package"));
+            let scope = scope.map_or(String::new(), |scope| format!(" of {scope}"));
             let required = &expected.required;
             if !required.is_empty() && !covered.clone().any(|one| required.contains(&one.verdict)) {
                 let names: Vec<String> = required.iter().map(Verdict::to_string).collect();

@@ -92,23 +92,16 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
             case.name = format!("{group}/{}", case.name);
             problem.cases.push(case);
         }
-        unused.extend(found.skipped.into_iter().filter(|path| files::extension(path) == "ans"));
+        unused.extend(found.skipped.into_iter().filter(|path| !is_annex(path)));
     }
-    let known = [
-        "sample",
-        "secret",
-        "invalid_input",
-        "invalid_output",
-        "valid_output",
-        "testdata.yaml",
-        "test_group.yaml",
-    ];
-    unused.extend(
-        package
-            .entries("data")?
-            .into_iter()
-            .filter(|path| !known.contains(&&*files::name_of(path))),
-    );
+    if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
+        reader.notes.push("data/secret has no cases, so this is no full test".into());
+    }
+    let is_known = |name: &str| {
+        ["sample", "secret", "testdata.yaml", "test_group.yaml"].contains(&name)
+            || discover::UNJUDGED.contains(&name)
+    };
+    unused.extend(package.entries("data")?.into_iter().filter(|it| !is_known(&files::name_of(it))));
     let (settings, options) = reader.group(&data.join("secret"))?;
     if !unused.is_empty() {
         let names =
@@ -120,6 +113,13 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
     problem.comparison = options.comparison.unwrap_or_default();
     problem.case_options = options;
     Ok(settings)
+}
+
+/// Whether the format lets this file lie among the cases without being an input or an answer.
+fn is_annex(path: &Path) -> bool {
+    const ENDINGS: &str =
+        "yaml out hint desc interaction statement download md png jpg jpeg svg pdf";
+    ENDINGS.split(' ').any(|ending| ending == files::extension(path))
 }
 
 impl Reader<'_> {

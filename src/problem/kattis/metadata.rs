@@ -1,13 +1,11 @@
 //! `problem.yaml`.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::yaml::{self, Others, Words};
-use super::{FILE, Package};
-use crate::files;
+use super::{FILE, Package, domjudge};
 use crate::model::units::{self, MIB};
 use crate::model::{Error, Limits, Result};
 use crate::problem::{Problem, TimeRule};
@@ -102,12 +100,7 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
         custom_validator: false,
         interactive: false,
         validator_flags: words("validator_flags", &metadata.validator_flags)?,
-        templates: metadata
-            .constants
-            .iter()
-            .flat_map(Others::keys)
-            .map(|name| format!("{{{{{name}}}}}"))
-            .collect(),
+        constants: metadata.constants.iter().flat_map(Others::keys).cloned().collect(),
     };
     let mut scored = false;
     for (key, value) in [("type", &metadata.kind), ("validation", &metadata.validation)] {
@@ -181,23 +174,11 @@ fn set_limits(
     }
     let resolution = time("time_resolution", keys.time_resolution.unwrap_or(1.0))?;
     match keys.time_limit.map_or_else(
-        || time_limit_file(package.root),
+        || domjudge::time_limit(package.root),
         |given| time("time_limit", given).map(Some),
     )? {
         Some(limit) => problem.limits.time = limit,
         None => problem.time_rule = Some(TimeRule { cases: Vec::new(), multiplier, resolution }),
     }
     Ok(())
-}
-
-/// Packages made for DOMjudge keep their limit in `.timelimit`.
-fn time_limit_file(root: &Path) -> Result<Option<Duration>> {
-    let path = root.join(".timelimit");
-    if !path.is_file() {
-        return Ok(None);
-    }
-    let text = files::settings_text(&files::read(&path, 1024)?);
-    text.and_then(|text| units::parse_time(&text))
-        .map(Some)
-        .map_err(|cause| Error::file(&path, cause))
 }

@@ -1,6 +1,7 @@
 //! Kattis problem packages: `legacy`, and `2025-09` with its drafts.
 
 mod data;
+mod domjudge;
 mod metadata;
 mod submissions;
 mod unsupported;
@@ -23,8 +24,8 @@ struct Package<'a> {
     interactive: bool,
     /// `validator_flags`, which go before each group's own.
     validator_flags: Vec<String>,
-    /// The `{{names}}` that stand for constants.
-    templates: Vec<String>,
+    /// The names that `{{name}}` may have.
+    constants: Vec<String>,
 }
 
 pub fn open(problem: &mut Problem, root: &Path) -> Result<()> {
@@ -49,7 +50,9 @@ fn output_validators(problem: &mut Problem, package: &mut Package) -> Result<()>
     let mut found = package.programs_in("output_validators")?;
     let single = package.root.join("output_validator");
     // The folder is the program, but early drafts had the program's folder inside it.
-    match &package.entries("output_validator")?[..] {
+    let mut entries = package.entries("output_validator")?;
+    entries.retain(|path| !is_note(path));
+    match &entries[..] {
         [] => {}
         [only] if only.is_dir() => found = vec![package.program(only.clone())],
         _ => found = vec![package.program(single)],
@@ -59,7 +62,7 @@ fn output_validators(problem: &mut Problem, package: &mut Package) -> Result<()>
     }
     let refused = |cause: &str| Err(Error::file(package.root.join(FILE), cause));
     match (package.custom_validator || package.interactive, found.len()) {
-        (false, 0) => {}
+        (false, 0) => domjudge::refuse_outside_validator(package.root)?,
         (false, _) => problem
             .notes
             .push("output_validators is not used, since `validation` is not `custom`".into()),
@@ -71,6 +74,14 @@ fn output_validators(problem: &mut Problem, package: &mut Package) -> Result<()>
         (true, _) => problem.checkers = found,
     }
     Ok(())
+}
+
+fn is_note(path: &Path) -> bool {
+    matches!(&*files::extension(path), "md" | "txt") && !path.is_dir()
+}
+
+fn is_header(path: &Path) -> bool {
+    matches!(&*files::extension(path), "h" | "hpp") && !path.is_dir()
 }
 
 impl Package<'_> {
@@ -91,9 +102,7 @@ impl Package<'_> {
 
     /// Each file or folder is a program, but for notes and the headers that the others share.
     fn programs_in(&self, folder: impl AsRef<Path>) -> Result<Vec<Spec>> {
-        let is_program = |path: &PathBuf| {
-            path.is_dir() || !matches!(&*files::extension(path), "h" | "hpp" | "md" | "txt")
-        };
+        let is_program = |path: &PathBuf| !is_note(path) && !is_header(path);
         Ok(self
             .entries(folder)?
             .into_iter()

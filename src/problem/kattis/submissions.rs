@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Package, yaml};
+use super::{Package, is_header, yaml};
 use crate::files;
 use crate::model::{Error, Expectation, Result, Verdict, pattern, suggestion};
-use crate::problem::{Entry, Problem};
-use crate::solver::Spec;
+use crate::problem::{Entry, Problem, discover};
+use crate::solver::{Spec, files_below};
 
 /// The format's four verdicts.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -172,7 +172,10 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
             if package.legacy && asks_for_python2(&package.root.join(&spec.name)) {
                 spec.language = Some("python2".into());
             }
-            spec.name = format!("{folder}/{}", files::name_of(spec.name.as_ref()));
+            let place = package.root.join(&spec.name);
+            spec.name = format!("{folder}/{}", files::name_of(&place));
+            spec.stands_alone = true;
+            note_data_files(problem, &spec.name, &place)?;
             entries.push(Entry::new(spec));
         }
     }
@@ -206,6 +209,19 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     entries.sort_by_key(|entry| !entry.spec.name.starts_with("accepted/"));
     problem.reference = quickest_accepted(problem, &entries);
     problem.solvers = entries;
+    Ok(())
+}
+
+fn note_data_files(problem: &mut Problem, name: &str, place: &Path) -> Result<()> {
+    let mut paths = if place.is_dir() { files_below(place)? } else { Vec::new() };
+    let has_source = paths.iter().any(|path| problem.languages.of(path).is_some());
+    paths.retain(|path| {
+        problem.languages.of(path).is_none() && !is_header(path) && files::extension(path) != "md"
+    });
+    if has_source && !paths.is_empty() {
+        let names = discover::some_of(paths.iter().map(|path| files::name_of(path)));
+        problem.notes.push(format!("{name} runs in an empty folder, without its {names}"));
+    }
     Ok(())
 }
 

@@ -20,7 +20,7 @@ pub fn check(problem: &mut Problem, package: &Package) -> Result<()> {
     }
     let programs = ["submissions", "input_validators", "output_validator", "output_validators"];
     for folder in programs.map(|name| package.root.join(name)) {
-        if folder.is_dir() && !package.templates.is_empty() {
+        if folder.is_dir() && !package.constants.is_empty() {
             files_below(&folder)?.iter().try_for_each(|path| package.refuse_templates(path))?;
         }
     }
@@ -29,18 +29,19 @@ pub fn check(problem: &mut Problem, package: &Package) -> Result<()> {
 
 impl Package<'_> {
     pub(super) fn refuse_templates(&self, path: &std::path::Path) -> Result<()> {
-        if self.templates.is_empty() {
+        if self.constants.is_empty() {
             return Ok(());
         }
         let bytes = files::read(path, files::LARGEST_SOURCE)?;
-        match self
-            .templates
-            .iter()
-            .find(|name| memchr::memmem::find(&bytes, name.as_bytes()).is_some())
-        {
+        // A constant may have variants, as in `{{name.tex}}`.
+        let is_used = |name: &&String| {
+            let forms = ["}}", "."].map(|end| format!("{{{{{name}{end}"));
+            forms.iter().any(|form| memchr::memmem::find(&bytes, form.as_bytes()).is_some())
+        };
+        match self.constants.iter().find(is_used) {
             Some(name) => Err(Error::file(
                 path,
-                format!("uses {name}, and templates for constants are not supported"),
+                format!("uses `{name}`, and templates for constants are not supported"),
             )),
             None => Ok(()),
         }

@@ -131,5 +131,9 @@ pub fn conclusion(report: &RunReport) -> String {
             ),
         },
     };
-    said + &stopped
+    let skipped = match report.skipped.len() {
+        0 => String::new(),
+        skipped => format!(" Skipped {}.", counted(skipped, "submission")),
+    };
+    said + &stopped + &skipped
 }
