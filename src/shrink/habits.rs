@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::brackets;
 use super::document::{Cell, Codec, Document, Table, Test};
-use super::shape::{Field, Height, Tests, Width};
+use super::shape::{Field, Height, Link, Tests, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Habit {
@@ -15,8 +16,12 @@ pub enum Habit {
     },
     Distinct(Field),
     Sorted(Field),
-    /// This letter stands just once, as the start of a maze does.
+    /// This value stands just once, as the start of a maze or the root of a tree does.
     Once(Field, i64),
+    /// No value is above its place in the list plus this, so each names an earlier item.
+    Parents(Field, i64),
+    /// Each row is balanced brackets.
+    Balanced(Field),
     /// In each row, one column is below, at most, or other than the next.
     Below(Field),
     NotAbove(Field),
@@ -85,6 +90,10 @@ impl Habit {
             Self::Once(field, letter) => {
                 values(field).filter(|&value| value == letter).count() == 1
             }
+            Self::Parents(field, lead) => values(field).zip(lead..).all(|(it, most)| it <= most),
+            Self::Balanced(field) => {
+                test[field.block].iter().all(|row| brackets::pairs(codec, field, row).is_some())
+            }
             Self::Below(field) => pairs(field).all(|(a, b)| a < b),
             Self::NotAbove(field) => pairs(field).all(|(a, b)| a <= b),
             Self::Unequal(field) => pairs(field).all(|(a, b)| a != b),
@@ -132,6 +141,7 @@ impl Habits {
             habits.ranges.entry(*field).and_modify(|(low, _)| *low = 0);
         }
         habits.learn_bounds(codec, &tests);
+        habits.learn_parents(codec, &tests);
         for count in &habits.counts {
             habits.ranges.entry(*count).and_modify(|(low, _)| *low = 1.min(*low));
         }
@@ -198,6 +208,31 @@ impl Habits {
         }
     }
 
+    /// Finds the lists that give each item's parent, with or without an entry for the root.
+    fn learn_parents(&mut self, codec: &Codec, tests: &[&Test]) {
+        for (&field, &(_, high)) in &self.ranges {
+            let links: Vec<Link> = codec.shape.blocks[field.block].links().collect();
+            let [Link { count, scale: 1, offset: offset @ -1..=0 }] = links[..] else { continue };
+            let leads = tests.iter().flat_map(|test| {
+                let cells = codec.cells_of(test, field).zip(0..);
+                cells.map(|(cell, place)| cell.get(test).saturating_sub(place))
+            });
+            let lead = leads.max().unwrap_or(i64::MAX);
+            let base = lead.saturating_add(1 + offset);
+            // Flags and kinds of query are small enough to pass for parents.
+            if !(0..=1).contains(&base) || high < 4 || codec.vocabularies.contains_key(&field) {
+                continue;
+            }
+            self.indexes.retain(|index| index.field != field);
+            self.indexes.push(Index { field, count, base });
+            if self.vertices_of(codec, field.block).is_none() {
+                let rules = [Habit::Parents(field, lead), Habit::Once(field, base - 1)].into_iter();
+                self.rules
+                    .extend(rules.filter(|it| tests.iter().all(|test| it.holds(codec, test))));
+            }
+        }
+    }
+
     /// The count whose items the first two columns of the block name, if they are such a pair.
     pub fn vertices_of(&self, codec: &Codec, block: usize) -> Option<Index> {
         let shape = codec.shape.blocks[block];
@@ -220,6 +255,7 @@ impl Habits {
             }
             match codec.vocabularies.get(&field) {
                 Some(letters) if block.letters => {
+                    guesses.push(Habit::Balanced(field));
                     guesses.extend((0..letters.len() as i64).map(|it| Habit::Once(field, it)))
                 }
                 None if matches!(block.width, Width::Fixed(width) if next.slot < width)

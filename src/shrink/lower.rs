@@ -28,7 +28,7 @@ impl Shrinker<'_, '_> {
                 |it, range| {
                     it.try_edit(|all| {
                         cells[range].iter().for_each(|cell| cell.set(&mut all[test], simplest))
-                    })
+                    });
                 },
             );
         }

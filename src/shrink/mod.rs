@@ -5,6 +5,7 @@
 //! with every count kept true. What all the samples have in common are their `habits`, such as
 //! ranges, order and being a tree, and candidates keep to those unless a validator can be asked.
 
+mod brackets;
 mod document;
 mod habits;
 mod infer;

@@ -33,7 +33,9 @@ impl Shrinker<'_, '_> {
                 self.by_chunks(
                     |best| best.len(),
                     |it, range| {
-                        range.len() < it.best.len() && it.try_edit(|all| drop(all.drain(range)))
+                        if range.len() < it.best.len() {
+                            it.try_edit(|all| drop(all.drain(range)));
+                        }
                     },
                 );
             }
@@ -41,6 +43,7 @@ impl Shrinker<'_, '_> {
                 self.habits.counts.iter().for_each(|&count| self.remove_counted(test, count));
                 (0..self.codec.shape.blocks.len())
                     .for_each(|block| self.remove_uncounted(test, block));
+                self.remove_brackets(test);
             }
             // Values are worth the attempts only once no more can be removed.
             if self.text == before {
@@ -85,7 +88,7 @@ impl Shrinker<'_, '_> {
     pub(super) fn by_chunks(
         &mut self,
         length: impl Fn(&Document) -> usize,
-        mut attempt: impl FnMut(&mut Self, Range<usize>) -> bool,
+        mut attempt: impl FnMut(&mut Self, Range<usize>),
     ) {
         let mut size = length(&self.best);
         while size > 0 {
@@ -129,7 +132,7 @@ impl Shrinker<'_, '_> {
             |it, range| {
                 let gone: Vec<bool> =
                     (0..Self::items(&it.best, test, count)).map(|at| range.contains(&at)).collect();
-                it.try_removing(test, count, &gone, |_| {})
+                it.try_removing(test, count, &gone, |_| {});
             },
         );
     }
@@ -139,7 +142,7 @@ impl Shrinker<'_, '_> {
         if shape.height == Height::ToEnd {
             self.by_chunks(
                 |best| best[test][block].len(),
-                |it, range| it.try_edit(|all| drop(all[test][block].drain(range))),
+                |it, range| _ = it.try_edit(|all| drop(all[test][block].drain(range))),
             );
         }
         for row in (0..self.best[test][block].len())
@@ -147,7 +150,7 @@ impl Shrinker<'_, '_> {
         {
             self.by_chunks(
                 |best| best[test][block][row].len(),
-                |it, range| it.try_edit(|all| drop(all[test][block][row].drain(range))),
+                |it, range| _ = it.try_edit(|all| drop(all[test][block][row].drain(range))),
             );
         }
     }

@@ -29,7 +29,7 @@ pub struct Remover<'a> {
     pub habits: &'a Habits,
 }
 
-fn retain_by_index<T>(items: &mut Vec<T>, mut keep: impl FnMut(usize) -> bool) {
+pub fn retain_by_index<T>(items: &mut Vec<T>, mut keep: impl FnMut(usize) -> bool) {
     let mut index = 0;
     items.retain(|_| {
         index += 1;

@@ -346,6 +346,62 @@ fn a_tree_walk_that_allows_only_two_neighbours() {
     assert_eq!(shrunk(generate, valid, fails).map(|it| rows(&it)[0][0]), [4, 4]);
 }
 
+/// A tree whose first vertex is `BASE`, given by its parents, the root's too if `ROOT` is 1.
+fn three_children<const BASE: i64, const ROOT: usize>() {
+    let generate = |random: &mut Random| {
+        let n = random.random_range(200..=250);
+        let parents = (1..n).map(|child| BASE + random.random_range(0..child));
+        let parents = line([BASE - 1; ROOT].into_iter().chain(parents));
+        line([n]) + &parents + &line((0..n).map(|_| random.random_range(-100..=100)))
+    };
+    let valid = |text: &str| {
+        let [n, list, values] = &rows(text)[..] else { return false };
+        let (root, parents) = list.split_at(ROOT);
+        (*n == [values.len() as i64] && *root == [BASE - 1; ROOT])
+            && (n[0] == 1 || parents.len() + 1 == values.len())
+            && parents.iter().zip(BASE..).all(|(&it, most)| n[0] == 1 || within(&[it], BASE, most))
+    };
+    let fails = |text: &str| {
+        let parents = &rows(text)[1];
+        parents.iter().any(|vertex| parents.iter().filter(|it| *it == vertex).count() > 2)
+    };
+    let parents = line([BASE - 1; ROOT].into_iter().chain([BASE; 3]));
+    assert_eq!(shrunk(generate, valid, fails), [(); 2].map(|()| format!("4\n{parents}0 0 0 0\n")));
+}
+
+#[test]
+fn a_tree_by_parents_that_allows_only_two_children() {
+    three_children::<1, 0>();
+    three_children::<0, 0>();
+    three_children::<1, 1>();
+    three_children::<0, 1>();
+}
+
+#[test]
+fn balanced_brackets_that_nest_three_deep() {
+    fn brackets(random: &mut Random, pairs: usize) -> String {
+        if pairs == 0 {
+            return String::new();
+        }
+        let inside = random.random_range(0..pairs);
+        format!("({}){}", brackets(random, inside), brackets(random, pairs - 1 - inside))
+    }
+    fn depths(text: &str) -> Vec<i64> {
+        let steps = text.lines().last().unwrap().bytes().map(|it| if it == b'(' { 1 } else { -1 });
+        steps.scan(0, |depth, step| Some(std::mem::replace(depth, *depth + step) + step)).collect()
+    }
+    fn generate<const SCALE: usize>(random: &mut Random) -> String {
+        let pairs: usize = random.random_range(100..=150);
+        let count = (2 * pairs).checked_div(SCALE).map(|it| line([it as i64]));
+        count.unwrap_or_default() + &brackets(random, pairs) + "\n"
+    }
+    let valid = |text: &str| within(&depths(text), 0, 999) && depths(text).last() == Some(&0);
+    let fails = |text: &str| depths(text).contains(&3);
+    assert_eq!(shrunk(generate::<0>, valid, fails), ["((()))\n"; 2]);
+    assert_eq!(shrunk(generate::<1>, valid, fails), ["6\n((()))\n"; 2]);
+    assert_eq!(shrunk(generate::<2>, valid, fails), ["3\n((()))\n"; 2]);
+}
+
 #[test]
 fn a_permutation_sort_that_fails_on_three_falling_values() {
     let generate = |random: &mut Random| {
