@@ -95,6 +95,11 @@ impl CheckerProgram {
             End::Exit(3) if self.style == CheckerStyle::Testlib => {
                 return Ruling::BadAnswer(named(self.program.mishap(done)));
             }
+            End::Exit(1) if self.style == CheckerStyle::Testlib && crashed(done) => {
+                return fault(
+                    self.program.mishap(done) + " (a crash; to reject, just exit with 1)",
+                );
+            }
             End::Exit(42 | 43) => {
                 return fault(self.program.mishap(done) + " (see --checker-style kattis)");
             }

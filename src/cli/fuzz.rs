@@ -101,10 +101,21 @@ fn search(session: &mut Session, args: &Args, mut command: String) -> Result<Fuz
         save: args.save.clone().unwrap_or_else(|| session.problem.saved_folder()),
     };
     files::check_folder(&plan.save)?;
+    if let Some(reference) = &session.problem.reference
+        && let [only] = &session.entries[..]
+        && only.spec.is_same(reference)
+    {
+        let note = format!("{} is its own reference, so no wrong answer can show", only.spec.name);
+        session.problem.notes.push(note);
+    }
     let judge = session.judge_with_notes(&[Role::Generator, Role::Reference, Role::Validator])?;
     let head = session.head(report::Kind::Fuzz);
     let mut report = fuzz::fuzz(&session.problem, &judge, &plan, head, command, &session.bar)?;
     report.command += &format!(" --runs {}", report.runs.max(1));
+    if args.shared.judging.checker.is_some() && !report.findings.is_empty() {
+        let note = "give `run` the same --checker for the saved case, or put it in flipjudge.toml";
+        report.head.notes.push(note.into());
+    }
     if session.problem.by_default
         && !args.shared.judging.solvers.is_empty()
         && report.runs <= 2

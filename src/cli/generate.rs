@@ -51,7 +51,9 @@ pub fn run(args: &Args) -> Result<Status> {
             return Err(Error::Usage("a Kattis package's answers are not rewritten: its validator may need more than an output".into()));
         }
         let inputs = write_inputs(session, args)?;
-        let Answers { new, updated, absent } = write_answers(session, args)?;
+        let Answers { new, updated, absent, empty } = write_answers(session, args)?;
+        let empty = Some(empty.into_inner()).filter(|&it| it > 0).map(|it| counted(it, "case"));
+        session.problem.notes.extend(empty.map(|it| format!("the reference printed nothing on {it}")));
         for note in &session.problem.notes {
             page.put(Tone::Warn, "note: ").line(Tone::Plain, note);
         }
@@ -122,6 +124,7 @@ struct Answers {
     new: AtomicUsize,
     updated: AtomicUsize,
     absent: AtomicUsize,
+    empty: AtomicUsize,
 }
 
 fn write_answers(session: &Session, args: &Args) -> Result<Answers> {
@@ -138,9 +141,19 @@ fn write_answers(session: &Session, args: &Args) -> Result<Answers> {
     session.bar.begin("answering", Some(wanted.len() as u64));
     judge::spread(session.options.jobs, wanted.len(), |worker, index| {
         let Data::File(input) = &wanted[index].input else { return Ok(Flow::Go) };
-        let mut test = problem.load(&Case { answer: None, ..wanted[index].clone() })?.test;
+        let loaded = problem.load(&Case { answer: None, ..wanted[index].clone() });
+        let mut test = loaded
+            .map_err(|error| match problem.by_default {
+                true => {
+                    Error::Usage(format!("{error}\nif this is not Flip Game, give --reference"))
+                }
+                false => error,
+            })?
+            .test;
         helpers.validate_case(worker, wanted[index], &test)?;
         helpers.answer(worker, &mut test)?.map_err(|cause| Error::file(input, cause))?;
+        let is_empty = test.answer.as_ref().is_some_and(|it| it.trim_ascii().is_empty());
+        answers.empty.fetch_add(usize::from(is_empty), Ordering::Relaxed);
         let (done, counter) = match (&test.answer, &wanted[index].answer) {
             (None, _) => (true, &answers.absent),
             (Some(answer), Some(Data::File(old))) => {

@@ -23,8 +23,8 @@ use crate::model::{Error, Result};
 use crate::process;
 
 const EXAMPLES: &str = "\
-Exit codes: 0 all as expected; 1 a solver failed, or a regression; 2 wrong usage,
-bad input or a fault of the judge; 130 interrupted.
+Exit codes: 0 all as expected; 1 a solver failed, or a regression;
+2 wrong usage, bad input or a fault of the judge; 130 interrupted.
 
 Examples:
   flipjudge run                       the three 2009 solvers of Flip Game

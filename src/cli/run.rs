@@ -6,7 +6,7 @@ use super::options::{Shared, case_count};
 use super::session::Session;
 use crate::flip::Board;
 use crate::judge::{self, Plan};
-use crate::model::report::{self, Report, RunReport, Status};
+use crate::model::report::{self, CaseResult, Report, RunReport, Status};
 use crate::model::{Case, Error, Result, Shard, Verdict, pattern, suggestion, units};
 use crate::problem::{Kind, board_case};
 
@@ -98,6 +98,7 @@ fn judge(
     let mut head = session.head(report::Kind::Run);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
     head.notes.extend(judge.take_notes());
+    head.notes.extend(judge.silence().filter(|_| args.shard.is_none()));
     if judged.cleaned > 0 {
         let cases = units::counted(judged.cleaned, "case");
         head.notes
@@ -117,29 +118,32 @@ fn judge(
         failures: judged.failures,
         changes: None,
     };
-    // Even a solver of another problem passes a few Flip Game boards, by printing 0.
-    let failed = report
-        .results
-        .iter()
-        .filter(|it| it.verdict.is_failure() && it.verdict != Verdict::Ce)
-        .count();
-    let share = if session.problem.by_default { 0.9 } else { 1.0 };
     let guessed = args.shared.problem.problem.is_none()
         && args.only.is_empty()
         && args.shard.is_none()
         && !args.fail_fast;
-    if guessed
-        && failed > 0
-        && failed as f64 >= share * report.results.len() as f64
+    report.head.notes.extend(doubt_of_the_problem(session, &report).filter(|_| guessed));
+    Ok(report)
+}
+
+/// A note, if so much fails that the solvers may be for another problem.
+fn doubt_of_the_problem(session: &Session, report: &RunReport) -> Option<String> {
+    let is_failed = |it: &&CaseResult| it.verdict.is_failure() && it.verdict != Verdict::Ce;
+    let (failed, all) = (report.results.iter().filter(is_failed).count(), report.results.len());
+    // Even a solver of another problem passes a few Flip Game boards, by printing 0.
+    let share = if session.problem.by_default { 0.9 } else { 1.0 };
+    let doubtful = failed > 0
+        && failed as f64 >= share * all as f64
         && session.entries.iter().any(|it| it.spec.as_built_in().is_none())
-    {
-        let how_many = if failed == report.results.len() { "every" } else { "almost every" };
-        report.head.notes.push(format!(
+        && report.results.iter().any(|it| !it.case.starts_with(Case::SAVED));
+    let how_many = if failed == all { "every" } else { "almost every" };
+    doubtful.then(|| match session.own_cases {
+        true => format!(
             "{how_many} case fails; if this is not `{}`, give --problem or --cases",
             report.head.problem
-        ));
-    }
-    Ok(report)
+        ),
+        false => "every case fails; if they need a checker, give --checker or --problem".into(),
+    })
 }
 
 /// Which cases `--only` picks. A case's very name is never read as a glob.

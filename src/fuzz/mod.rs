@@ -89,6 +89,10 @@ pub fn fuzz(
     report.head.corpus = format!("{:032x}", searched.corpus);
     report.head.notes.extend(repetition_note(report.distinct, report.runs));
     match searched.stop {
+        // Outputs that are all empty agree, and prove nothing.
+        None if report.oracle.is_some() && !judge.has_checker_program() => {
+            report.fault = judge.silence()
+        }
         None => {}
         Some((_, Stop::Fault { cause, input: None })) => report.fault = Some(cause),
         Some((_, Stop::Fault { cause, input: Some(input) })) => {
@@ -129,6 +133,7 @@ pub fn fuzz(
         }
     }
     report.head.notes.extend(judge.take_notes());
+    report.head.notes.extend(judge.silence().filter(|_| report.fault.is_none()));
     report.head.interrupted = interrupt::is_pressed();
     Ok(report)
 }

@@ -162,6 +162,8 @@ impl Judge {
             interactor: None,
             checks_after_dialogue: false,
             notes: Mutex::default(),
+            kept_silent: false.into(),
+            spoke: false.into(),
             confirmed: Mutex::default(),
         }
     }

@@ -27,12 +27,13 @@ pub fn changes_since(baseline: &RunReport, report: &mut RunReport) {
         }
     }
     let whole = report.shard.is_none() && !report.filtered && report.rows().len() == report.cases;
-    if whole && (shared < before.len() || shared < report.results.len()) {
-        let (new, gone) = (report.results.len() - shared, before.len().saturating_sub(shared));
-        let (new, gone) = (units::counted(new, "result"), units::count(gone));
-        report.head.notes.push(format!(
-            "the baseline lacks {new} of this run, and has {gone} that this run lacks"
-        ));
+    let (new, gone) = (report.results.len() - shared, before.len().saturating_sub(shared));
+    for (count, place) in
+        [(new, "this run and not the baseline"), (gone, "the baseline and not this run")]
+    {
+        if whole && count > 0 {
+            report.head.notes.push(format!("{} in {place}", units::counted(count, "result")));
+        }
     }
     for solver in &mut report.solvers {
         let then = baseline.solvers.iter().position(|it| it.solver == solver.solver);

@@ -1,5 +1,7 @@
 //! One solver on one test.
 
+use std::sync::atomic::Ordering;
+
 use super::{Judge, Outcome, Worker, lock};
 use crate::check::Ruling;
 use crate::model::{End, Error, Execution, Limit, Result, Test, Verdict};
@@ -88,6 +90,11 @@ impl Judge {
     }
 
     fn rule(&self, worker: &mut Worker, test: &Test, execution: Execution) -> Result<Outcome> {
+        if !execution.stdout.trim_ascii_start().is_empty() {
+            self.spoke.store(true, Ordering::Relaxed);
+        } else if execution.end == End::Exit(0) {
+            self.kept_silent.store(true, Ordering::Relaxed);
+        }
         let outcome = match (Outcome::of_facts(&execution, self.limits), &test.answer) {
             (Some(failure), _) => failure,
             (None, None) => {

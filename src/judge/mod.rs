@@ -15,6 +15,7 @@ mod workers;
 
 use std::collections::HashSet;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use assemble::{Options, Role};
 pub use baseline::changes_since;
@@ -47,6 +48,10 @@ pub struct Judge {
     confirmed: Mutex<HashSet<(usize, Verdict)>>,
     /// What the user should know of how the judging went.
     notes: Mutex<Vec<String>>,
+    /// Some solver has ended cleanly with no output but white space.
+    kept_silent: AtomicBool,
+    /// Some solver has printed more than that.
+    spoke: AtomicBool,
 }
 
 impl Judge {
@@ -65,6 +70,12 @@ impl Judge {
 
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.notes))
+    }
+
+    /// A warning, if solvers ran to their end and none of them ever printed anything.
+    pub fn silence(&self) -> Option<String> {
+        (self.kept_silent.load(Ordering::Relaxed) && !self.spoke.load(Ordering::Relaxed))
+            .then(|| "no solver printed anything; is output going to a file, by freopen?".into())
     }
 
     pub fn is_interactive(&self) -> bool {

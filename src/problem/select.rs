@@ -57,7 +57,14 @@ impl Choice<'_> {
                     .filter(|it| self.cases.is_empty() && has_cases(it));
                 folders.try_for_each(|folder| problem.add_folder(folder, folder != here, ""))
             }
-            None => open_flip_game(&mut problem).map(|()| problem.by_default = true),
+            None => open_flip_game(&mut problem).map(|()| {
+                problem.by_default = true;
+                if self.cases.is_empty() && has_cases_here() {
+                    problem
+                        .notes
+                        .push("the cases here are not used, since no solver is named".into());
+                }
+            }),
         };
         let opened = opened.and_then(|()| match self.cases {
             [] => Ok(()),

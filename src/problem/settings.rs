@@ -19,6 +19,14 @@ impl CheckerChoice {
         if let Some(parsed) = Comparison::parse(text) {
             return parsed.map(Self::Compare).map_err(Error::Usage);
         }
+        let first = text.split(' ').next().unwrap_or_default();
+        let meant = match first {
+            "diff" | "cmp" => Some("exact".to_owned()),
+            _ => text.parse::<f64>().is_ok().then(|| format!("float:{text}")),
+        };
+        if let Some(meant) = meant.filter(|_| !base.join(first).exists()) {
+            return Err(Error::Usage(format!("`{text}` is no checker; did you mean `{meant}`?")));
+        }
         Spec::parse(text, base).map(Self::Program).map_err(|error| {
             match suggestion(text, Comparison::NAMES) {
                 hint if hint.is_empty() => error,

@@ -119,6 +119,11 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
         merged.results.extend_from_slice(row);
     }
     merged.failures = gallery.into_vec();
+    for note in reports().flat_map(|it| &it.head.notes) {
+        if !merged.head.notes.contains(note) {
+            merged.head.notes.push(note.clone());
+        }
+    }
     if let Some(changes) = &mut merged.changes {
         *changes = reports().flat_map(|it| it.changes.iter().flatten().cloned()).collect();
         changes.sort_by_key(|change| positions.get(&change.case).copied());

@@ -74,6 +74,9 @@ pub fn language_of<'a>(
         [] if spec.own_file().is_some_and(Path::is_dir) => {
             Err(unknown("is a folder with no source in a known language; for cases, use --cases"))
         }
+        [] if paths.iter().all(|path| files::extension(path) == "in") => {
+            Err(unknown("is no program; for cases, use --cases"))
+        }
         [] => Err(unknown("is in no known language, and is not executable")),
         [a, b, ..] => Err(Unbuilt::Refused(format!("it mixes {} and {}", a.name, b.name))),
     }

@@ -113,3 +113,19 @@ fn gen_records_answers_and_updates_them_only_when_told() {
     sandbox.run("gen more --generator 'echo {size} {seed}' --reference a.c --generate 5").exits(0);
     assert_eq!(sandbox.verdicts("run a.c --cases more", 0), "AC AC AC AC AC");
 }
+
+#[test]
+fn habits_from_other_tools_get_a_hint() {
+    let sandbox = Sandbox::doubling();
+    sandbox.refuses("run cat --checker 'diff -w'", "did you mean `exact`?");
+    sandbox.refuses("run cat --checker 1e-6", "did you mean `float:1e-6`?");
+    sandbox.refuses("run cat tests/1.in", "for cases, use --cases");
+    sandbox.run("run --generate 1").exits(0).says("the cases here are not used");
+    sandbox.write("more/1.in", "4").refuses("gen more", "not Flip Game, give --reference");
+}
+
+#[test]
+fn every_failing_solver_gets_its_reason() {
+    let solvers: String = (3..=9).map(|n| format!("'echo {n}' ")).collect();
+    Sandbox::doubling().run(&format!("run {solvers} --only 1")).exits(1).says("echo 9 WA: line 1");
+}

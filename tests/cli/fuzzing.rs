@@ -198,3 +198,24 @@ fn spellings_ask_the_reference_once_a_case_and_stop_at_the_first_tle() {
     assert_eq!(cell["verdicts"], serde_json::json!({"AC": 1, "TLE": 1}));
     assert_eq!(cell["example"]["case"], "2");
 }
+
+#[test]
+fn outputs_that_are_all_empty_are_no_pass() {
+    let sandbox = Sandbox::new();
+    sandbox.c("a.c", &format!("freopen(\"output.txt\", \"w\", stdout); {DOUBLE}"));
+    let helpers = "--generator echo --reference a.c";
+    let ran = sandbox.run(&format!("fuzz a.c {helpers} --runs 5")).exits(2);
+    ran.says("no solver printed anything").says("a.c is its own reference");
+    sandbox.run(&format!("run a.c {helpers} --generate 2")).says("no solver printed anything");
+    sandbox.run(&format!("gen t {helpers} --generate 2")).says("printed nothing on 2 cases");
+    sandbox.c("a.c", DOUBLE).run(&format!("fuzz a.c {helpers} --runs 5")).exits(0).omits("printed");
+}
+
+#[test]
+fn a_wide_finding_is_shown_whole_and_its_run_does_not_doubt_the_problem() {
+    let (sandbox, line) = (Sandbox::new(), "1000000000000000 2000000000000000 3000000000000000");
+    sandbox.script("make", &format!("echo {line}"));
+    let ran = sandbox.run("fuzz 'echo 1' --generator make --reference cat --checker lines");
+    ran.exits(1).says(&format!("  input\n  {line}\n")).says("the same --checker");
+    sandbox.run("run 'echo 1'").exits(1).omits("--problem");
+}

@@ -26,7 +26,7 @@ pub fn conclusion(report: &FuzzReport) -> String {
     let misread = report.spellings.iter().filter(|it| it.example.is_some());
     let misread: BTreeSet<&str> = misread.map(|it| &*it.spelling).collect();
     match &report.fault {
-        Some(cause) => format!("Stopped, through no fault of a solver: {cause}"),
+        Some(cause) => format!("Stopped with no verdict: {cause}"),
         None if !report.findings.is_empty() => "Found a failing input.".into(),
         None if !misread.is_empty() => {
             format!("Some solver fails on {}.", counted(misread.len(), "spelling"))
@@ -64,7 +64,7 @@ pub fn story(finding: &Finding) -> Vec<String> {
         (finding.flaky, "flaky: the same input does not fail every time"),
         (
             !finding.validated,
-            "unvalidated: it keeps to the generator's ranges, but may break other rules",
+            "unvalidated: it may break a rule of the problem; give --validator to be sure",
         ),
     ];
     story.extend(flags.into_iter().filter(|(is, _)| *is).map(|(_, text)| text.to_owned()));

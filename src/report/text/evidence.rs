@@ -1,6 +1,6 @@
 //! A failing case: its input, its answer and the solvers' outputs, side by side.
 
-use super::page::{Page, Tone, clip};
+use super::page::{Page, Tone, WIDTH, clip};
 use super::table::Table;
 use crate::model::Verdict;
 use crate::model::report::{Evidence, Output};
@@ -36,7 +36,13 @@ pub fn write(
 ) {
     let mut table = Table::default();
     (table.unnamed_rows, table.indent) = (true, 2);
-    table.text("input", column(&evidence.input, height).0);
+    let (input, lines) = (column(&evidence.input, height), || evidence.input.lines());
+    // A small input is what the reader came for, so it is never cut to fit a column.
+    if !input.1 && lines().count() <= height && lines().all(|line| line.len() <= 2 * WIDTH) {
+        page.line(Tone::Faint, "  input").block(2, lines(), |_| Tone::Plain).gap();
+    } else {
+        table.text("input", input.0);
+    }
     if let Some(answer) = evidence
         .answer
         .as_ref()
@@ -52,9 +58,12 @@ pub fn write(
     }
     table.write(page);
 
-    for output in evidence.outputs.iter().filter(|it| blamed(it)).take(MOST_BESIDE) {
+    for (index, output) in evidence.outputs.iter().filter(|it| blamed(it)).enumerate() {
         page.put(Tone::of(output.verdict), format!("  {}: ", label(output)))
             .line(Tone::Plain, &output.detail);
+        if index >= MOST_BESIDE {
+            continue;
+        }
         // The columns show a short difference well enough.
         let all_shown = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout]
             .iter()
