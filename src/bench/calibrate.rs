@@ -39,7 +39,7 @@ impl EmptyProcess {
 
     /// Nanoseconds from its start to its end.
     pub fn time(&self, worker: &mut Worker) -> Result<f64> {
-        let done = self.0.run(worker.runner(), self.0.request([""; 0]), b"", Start::Plain)?;
+        let done = self.0.run(worker.runner(), self.0.request([""; 0]), b"", b"", Start::Plain)?;
         Ok(done.usage.wall.as_nanos() as f64)
     }
 }

@@ -5,7 +5,9 @@ use crate::model::text::{self, is_space};
 use crate::model::{Comparison, Layout};
 
 pub fn compare(how: Comparison, answer: &[u8], output: &[u8]) -> Ruling {
-    let Some((in_answer, in_output)) = first_difference(how, answer, output) else {
+    let same = std::ptr::eq(answer, output);
+    let difference = if same { None } else { first_difference(how, answer, output) };
+    let Some((in_answer, in_output)) = difference else {
         return Ruling::Right(String::new());
     };
     let (line, column) = text::position(output, in_output);

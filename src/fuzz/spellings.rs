@@ -83,7 +83,7 @@ fn try_case(
         let row = cells.iter().filter(|cell| cell.solver == solver);
         for cell in row.inspect(|_| progress.step()).filter(|cell| cell.wants(position)) {
             if test.answer.is_none() {
-                test.answer = Some(judge.judge(worker, solver, &test, 1)?.stdout().to_vec());
+                test.answer = Some(judge.judge(worker, solver, &test, 1)?.stdout(&test).to_vec());
             }
             test.respelled = Some(respell(&test.input, cell.spelling.1));
             let outcome = judge.judge(worker, solver, &test, 1)?;

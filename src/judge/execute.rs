@@ -83,14 +83,17 @@ impl Judge {
         match &self.interactor {
             Some(interactor) => self.converse(worker, program, request, interactor, test),
             None => {
-                let execution = program.run(&mut worker.solver, request, test.stdin(), start)?;
+                let answer = test.answer.as_deref().unwrap_or_default();
+                let execution =
+                    program.run(&mut worker.solver, request, test.stdin(), answer, start)?;
                 self.rule(worker, test, execution)
             }
         }
     }
 
     fn rule(&self, worker: &mut Worker, test: &Test, execution: Execution) -> Result<Outcome> {
-        if !execution.stdout.trim_ascii_start().is_empty() {
+        let output = execution.output(test);
+        if !output.trim_ascii_start().is_empty() {
             self.spoke.store(true, Ordering::Relaxed);
         } else if execution.end == End::Exit(0) {
             self.kept_silent.store(true, Ordering::Relaxed);
@@ -101,8 +104,7 @@ impl Judge {
                 self.with_exit_code(execution.end, Outcome::new(Verdict::Unchecked, ""))
             }
             (None, Some(answer)) => {
-                let ruling =
-                    self.checker.check(&mut worker.helper, test, answer, &execution.stdout)?;
+                let ruling = self.checker.check(&mut worker.helper, test, answer, output)?;
                 self.with_exit_code(execution.end, ruling.into())
             }
         };

@@ -63,7 +63,7 @@ fn run(
     if done.limit != Some(Limit::Wall) {
         return Ok(done);
     }
-    worker.alone(|worker| program.run(&mut worker.helper, request, input, Start::Plain))
+    worker.alone(|worker| program.run(&mut worker.helper, request, input, b"", Start::Plain))
 }
 
 fn output_of(

@@ -70,8 +70,8 @@ impl Outcome {
         self.execution.as_ref().map(|execution| execution.usage).unwrap_or_default()
     }
 
-    pub fn stdout(&self) -> &[u8] {
-        self.execution.as_ref().map_or(&[], |execution| &execution.stdout)
+    pub fn stdout<'a>(&'a self, test: &'a Test) -> &'a [u8] {
+        self.execution.as_ref().map_or(&[], |execution| execution.output(test))
     }
 
     /// The reason for a verdict other than AC, on one line.
@@ -90,7 +90,7 @@ impl Outcome {
             solver: solver.to_owned(),
             verdict: outcome.verdict,
             detail: outcome.reason(),
-            stdout: text::excerpt(outcome.stdout()),
+            stdout: text::excerpt(outcome.stdout(test)),
             stderr: (outcome.execution.as_ref().filter(|execution| execution.end != End::Fault))
                 .map_or_else(String::new, |execution| text::both_ends(&execution.stderr)),
             diff: outcome.diff.clone(),

@@ -67,7 +67,8 @@ impl Judge {
         answer: &Outcome,
         output: &Outcome,
     ) -> Result<Ruling> {
-        let ruling = self.checker.check(&mut worker.helper, test, answer.stdout(), output.stdout());
+        let ruling =
+            self.checker.check(&mut worker.helper, test, answer.stdout(test), output.stdout(test));
         ruling.map(Ruling::distrusting_the_answer)
     }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Test;
 use super::units::{self, MIB};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +75,16 @@ pub struct Execution {
     pub end: End,
     pub limit: Option<Limit>,
     pub usage: Usage,
+    /// Empty if `printed_the_answer`.
     pub stdout: Vec<u8>,
+    /// The output was a large answer, byte for byte, so no second copy of it was kept.
+    pub printed_the_answer: bool,
     pub stderr: Vec<u8>,
+}
+
+impl Execution {
+    /// What a solver printed on this test.
+    pub fn output<'a>(&'a self, test: &'a Test) -> &'a [u8] {
+        test.answer.as_ref().filter(|_| self.printed_the_answer).unwrap_or(&self.stdout)
+    }
 }

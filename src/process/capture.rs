@@ -80,6 +80,40 @@ impl Inflow {
     }
 }
 
+/// Follows an inflow along a large answer. What repeats the answer is let go while it is still in
+/// the processor's cache, which is quicker than filling as much memory again.
+pub struct Echo<'a> {
+    answer: &'a [u8],
+    matched: usize,
+    following: bool,
+}
+
+impl<'a> Echo<'a> {
+    pub fn new(answer: &'a [u8]) -> Self {
+        Self { answer, matched: 0, following: answer.len() >= PIPEFUL }
+    }
+
+    pub fn follow(&mut self, bytes: &mut Vec<u8>) {
+        self.following = self.following && self.answer[self.matched..].starts_with(bytes);
+        if self.following {
+            self.matched += bytes.len();
+            bytes.clear();
+        }
+    }
+
+    /// Whether the stream was the answer. If not, `bytes` becomes the whole stream again.
+    pub fn finish(self, bytes: &mut Vec<u8>) -> bool {
+        let same = self.following && self.matched == self.answer.len();
+        if !same && self.matched > 0 {
+            let rest = std::mem::take(bytes);
+            sys::reserve_large(bytes, self.matched + rest.len());
+            bytes.extend_from_slice(&self.answer[..self.matched]);
+            bytes.extend_from_slice(&rest);
+        }
+        same
+    }
+}
+
 /// The writing end of a pipe, and how far into a backlog it has got.
 pub struct Outflow {
     pub pipe: Option<OwnedFd>,

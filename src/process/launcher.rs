@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 
-use super::capture::{Inflow, input_file};
+use super::capture::{Echo, Inflow, input_file};
 use super::wire::{Channel, Ending, Greeting, Order, Reply, Request, StartFailure};
 use super::{interrupt, scratch, supervisor, sys};
 use crate::model::{Error, Execution, Limit, Result};
@@ -75,11 +75,13 @@ impl Launcher {
         self.root.join(scratch::FILES)
     }
 
-    /// Runs a program to its end. After an `Err` the launcher is of no more use.
+    /// Runs a program to its end. After an `Err` the launcher is of no more use. `answer` is
+    /// what it is likely to print, or else empty.
     pub fn run(
         &mut self,
         request: &Request,
         input: &[u8],
+        answer: &[u8],
     ) -> Result<std::result::Result<Execution, StartFailure>> {
         interrupt::check()?;
         let stdin = input_file(input).map_err(broken)?;
@@ -87,7 +89,7 @@ impl Launcher {
         let (mut stdout, out_far) = Inflow::new().map_err(broken)?;
         let (mut stderr, err_far) = Inflow::new().map_err(broken)?;
         self.begin(request, [stdin.as_fd(), out_far.as_fd(), err_far.as_fd()])?;
-        let mut reply = None;
+        let (mut reply, mut echo) = (None, Echo::new(answer));
         loop {
             let flooded = stdout.total > request.limits.output;
             let wanted = [!flooded, true, reply.is_none()];
@@ -109,6 +111,7 @@ impl Launcher {
             {
                 self.stop()?;
             }
+            echo.follow(&mut stdout.bytes);
             if err {
                 stderr.pull_capped().map_err(broken)?;
             }
@@ -116,7 +119,9 @@ impl Launcher {
                 None if replied => reply = Some(self.reply()?),
                 Some(Err(failure)) => return Ok(Err(failure)),
                 Some(Ok(ending)) if !out && !err => {
-                    return Ok(Ok(execution(ending, request, stdout, stderr)));
+                    let printed_the_answer = echo.finish(&mut stdout.bytes);
+                    let done = execution(ending, request, stdout, stderr);
+                    return Ok(Ok(Execution { printed_the_answer, ..done }));
                 }
                 _ => {}
             }
@@ -152,6 +157,7 @@ pub(super) fn execution(
         limit: flooded.or(ending.limit),
         usage: ending.usage,
         stdout: stdout.bytes,
+        printed_the_answer: false,
         stderr: stderr.bytes,
     }
 }

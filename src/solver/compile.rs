@@ -43,7 +43,9 @@ impl Workshop {
     fn execute(&mut self, words: Vec<OsString>, folder: &Path) -> Result<Execution> {
         let folder = Some(std::path::absolute(folder).at(folder)?.into());
         let request = Request { folder, ..Request::new(words, LIMITS) };
-        self.launcher()?.run(&request, b"")?.map_err(|failure: StartFailure| failure.of(&request))
+        self.launcher()?
+            .run(&request, b"", b"")?
+            .map_err(|failure: StartFailure| failure.of(&request))
     }
 
     /// Runs a tool with these arguments.

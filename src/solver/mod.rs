@@ -66,5 +66,6 @@ pub fn call(function: &Function, input: &[u8], limits: Limits, times: u32) -> Ex
     };
     let slow = (cpu > limits.time * times).then_some(Limit::Cpu);
     let limit = slow.or((stdout.len() as u64 > limits.output).then_some(Limit::Output));
-    Execution { end, limit, usage: Usage { cpu, wall, memory: None }, stdout, stderr }
+    let usage = Usage { cpu, wall, memory: None };
+    Execution { end, limit, usage, stdout, printed_the_answer: false, stderr }
 }

@@ -110,20 +110,22 @@ impl Program {
         }
     }
 
+    /// `answer` is as for `Launcher::run`.
     pub fn run(
         &self,
         runner: &mut Runner,
         mut request: Request,
         input: &[u8],
+        answer: &[u8],
         start: Start,
     ) -> Result<Execution> {
         let quick = start == Start::Quickest && self.has_fork_server();
         request.fork_server = self.fork_server.clone().filter(|_| quick).map(Into::into);
-        match runner.with(|launcher| launcher.run(&request, input))? {
+        match runner.with(|launcher| launcher.run(&request, input, answer))? {
             Ok(execution) => Ok(self.interpret(execution)),
             Err(StartFailure::ForkServer) => {
                 self.retire_fork_server();
-                self.run(runner, request, input, Start::Plain)
+                self.run(runner, request, input, answer, Start::Plain)
             }
             Err(failure) => Err(failure.of(&request)),
         }
@@ -142,11 +144,11 @@ impl Program {
         let is_normal = |done: &Execution| {
             done.limit.is_none() && matches!(done.end, End::Exit(code) if normal(code))
         };
-        let first = self.run(runner, request.clone(), input, Start::Quickest)?;
+        let first = self.run(runner, request.clone(), input, b"", Start::Quickest)?;
         if !served || is_normal(&first) || first.limit == Some(Limit::Wall) {
             return Ok(first);
         }
-        let second = self.run(runner, request, input, Start::Plain)?;
+        let second = self.run(runner, request, input, b"", Start::Plain)?;
         if is_normal(&second) {
             self.retire_fork_server();
         }

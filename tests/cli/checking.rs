@@ -129,3 +129,21 @@ fn every_failing_solver_gets_its_reason() {
     let solvers: String = (3..=9).map(|n| format!("'echo {n}' ")).collect();
     Sandbox::doubling().run(&format!("run {solvers} --only 1")).exits(1).says("echo 9 WA: line 1");
 }
+
+#[test]
+fn a_large_output_is_judged_whole_wherever_it_leaves_the_answer() {
+    let sandbox = Sandbox::new();
+    let lines: String = (100_000..600_000).map(|n| format!("{n}\n")).collect();
+    sandbox.case("tests/1", &lines, &lines).script("more", "cat; echo 7");
+    sandbox.script("same", "cmp -s \"$2\" \"$3\"");
+    let solvers = "cat 'head -c -1' 'sed 1s/1/2/' 'sed 400000s/4/5/' 'head -n -1' more";
+    let report = sandbox.json(&format!("run {solvers}"), 1);
+    assert_eq!(column(&report["results"], "verdict"), "AC AC WA WA WA WA");
+    for (solver, place) in [(2, "line 1,"), (3, "line 400000,"), (5, "line 500001,")] {
+        let detail = report["results"][solver]["detail"].as_str().unwrap();
+        assert!(detail.starts_with(place), "{detail}");
+    }
+    let failure = &report["failures"][0];
+    assert_eq!(failure["outputs"][0]["stdout"], failure["answer"]);
+    assert_eq!(sandbox.verdicts(&format!("run {solvers} --checker same"), 1), "AC WA WA WA WA WA");
+}
