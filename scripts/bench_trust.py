@@ -24,25 +24,36 @@ def bench(duration: str, *arguments: str) -> Any:
     return report
 
 
+def trips(duration: str, name: str, source: str) -> bool:
+    """Whether this source is a regression on the baseline that was saved under `name`."""
+    Path(name).write_text(source)
+    return bool(bench(duration, name, "--baseline", f"{name}.json")["shifts"][0]["regression"])
+
+
 def main() -> int:
     duration = sys.argv[1] if len(sys.argv) > 1 else "10"
     with workspace():
-        source = Path("work.c").read_text()
-        Path("copy.c").write_text(source)
-        Path("more.c").write_text(f"#define PERCENT 125\n{source}")
+        sources = {name: Path(name).read_text() for name in ("work.c", "paths.c")}
+        Path("copy.c").write_text(sources["work.c"])
+        Path("more.c").write_text(f"#define PERCENT 125\n{sources['work.c']}")
         write_cases("cases", [(f"{n}\n", f"{n}\n") for n in range(20_000, 70_000, 10_000)])
-        bench(duration, "work.c", "--out", "baseline.json")
-        different = slower = tripped = 0
+        for name in sources:
+            bench(duration, name, "--out", f"{name}.json")
+        different = slower = 0
+        tripped, caught = dict.fromkeys(sources, 0), dict.fromkeys(sources, 0)
         for _ in range(RUNS):
             different += bench(duration, "work.c", "copy.c")["timings"][1]["slower"]
             second = bench(duration, "work.c", "more.c")["timings"][1]
             slower += second["solver"] == "more.c" and second["slower"]
-            shift = bench(duration, "work.c", "--baseline", "baseline.json")["shifts"][0]
-            tripped += shift["regression"]
+            for name, source in sources.items():
+                caught[name] += trips(duration, name, f"#define PERCENT 150\n{source}")
+                tripped[name] += trips(duration, name, source)
     print(f"a copy is called different: {different} of {RUNS} (at most 2 allowed)")
     print(f"25% more work is called slower: {slower} of {RUNS} (at least 18 needed)")
-    print(f"an unchanged solver trips its baseline: {tripped} of {RUNS} (at most 1 allowed)")
-    return int(different > 2 or slower < 18 or tripped > 1)
+    for name in sources:
+        print(f"{name} trips its own baseline: {tripped[name]} of {RUNS} (at most 1 allowed)")
+        print(f"{name} trips it with 50% more work: {caught[name]} of {RUNS}")
+    return int(different > 2 or slower < 18 or max(tripped.values()) > 1)
 
 
 if __name__ == "__main__":

@@ -64,11 +64,22 @@ impl Baseline {
                 &Calibrated {
                     times: &floats(&before.samples_ns),
                     load: &self.load(&self.report, before),
+                    startup: &floats(&self.report.startup_ns),
                 },
-                &Calibrated { times: &floats(&now.samples_ns), load: &self.load(report, before) },
+                &Calibrated {
+                    times: &floats(&now.samples_ns),
+                    load: &self.load(report, before),
+                    startup: &floats(&report.startup_ns),
+                },
             );
-            let regression = ratio.value > 1.0 + self.max_regression && ratio.is_slower();
+            let past_limit = ratio.value > 1.0 + self.max_regression;
+            let regression = past_limit && ratio.is_slower();
             let solver = now.solver.clone();
+            if past_limit && !regression {
+                report.head.notes.push(format!(
+                    "{solver} may be slower, but the noise could explain it; try a quieter machine"
+                ));
+            }
             shifts.push(Shift {
                 solver,
                 ratio: ratio.value,

@@ -77,6 +77,9 @@ fn checked_bench(report: BenchReport) -> Result<BenchReport, String> {
     let is_whole = |samples: &[u64]| samples.len() == rounds && rounds > 1;
     match report.timings.iter().find(|timing| !is_whole(&timing.samples_ns)) {
         Some(timing) => Err(format!("`{}` does not have one sample for each round", timing.solver)),
+        None if ![0, rounds].contains(&report.startup_ns.len()) => {
+            Err("`startup_ns` does not have one sample for each round".into())
+        }
         None => Ok(report),
     }
 }

@@ -77,16 +77,28 @@ pub fn paired_ratio(these: &[f64], those: &[f64]) -> Estimate {
 pub struct Calibrated<'a> {
     pub times: &'a [f64],
     pub load: &'a [f64],
+    /// An empty process's time in those rounds. An in-process solver has none.
+    pub startup: &'a [f64],
 }
 
 /// How many times as long the solver takes `now` as `before`, and how much the machine drifted.
 ///
-/// No load slows down just as a solver does, so the interval is widened by half of the drift.
+/// No load slows down just as a solver does, so the interval is widened by half of the drift. On a
+/// shared machine, arithmetic can even get quicker while a solver and an empty process get slower,
+/// so the interval also takes in what the empty process alone would give.
 pub fn shift(before: &Calibrated, now: &Calibrated) -> (Estimate, f64) {
-    let (then, today) =
-        (paired_ratio(before.times, before.load), paired_ratio(now.times, now.load));
-    let drift = median(now.load.iter().copied()) / median(before.load.iter().copied());
-    let doubt = drift.max(1.0 / drift).sqrt();
-    let (low, high) = (today.low / then.high / doubt, today.high / then.low * doubt);
-    (Estimate { value: today.value / then.value, low, high }, drift)
+    let by = |load_then: &[f64], load_now: &[f64]| {
+        let (then, today) =
+            (paired_ratio(before.times, load_then), paired_ratio(now.times, load_now));
+        let drift = median(load_now.iter().copied()) / median(load_then.iter().copied());
+        let doubt = drift.max(1.0 / drift).sqrt();
+        let (low, high) = (today.low / then.high / doubt, today.high / then.low * doubt);
+        (Estimate { value: today.value / then.value, low, high }, drift)
+    };
+    let (mut ratio, drift) = by(before.load, now.load);
+    if !before.startup.is_empty() && !now.startup.is_empty() {
+        let (other, _) = by(before.startup, now.startup);
+        (ratio.low, ratio.high) = (ratio.low.min(other.low), ratio.high.max(other.high));
+    }
+    (ratio, drift)
 }

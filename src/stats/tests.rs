@@ -64,8 +64,8 @@ fn drift_is_no_regression_and_hides_none() {
             let ([then, load_then], [now, load_now]) =
                 (rounds(random, 30, 1.0, [1.0; 2]), rounds(random, 30, speed, [cost, 1.0]));
             shift(
-                &Calibrated { times: &then, load: &load_then },
-                &Calibrated { times: &now, load: &load_now },
+                &Calibrated { times: &then, load: &load_then, startup: &[] },
+                &Calibrated { times: &now, load: &load_now, startup: &[] },
             )
             .0
             .is_slower()
@@ -73,4 +73,13 @@ fn drift_is_no_regression_and_hides_none() {
     };
     assert_eq!(flagged(1.25, 1.0), 0);
     assert!(flagged(0.8, 1.4) >= 390);
+}
+
+#[test]
+fn a_slowdown_that_an_empty_process_shares_is_noise() {
+    let (steady, slower) = (&[1.0; 9][..], &[4.0; 9][..]);
+    let before = Calibrated { times: steady, load: steady, startup: steady };
+    let with = |startup| shift(&before, &Calibrated { times: slower, load: steady, startup }).0;
+    assert_eq!(with(slower), Estimate { value: 4.0, low: 0.5, high: 4.0 });
+    assert!(with(steady).is_slower());
 }

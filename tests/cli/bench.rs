@@ -57,6 +57,13 @@ fn a_baseline_is_compared_with_or_refused() {
     };
     against(1, &|_| {}).exits(1).says("Regression: a.c");
     against(1 << 50, &|it| it["machine"]["cores"] = json!(999)).exits(0).says("another machine");
+    against(1000, &|it| {
+        it["startup_ns"] =
+            json!([1, 1, 1, 1, 1_000_000, 1_000_000, 1_000_000, 1_000_000, 1_000_000])
+    })
+    .exits(0)
+    .says("a.c may be slower");
+    against(1, &|it| it["startup_ns"] = json!([1])).exits(2).says("one sample for each round");
     against(1, &|it| it["corpus"] = json!("0"))
         .exits(2)
         .says("base.json: was timed on another corpus");
