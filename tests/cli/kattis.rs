@@ -49,7 +49,7 @@ fn the_time_limit_is_derived_by_each_versions_rule() {
         );
     }
     package("").write(".timelimit", "3\r\n").run("run").exits(0).says("3 s and 2 GiB");
-    let ini = "name = 'a=b'\r\n;timelimit = 9\r\ntimelimit = '2.5' ; seconds\r\n";
+    let ini = "name = 'a=b'\r\n;timelimit = 9\r\nTimeLimit = '2.5' ; seconds\r\n";
     package("").write("domjudge-problem.ini", ini).run("run").exits(0).says("2.5 s and 2 GiB");
 }
 

@@ -19,7 +19,7 @@ fn text_of(path: &Path) -> Result<Option<String>> {
 fn setting(root: &Path, key: &str) -> Result<Option<String>> {
     let text = text_of(&root.join(SETTINGS))?.unwrap_or_default();
     let mut pairs = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
-    let value = pairs.find(|pair| pair.0.trim() == key).map(|pair| pair.1);
+    let value = pairs.find(|pair| pair.0.trim().eq_ignore_ascii_case(key)).map(|pair| pair.1);
     let value = value.map(|value| value.trim().trim_matches(['"', '\'']));
     Ok(value.filter(|value| !value.is_empty()).map(str::to_owned))
 }
