@@ -11,25 +11,28 @@ use crate::check::trace::{self, Located};
 use crate::files;
 use crate::judge::{Flow, Judge, Outcome, Plan, Starts, Worker};
 use crate::model::report::{
-    Cause, Explanation, Finding, FuzzReport, Output, RunReport, SolverInfo,
+    Cause, Evidence, Explanation, Finding, FuzzReport, Output, Report, RunReport, SolverInfo,
 };
-use crate::model::{Case, Data, Hasher, Result, Test, Verdict, lock, text};
+use crate::model::{Case, Data, Hasher, Limit, Result, Test, Verdict, lock, text};
 
 const MAX_EXPLAINED: usize = 3;
-/// Some failures can't be explained, so a few more are looked at.
-const MAX_CONSIDERED: usize = 12;
 
 /// A solver's unexpected failure.
-pub struct Failure {
-    pub case: String,
-    pub test: Test,
+struct Failure {
+    case: String,
+    test: Test,
     /// Where the input is on disk, if it is.
-    pub file: Option<PathBuf>,
-    pub output: Output,
+    file: Option<PathBuf>,
+    output: Output,
 }
 
-/// The first unexpected failure of each solver of a run.
-pub fn failures_of(session: &Session, report: &RunReport, cases: &[Arc<Case>]) -> Vec<Failure> {
+/// Explains the first unexpected failure of each solver.
+pub fn of_run(
+    session: &Session,
+    judge: &Judge,
+    report: &RunReport,
+    cases: &[Arc<Case>],
+) -> Vec<Explanation> {
     let (evidence, worse) = (report.evidence_by_case(), report.worse_results());
     let first = |(index, solver): (usize, &SolverInfo)| {
         let result = report.results_of(index).find(|result| {
@@ -37,51 +40,60 @@ pub fn failures_of(session: &Session, report: &RunReport, cases: &[Arc<Case>]) -
                 worse.as_ref().is_none_or(|it| it.contains(&(&*result.solver, &*result.case)));
             result.verdict.is_failure() && solver.fails(result) && is_news
         })?;
-        let output =
-            evidence.get(&*result.case)?.outputs.iter().find(|it| it.solver == solver.solver)?;
+        let output = explainable(judge, evidence.get(&*result.case)?, &solver.solver)?;
         let case = cases.iter().find(|case| *case.name == *result.case)?;
         let file = if let Data::File(path) = &case.input { Some(path.clone()) } else { None };
         let test = session.problem.load(case).ok()?.test;
-        Some(Failure { case: case.name.clone(), test, file, output: output.clone() })
+        Some(Failure { case: case.name.clone(), test, file, output })
     };
-    report.solvers.iter().enumerate().filter_map(first).take(MAX_CONSIDERED).collect()
+    let failures = report.solvers.iter().enumerate().filter_map(first);
+    explain(session, judge, failures, || Report::Run(report.clone()))
 }
 
-/// The failures that a search found, each on its shrunk input.
-pub fn failures_found(session: &Session, report: &FuzzReport) -> Vec<Failure> {
+/// Explains the failures that a search found, each on its shrunk input.
+pub fn of_fuzz(session: &Session, judge: &Judge, report: &FuzzReport) -> Vec<Explanation> {
     let of_finding = |finding: &Finding| {
         let (evidence, file) = (&finding.evidence, PathBuf::from(&finding.input_file));
-        let output = evidence.outputs.iter().find(|output| output.solver == finding.solver)?;
+        let output = explainable(judge, evidence, &finding.solver)?;
         // One that was not saved is still in the report, if it is short.
         let is_whole = evidence.input.len() as u64 == finding.shrunk_bytes;
         let saved = files::read(&file, files::MAX_DATA_BYTES).ok();
         let input = saved.or(is_whole.then(|| evidence.input.clone().into_bytes()))?;
         let test = session.problem.test_of("", input).ok()?;
-        Some(Failure { case: "this input".into(), test, file: Some(file), output: output.clone() })
+        Some(Failure { case: "this input".into(), test, file: Some(file), output })
     };
-    report.findings.iter().filter_map(of_finding).collect()
+    let failures = report.findings.iter().filter_map(of_finding);
+    explain(session, judge, failures, || Report::Fuzz(report.clone()))
 }
 
-/// `preview` is called first, if there is anything to wait for.
-pub fn explain(
+fn program_of<'a>(judge: &'a Judge, name: &str) -> Option<&'a Program> {
+    judge.solvers.iter().find(|solver| solver.name == name)?.program()
+}
+
+/// The solver's output, if running it again could say why it failed.
+fn explainable(judge: &Judge, evidence: &Evidence, solver: &str) -> Option<Output> {
+    let output = evidence.outputs.iter().find(|output| output.solver == solver)?;
+    let source = program_of(judge, solver)?.source.as_ref()?;
+    // The checked build of an idle solver would only wait as well, and for longer.
+    let was_idle = output.verdict == Verdict::Tle && output.limit == Some(Limit::Wall);
+    (!was_idle && (source.has_checked_build || output.verdict == Verdict::Re))
+        .then(|| output.clone())
+}
+
+/// Each of `failures` loads its case, so no more are taken than are explained. The report `so_far`
+/// is shown first, if there is anything to wait for.
+fn explain(
     session: &Session,
     judge: &Judge,
-    mut failures: Vec<Failure>,
-    preview: impl FnOnce(),
+    failures: impl Iterator<Item = Failure>,
+    so_far: impl FnOnce() -> Report,
 ) -> Vec<Explanation> {
-    let program_of = |name: &str| judge.solvers.iter().find(|it| it.name == name)?.program();
-    failures.retain(|failure| {
-        let source = program_of(&failure.output.solver).and_then(|it| it.source.as_ref());
-        source
-            .is_some_and(|source| source.has_checked_build || failure.output.verdict == Verdict::Re)
-    });
-    // A checked build would only wait as well, and for longer.
-    failures.retain(|failure| !failure.output.was_idle());
-    failures.truncate(MAX_EXPLAINED);
-    if failures.is_empty() || !session.options.explain {
+    let wanted = if session.options.explain { MAX_EXPLAINED } else { 0 };
+    let failures: Vec<Failure> = failures.take(wanted).collect();
+    if failures.is_empty() {
         return Vec::new();
     }
-    preview();
+    session.progress.preview(&so_far());
     let mut entries = session.solvers();
     entries.retain(|entry| failures.iter().any(|failure| failure.output.solver == entry.spec.name));
     let usual = session.plan(&entries, &[], 0);
@@ -95,7 +107,7 @@ pub fn explain(
     let found = Mutex::new(Vec::new());
     let _ = judge.workers.parallel_for(failures.len(), |worker, index| {
         let failure = &failures[index];
-        if let Some(ordinary) = program_of(&failure.output.solver) {
+        if let Some(ordinary) = program_of(judge, &failure.output.solver) {
             let explanation = explain_one(session, &checked, worker, ordinary, failure)?;
             lock(&found).extend(explanation.map(|explanation| (index, explanation)));
         }

@@ -76,8 +76,7 @@ impl Outcome {
                 (
                     Verdict::Tle,
                     format!(
-                        "{}stopped by the wall clock after {waited}, having used {worked} of CPU time",
-                        Output::IDLE
+                        "idle: stopped by the wall clock after {waited}, having used {worked} of CPU time"
                     ),
                 )
             }
@@ -165,6 +164,7 @@ impl Outcome {
             diff: outcome.diff.clone(),
             dialogue: outcome.dialogue.clone(),
             subtest: outcome.subtest.clone(),
+            limit: outcome.execution.as_ref().and_then(|execution| execution.limit),
         });
         Evidence {
             case: case.to_owned(),

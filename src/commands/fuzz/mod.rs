@@ -22,7 +22,7 @@ use super::session::Session;
 use crate::exec::interrupt;
 use crate::files;
 use crate::judge::Role;
-use crate::model::report::{FuzzReport, Peers, Report};
+use crate::model::report::{FuzzReport, Peers};
 use crate::model::{Error, FuzzNote, InputOrder, JudgingNote, Result, text, units};
 use crate::problem::{CaseSource, Origin};
 
@@ -107,9 +107,7 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
             report.head.add_notes([FuzzNote::MaybeAnotherProblem(guessed.about().title)]);
         }
     }
-    let failures = explain::failures_found(session, &report);
-    let preview = || session.progress.preview(&Report::Fuzz(report.clone()));
-    report.head.explanations = explain::explain(session, &judge, failures, preview);
+    report.head.explanations = explain::of_fuzz(session, &judge, &report);
     Ok(report)
 }
 

@@ -12,7 +12,7 @@ use super::corpus::Corpus;
 use super::explain;
 use super::results::{Extent, judge_cases};
 use super::session::Session;
-use crate::model::report::{CaseResult, Kind, Report, RunReport};
+use crate::model::report::{CaseResult, Kind, RunReport};
 use crate::model::{Case, Error, JudgingNote, Result, Shard, Verdict, pattern, suggestion, units};
 use crate::problem::{CaseSource, Origin, Problem};
 
@@ -114,9 +114,7 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
         let minimises = problem.scoring.as_ref().is_some_and(|scoring| scoring.minimises);
         baseline::changes_since(baseline, &mut report, minimises);
     }
-    let failures = explain::failures_of(session, &report, &corpus.cases);
-    let preview = || session.progress.preview(&Report::Run(report.clone()));
-    report.head.explanations = explain::explain(session, &judge, failures, preview);
+    report.head.explanations = explain::of_run(session, &judge, &report, &corpus.cases);
     Ok(report)
 }
 

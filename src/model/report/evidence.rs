@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::head::is_default;
-use crate::model::Verdict;
+use crate::model::{Limit, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
@@ -35,15 +35,9 @@ pub struct Output {
     pub dialogue: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub subtest: Option<Subtest>,
-}
-
-impl Output {
-    /// How the `detail` of a solver that the wall clock stopped begins.
-    pub const IDLE: &str = "idle: ";
-
-    pub fn was_idle(&self) -> bool {
-        self.verdict == Verdict::Tle && self.detail.starts_with(Self::IDLE)
-    }
+    /// The limit that stopped the solver. It is not stored, so a saved report has none.
+    #[serde(skip)]
+    pub limit: Option<Limit>,
 }
 
 /// The test that failed, of several in one input.
