@@ -48,6 +48,7 @@ pub fn generate(session: &Session, request: &Request) -> Result<Written> {
         return Err(Error::Usage(cause.into()));
     }
     let mut written = Written { problem: problem.name.clone(), ..Written::default() };
+    written.notes.extend(session.unused_spec().map(Into::into));
     let in_folder = || match request.folder.is_dir() {
         true => problem.cases_in(&request.folder, true, ""),
         false => Ok((Vec::new(), None)),

@@ -10,7 +10,7 @@ use crate::exec::{LocalExecutor, interrupt, ulimit};
 use crate::files;
 use crate::judge::{Judge, Plan, Progress, Role, Starts, Workers};
 use crate::model::report::{self, Head};
-use crate::model::{Error, JudgingNote, Result};
+use crate::model::{Error, JudgingNote, ProblemNote, Result};
 use crate::problem::{Choice, Entry, Problem, Unpacked};
 
 const DEFAULT_SEED: u64 = 1753;
@@ -91,6 +91,12 @@ impl<'a> Session<'a> {
     pub fn spec_file(&self) -> Option<&Path> {
         let file = self.problem.input_spec.as_deref().or(self.spec_nearby.as_deref());
         if self.problem.built_in().is_some() { None } else { file }
+    }
+
+    /// A note, if a spec was given for a built-in problem.
+    pub fn unused_spec(&self) -> Option<ProblemNote> {
+        let problem = self.problem.built_in()?.about().title;
+        Some(ProblemNote::SpecUnused { file: files::shown(self.problem.input_spec.as_ref()?), problem })
     }
 
     pub fn seed(&self) -> u64 {
@@ -213,6 +219,7 @@ impl<'a> Session<'a> {
             explanations: Vec::new(),
         };
         head.add_notes(problem.notes.clone());
+        head.add_notes(self.unused_spec());
         if kind != report::Kind::Run {
             head.add_notes(judge.skipped.iter().cloned().map(|skipped| {
                 JudgingNote::SkippedSolver { solver: skipped.solver, reason: skipped.reason }

@@ -18,7 +18,9 @@ pub struct Shown {
 
 pub fn spec(session: &Session) -> Result<Shown> {
     let (problem, file) = (&session.problem, session.spec_file());
-    if problem.built_in().is_some() && file.is_none() {
+    if let Some(note) = session.unused_spec() {
+        return Err(Error::Usage(note.to_string()));
+    } else if problem.built_in().is_some() {
         let cause = "there is no spec or sample here; give --spec, --cases or --generator";
         return Err(Error::Usage(cause.into()));
     }

@@ -31,4 +31,6 @@ pub enum ProblemNote {
     UntrustedSettings(String),
     #[error("{program} is not used: {problem} has its own reference")]
     ReferenceUnused { program: String, problem: &'static str },
+    #[error("{file} is not used: {problem} has its own rules for inputs")]
+    SpecUnused { file: String, problem: &'static str },
 }
