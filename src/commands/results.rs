@@ -154,6 +154,8 @@ pub fn judge_case(
     let judged = judge.prepare(worker, &mut test).and_then(|()| {
         if running.len() == judge.solvers.len() {
             return judge.judge_all(worker, &mut test);
+        } else if test.answer.is_none() {
+            return judge.judge_among(worker, running, &test);
         }
         running.iter().map(|&solver| judge.judge_one(worker, solver, &mut test, 1)).collect()
     });
