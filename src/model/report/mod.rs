@@ -6,6 +6,8 @@
 mod bench;
 mod evidence;
 mod explanation;
+#[cfg(test)]
+pub mod fixtures;
 mod fuzz;
 mod grade;
 mod head;
@@ -20,12 +22,11 @@ pub use bench::*;
 pub use evidence::{Evidence, EvidenceSampler, Output, Subtest};
 pub use explanation::{Cause, Explanation};
 pub use fuzz::*;
-pub use result::{CaseResult, Peers};
-pub use run::{Change, RunReport, Skipped, SolverInfo};
-
 pub use grade::*;
 pub use head::{Head, Kind, Status, VERSION};
 pub use own_work::{OwnWork, Relative};
+pub use result::{CaseResult, Peers};
+pub use run::{Change, RunReport, Skipped, SolverInfo};
 pub use scores::{GroupScore, SolverScore};
 pub use standing::Standing;
 pub use whole::Report;
