@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::model::report::{Evidence, EvidenceSampler, OwnWork, Report, RunReport, SolverInfo};
 use crate::model::{Error, Result, Shard};
@@ -55,7 +54,7 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
         }
     }
     for (shard, path, report) in shards {
-        let mut solvers = report.solvers.iter().zip(&first.solvers);
+        let solvers = report.solvers.iter().zip(&first.solvers);
         let differences = [
             (shard.count != *count, "number of shards"),
             (report.head.seed != first.head.seed, "seed"),
@@ -65,10 +64,11 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
             ),
             (report.head.limits != first.head.limits, "set of limits"),
             (
-                report.solvers.len() != first.solvers.len() || report.setup != first.setup,
+                report.solvers.len() != first.solvers.len() || report.setup != first.setup
+ || solvers.clone().any(|(a, b)| a.solver != b.solver),
                 "set of solvers or options",
             ),
-            (solvers.any(|(a, b)| a.expected != b.expected), "set of expected verdicts"),
+            (solvers.clone().any(|(a, b)| a.expected != b.expected), "set of expected verdicts"),
             (report.scoring != first.scoring, "set of groups"),
             (report.changes.is_some() != first.changes.is_some(), "baseline"),
         ];
@@ -117,20 +117,25 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
                 found.clone()
             });
         }
-        positions.insert(&row[0].case, position);
+        positions.insert(&*row[0].case, position);
         merged.results.extend_from_slice(row);
     }
+    if let Some(owner) = rows.iter().position(|left| left.len() > 0) {
+        return Err(Error::file(&shards[owner].1, "has more cases than this shard's share"));
+    }
+    // A solver's own work is known only if each shard that ran it measured that.
     for (index, solver) in merged.solvers.iter_mut().enumerate() {
-        let works = reports().filter_map(|report| report.solvers[index].own_work);
-        solver.own_work = works.reduce(OwnWork::plus);
+        let with_cases = reports().filter(|report| !report.results.is_empty());
+        let works = with_cases.map(|report| report.solvers[index].own_work);
+        solver.own_work = works.reduce(|sum, work| Some(OwnWork::plus(sum?, work?))).flatten();
     }
     merged.failures = sampler.into_vec();
     merged.shown = reports().flat_map(|report| report.shown.iter().cloned()).collect();
-    merged.shown.sort_by_key(|shown| positions.get(&Arc::from(&*shown.case)).copied());
+    merged.shown.sort_by_key(|shown| positions.get(&*shown.case).copied());
     merged.head.explanations =
         reports().flat_map(|it| it.head.explanations.iter().cloned()).collect();
     // One run explains only a solver's first failure.
-    merged.head.explanations.sort_by_key(|it| positions.get(&Arc::from(&*it.case)).copied());
+    merged.head.explanations.sort_by_key(|it| positions.get(&*it.case).copied());
     let mut explained = HashSet::new();
     merged.head.explanations.retain(|it| explained.insert(it.solver.clone()));
     for report in reports() {
@@ -139,7 +144,7 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
     }
     if let Some(changes) = &mut merged.changes {
         *changes = reports().flat_map(|it| it.changes.iter().flatten().cloned()).collect();
-        changes.sort_by_key(|change| positions.get(&change.case).copied());
+        changes.sort_by_key(|change| positions.get(&*change.case).copied());
     }
     merged.add_up();
     Ok(merged)
@@ -148,4 +153,42 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
 fn add_missing(all: &mut Vec<String>, more: &[String]) {
     let known: HashSet<String> = all.iter().cloned().collect();
     all.extend(more.iter().filter(|note| !known.contains(*note)).cloned());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict;
+    use crate::model::report::fixtures;
+
+    /// Merges the two shards of a run of two cases, after `edit` has changed the second.
+    fn merged(edit: impl Fn(&mut RunReport)) -> std::result::Result<RunReport, String> {
+        let mut shards = [1, 2].map(|index| {
+            let mut report = fixtures::run(&[Verdict::Ac; 2]);
+            report.shard = Some(Shard { index, count: 2 });
+            report.results.remove(usize::from(Shard::owner(0, 2) == index));
+            report.solvers[0].own_work = Some(OwnWork { net_ns: 5, floor_ns: 1 });
+            report
+        });
+        edit(&mut shards[1]);
+        match merge(shards.map(|report| ("s.json".into(), Report::Run(report))).into()) {
+            Ok(Report::Run(report)) => Ok(report),
+            other => Err(other.unwrap_err().to_string()),
+        }
+    }
+
+    #[test]
+    fn no_result_is_dropped_or_given_to_another_solver() {
+        let longer = merged(|shard| shard.results.extend(fixtures::run(&[Verdict::Wa]).results));
+        assert_eq!(longer.unwrap_err(), "s.json: has more cases than this shard's share");
+        let renamed = merged(|shard| shard.solvers[0].solver = "other".into());
+        assert!(renamed.unwrap_err().ends_with("its set of solvers or options differs"));
+    }
+
+    #[test]
+    fn own_work_is_that_of_all_the_shards_or_unknown() {
+        let work = |report: RunReport| report.solvers[0].own_work.map(|work| work.net_ns);
+        assert_eq!(merged(|_| ()).map(work), Ok(Some(10)));
+        assert_eq!(merged(|shard| shard.solvers[0].own_work = None).map(work), Ok(None));
+    }
 }

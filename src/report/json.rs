@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::model::report::{
-    BenchReport, CaseResult, GradeReport, Kind, Report, RunReport, VERSION,
+    BenchReport, CaseResult, GradeReport, Kind, Report, RunReport, SolverScore, VERSION,
 };
 use crate::model::text;
 
@@ -70,6 +70,7 @@ fn checked_run(report: RunReport) -> Result<RunReport, String> {
     if ![0, report.solvers.len()].contains(&report.scores.len()) {
         return Err("`scores` does not have one item for each solver".into());
     }
+    check_groups(&report.scores)?;
     match report.shard {
         Some(shard) if !(1..=shard.count).contains(&shard.index) => {
             Err(format!("there is no shard {shard}"))
@@ -82,7 +83,18 @@ fn checked_grade(report: GradeReport) -> Result<GradeReport, String> {
     if report.scores.len() != report.students.len() {
         return Err("`scores` does not have one item for each student".into());
     }
-    Ok(report)
+    check_groups(&report.scores).map(|()| report)
+}
+
+/// Every format takes its columns from the first score's groups.
+fn check_groups(scores: &[SolverScore]) -> Result<(), String> {
+    fn names(score: &SolverScore) -> impl Iterator<Item = &String> {
+        score.groups.iter().map(|group| &group.group)
+    }
+    match scores.iter().find(|score| names(score).ne(names(&scores[0]))) {
+        Some(score) => Err(format!("the score of `{}` has other groups than the first", score.solver)),
+        None => Ok(()),
+    }
 }
 
 fn checked_bench(report: BenchReport) -> Result<BenchReport, String> {
@@ -94,5 +106,19 @@ fn checked_bench(report: BenchReport) -> Result<BenchReport, String> {
             Err("`startup_ns` does not have one sample for each round".into())
         }
         None => Ok(report),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::report::fixtures::SCORED;
+
+    #[test]
+    fn no_score_is_shown_under_another_groups_name() {
+        let Ok(Report::Run(mut report)) = parse(SCORED.as_bytes()) else { panic!() };
+        report.scores[1].groups.reverse();
+        let cause = parse(&render(&Report::Run(report))).unwrap_err();
+        assert_eq!(cause, "the score of `narrow.c` has other groups than the first");
     }
 }
