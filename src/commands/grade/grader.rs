@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::hand_in::HandIn;
-use super::stage::stage;
+use super::stage::{Unstaged, stage};
 use crate::commands::results::{judge_case, result_of};
 use crate::commands::session::Session;
 use crate::files;
@@ -15,6 +15,9 @@ use crate::model::report::{CaseResult, Evidence, GradeReport, SolverScore, Stude
 use crate::model::score::Scoring;
 use crate::model::{Case, Error, Limits, Result, Verdict, lock, text};
 use crate::problem::Entry;
+
+/// The folder that has a folder of copied sources for each student.
+const SOURCES: &str = "sources";
 
 pub struct Grader<'a> {
     pub session: &'a Session<'a>,
@@ -37,13 +40,16 @@ struct Sheet {
 impl Grader<'_> {
     /// Fills in the report's rows for these students, who are numbered by their rows.
     pub fn grade(&self, students: &[(usize, &HandIn)], report: &mut GradeReport) -> Result<()> {
-        let (copies, spare) = (self.folder.join("sources"), self.folder.join("zips"));
+        let (copies, spare) = (self.folder.join(SOURCES), self.folder.join("zips"));
         let mut staged = Vec::new();
         for &(row, hand_in) in students {
             let folder = copies.join(row.to_string());
             match stage(hand_in, &folder, &spare, &self.session.problem.languages) {
                 Ok(spec) => staged.push((row, Entry::new(spec))),
-                Err(reason) => {
+                Err(Unstaged::Fault(error)) => {
+                    self.set_aside(&mut report.students[row], &error.to_string());
+                }
+                Err(Unstaged::NoProgram(reason)) => {
                     report.students[row].detail = text::brief(reason, 300);
                     report.scores[row] = SolverScore::zero(&hand_in.name, self.scoring);
                     self.progress.step();
@@ -145,7 +151,7 @@ impl Grader<'_> {
     ) {
         let (student, results) = (&mut report.students[row], sheet.results.values());
         let own_folder =
-            format!("{}/", files::shown(&self.folder.join("sources").join(row.to_string())));
+            format!("{}/", files::shown(&self.folder.join(SOURCES).join(row.to_string())));
         let score = SolverScore::of(&student.name, self.scoring, results.clone(), &[]);
         let failed = (results.clone().find(|result| result.verdict == Verdict::Error))
             .or(results.clone().find(|result| result.verdict != Verdict::Ac));

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::hand_in::HandIn;
 use crate::build::{Languages, ProgramSpec};
 use crate::files;
-use crate::model::{describe_io, text, units};
+use crate::model::{At, Error, text, units};
 use crate::problem::{Unpacked, is_zip};
 
 const MAX_FILES: usize = 1000;
@@ -18,7 +18,27 @@ const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const TOOLS_FOLDERS: [&str; 5] = ["venv", "node_modules", "target", "CMakeFiles", "site-packages"];
 
 /// Why there is nothing to run.
-type Staged<T> = Result<T, String>;
+#[derive(Debug)]
+pub enum Unstaged {
+    /// The hand-in holds no program, and scores 0.
+    NoProgram(String),
+    /// This machine could not read or copy it, so its score is not known.
+    Fault(Error),
+}
+
+type Staged<T> = Result<T, Unstaged>;
+
+impl From<String> for Unstaged {
+    fn from(reason: String) -> Self {
+        Self::NoProgram(reason)
+    }
+}
+
+impl From<Error> for Unstaged {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
 
 /// The program in `folder`, which is made for it. `spare` is for unpacking the student's zips.
 pub fn stage(
@@ -30,7 +50,7 @@ pub fn stage(
     let mut found = Found { files: Vec::new(), seen: 0, spare, zips: 0 };
     for part in &hand_in.parts {
         if part.path.is_symlink() {
-            return Err(format!("{} is a link, which is not followed", files::name_of(&part.path)));
+            return Err(format!("{} is a link, which is not followed", files::name_of(&part.path)).into());
         }
         let name = if part.path.is_dir() { "" } else { &part.own_name };
         found.add(&part.path, name.into(), true)?;
@@ -39,10 +59,10 @@ pub fn stage(
     let is_source = |name: &Path| languages.of(name).is_some();
     if !all.iter().any(|(name, _)| is_source(name)) {
         let names = all.iter().map(|(name, _)| files::name_of(name));
-        return Err(match all.len() {
+        return Err(Unstaged::NoProgram(match all.len() {
             0 => "no file was handed in".into(),
             _ => format!("no source in a known language: {}", text::some_of(names)),
-        });
+        }));
     }
     all.retain(|(name, _)| is_source(name) || HEADERS.contains(&&*files::extension(name)));
     // Folders that hold everything are dropped, so that imports start where the sources do.
@@ -51,18 +71,14 @@ pub fn stage(
     let (mut sources, mut left) = (Vec::new(), MAX_BYTES);
     for (name, path) in &all {
         let name = name.strip_prefix(&top).unwrap_or(name);
-        let failed = |cause: String| format!("{}: {cause}", name.display());
-        let size = fs::metadata(path).map_err(|error| failed(describe_io(&error)))?.len();
+        let size = fs::metadata(path).at(name)?.len();
         left = (left.checked_sub(size)).ok_or(format!(
             "its sources are larger than the limit of {}",
             units::size(MAX_BYTES)
         ))?;
-        let bytes = fs::read(path).map_err(|error| failed(describe_io(&error)))?;
-        let copy = folder.join(name);
-        if !files::create(&copy, &bytes).map_err(|error| error.to_string())?
-            && fs::read(&copy).ok().as_ref() != Some(&bytes)
-        {
-            return Err(failed("two different files have this name".into()));
+        let (bytes, copy) = (fs::read(path).at(name)?, folder.join(name));
+        if !files::create(&copy, &bytes)? && fs::read(&copy).at(name)? != bytes {
+            return Err(format!("{}: two different files have this name", name.display()).into());
         }
         if is_source(name) {
             sources.push((name.to_owned(), bytes));
@@ -113,10 +129,9 @@ impl Found<'_> {
     fn add(&mut self, path: &Path, name: PathBuf, may_unpack: bool) -> Staged<()> {
         self.seen += 1;
         if self.seen > MAX_FILES {
-            return Err(format!("it has more than the limit of {} files", units::count(MAX_FILES)));
+            return Err(format!("it has more than the limit of {} files", units::count(MAX_FILES)).into());
         } else if path.is_dir() {
-            let listed = files::list(path).map_err(|_| "its folder can't be read")?;
-            for inner in listed.iter().filter(|inner| !inner.is_symlink()) {
+            for inner in files::list(path)?.iter().filter(|inner| !inner.is_symlink()) {
                 let own = files::name_of(inner);
                 if !files::is_litter(&own) && !TOOLS_FOLDERS.contains(&&*own) {
                     self.add(inner, name.join(own), may_unpack)?;
@@ -125,14 +140,34 @@ impl Found<'_> {
         } else if is_zip(path) && may_unpack && self.zips < Self::MAX_ZIPS {
             self.zips += 1;
             let folder = self.spare.join(self.zips.to_string());
-            let opened = fs::create_dir_all(&folder).and_then(|()| File::open(path));
-            (opened.map_err(|error| describe_io(&error)))
-                .and_then(|zip| Unpacked::unpack_within(BufReader::new(zip), &folder, MAX_BYTES))
+            let zip = fs::create_dir_all(&folder).and_then(|()| File::open(path)).at(&name)?;
+            Unpacked::unpack_within(BufReader::new(zip), &folder, MAX_BYTES)
                 .map_err(|cause| format!("{}: {cause}", name.display()))?;
             self.add(&folder, name.with_file_name(""), false)?;
         } else if path.is_file() {
             self.files.push((name, path.to_owned()));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::commands::grade::hand_in::Part;
+
+    #[test]
+    fn a_hand_in_that_cannot_be_copied_is_not_the_students_fault() {
+        let folder = tempfile::tempdir().unwrap();
+        let staged = |name: &str| {
+            let path = folder.path().join(name);
+            fs::write(&path, "").unwrap();
+            let below_a_file = path.join("copy");
+            let hand_in = HandIn { name: "ann".into(), parts: vec![Part { path, own_name: name.into() }] };
+            stage(&hand_in, &below_a_file, &below_a_file, &Languages::default())
+        };
+        assert!(matches!(staged("ann.pdf"), Err(Unstaged::NoProgram(_))));
+        assert!(matches!(staged("ann.c"), Err(Unstaged::Fault(_))));
+        assert!(matches!(staged("ann.zip"), Err(Unstaged::Fault(_))));
     }
 }
