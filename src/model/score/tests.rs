@@ -64,4 +64,5 @@ fn only_a_case_that_no_other_group_needs_may_be_skipped() {
 #[test]
 fn scores_are_shown_without_spare_digits() {
     assert_eq!([0.0, 100.0, 100.0 / 3.0, 0.001].map(show), ["0", "100", "33.33", "0.001"]);
+    assert_eq!(show(99.999), "99.999");
 }
