@@ -31,7 +31,7 @@ pub fn render(report: &Report) -> Vec<u8> {
 
 /// Text that no spreadsheet takes for a formula. Where the list separator is `;`, a spreadsheet
 /// starts a new cell after one, so the same holds there.
-fn words(given: &str) -> String {
+fn text_cell(given: &str) -> String {
     let flat = text::brief(given, usize::MAX);
     let guard = |piece: &str| {
         let is_formula = piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
@@ -50,18 +50,18 @@ fn headings(names: &str) -> Vec<String> {
 
 fn of_grade(report: &GradeReport) -> Rows {
     let groups = report.scores.first().into_iter().flat_map(|score| &score.groups);
-    let groups = groups.map(|group| words(&group.group)).collect();
+    let groups = groups.map(|group| text_cell(&group.group)).collect();
     let mut rows =
         vec![[headings("name file score max_score verdict"), groups, headings("detail")].concat()];
     for (student, score) in report.rows() {
-        let mut row = vec![words(&student.name), words(&student.file)];
+        let mut row = vec![text_cell(&student.name), text_cell(&student.file)];
         row.extend([
             figure(score.score),
             figure(score.max_score),
             summary::grade::verdict(student, score),
         ]);
         row.extend(score.groups.iter().map(|group| figure(group.score)));
-        row.push(words(&student.detail));
+        row.push(text_cell(&student.detail));
         rows.push(row);
     }
     rows
@@ -74,8 +74,8 @@ fn of_run(report: &RunReport) -> Rows {
     for (index, result) in report.rows().flat_map(|row| row.iter().enumerate()) {
         let total = report.scores.get(index);
         rows.push(vec![
-            words(&result.solver),
-            words(&result.case),
+            text_cell(&result.solver),
+            text_cell(&result.case),
             if result.not_run { "NOT RUN".into() } else { result.verdict.to_string() },
             result.cpu_ns.to_string(),
             result.wall_ns.to_string(),
@@ -83,7 +83,7 @@ fn of_run(report: &RunReport) -> Rows {
             figure(result.credit),
             figure(total.and_then(|total| total.score)),
             figure(total.and_then(|total| total.max_score)),
-            words(&result.detail),
+            text_cell(&result.detail),
         ]);
     }
     rows
@@ -95,8 +95,8 @@ fn of_fuzz(report: &FuzzReport) -> Rows {
         for result in &report.spellings {
             rows.extend(result.verdicts.iter().map(|(verdict, cases)| {
                 vec![
-                    words(&result.solver),
-                    words(&result.spelling),
+                    text_cell(&result.solver),
+                    text_cell(&result.spelling),
                     verdict.to_string(),
                     cases.to_string(),
                 ]
@@ -106,20 +106,13 @@ fn of_fuzz(report: &FuzzReport) -> Rows {
     }
     let mut rows = vec![headings("solver verdict runs input_file original_file")];
     for info in &report.solvers {
-        let finding = report.findings.iter().find(|finding| finding.solver == info.solver);
-        let verdict = match finding {
-            Some(finding) => finding.verdict,
-            None if info.compile_error.is_some() => Verdict::Ce,
-            None if report.fault.is_some() => Verdict::Error,
-            None if report.oracle.is_none() || report.runs == 0 => Verdict::Unchecked,
-            None => Verdict::Ac,
-        };
+        let finding = report.finding_of(info);
         rows.push(vec![
-            words(&info.solver),
-            verdict.to_string(),
+            text_cell(&info.solver),
+            report.verdict_of(info).to_string(),
             report.runs.to_string(),
-            figure(finding.map(|finding| words(&finding.input_file))),
-            figure(finding.map(|finding| words(&finding.original_file))),
+            figure(finding.map(|finding| text_cell(&finding.input_file))),
+            figure(finding.map(|finding| text_cell(&finding.original_file))),
         ]);
     }
     rows
@@ -132,7 +125,7 @@ fn of_bench(report: &BenchReport) -> Rows {
     let (width, mut rows) = (names.len(), vec![names]);
     for timing in &report.timings {
         let mut row =
-            vec![words(&timing.solver), Verdict::Ac.to_string(), timing.median_ns.to_string()];
+            vec![text_cell(&timing.solver), Verdict::Ac.to_string(), timing.median_ns.to_string()];
         row.extend(
             [timing.spread, timing.ratio, timing.ratio_low, timing.ratio_high]
                 .map(|value| value.to_string()),
@@ -141,9 +134,29 @@ fn of_bench(report: &BenchReport) -> Rows {
         rows.push(row);
     }
     for unranked in &report.unranked {
-        let mut row = vec![words(&unranked.solver), unranked.verdict.to_string()];
+        let mut row = vec![text_cell(&unranked.solver), unranked.verdict.to_string()];
         row.resize(width, String::new());
         rows.push(row);
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::report::{SolverInfo, fixtures};
+
+    #[test]
+    fn neither_side_of_a_disagreement_is_accepted() {
+        let mut report = fixtures::fuzz();
+        report.solvers.push(SolverInfo { solver: "other.c".into(), ..report.solvers[0].clone() });
+        assert_eq!(of_fuzz(&report)[2][..2], ["other.c", "AC"]);
+        report.findings[0].verdict = Verdict::Unchecked;
+        assert_eq!(of_fuzz(&report)[2][..2], ["other.c", "UNCHECKED"]);
+    }
+
+    #[test]
+    fn no_text_becomes_a_formula() {
+        assert_eq!(["=1+1", "a;@b", "a-b"].map(text_cell), ["'=1+1", "a;'@b", "a-b"]);
+    }
 }

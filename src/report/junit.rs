@@ -1,7 +1,6 @@
 //! JUnit XML. GitLab shows the text of a failure and Jenkins its `message`, so each has both.
 //! GitLab drops a repeated name, so a test is named for its solver and its case.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -88,26 +87,23 @@ fn of_run(report: &RunReport) -> Vec<TestSuite> {
     for (index, info) in report.solvers.iter().enumerate() {
         let (mut tests, mut passed, mut unlisted) = (Vec::new(), (0_usize, 0_u64), 0_usize);
         for result in report.results_of(index) {
-            let is_known = |worse: &HashSet<_>| !worse.contains(&(&*result.solver, &*result.case));
-            let is_excused =
-                result.verdict != Verdict::Error && worse.as_ref().is_some_and(is_known);
-            let has_worsened = worse.as_ref().is_some_and(|worse| !is_known(worse));
+            let is_worse =
+                worse.as_ref().map(|worse| worse.contains(&(&*result.solver, &*result.case)));
+            let is_excused = result.verdict != Verdict::Error && is_worse == Some(false);
             let status = if result.not_run {
                 skipped("the solver had stopped at an earlier failure")
             } else if info.is_amiss(result) && is_excused {
                 skipped(&format!("{}, which is no worse than the baseline", result.verdict))
-            } else if has_worsened && !info.is_amiss(result) {
+            } else if is_worse == Some(true) && !info.is_amiss(result) {
                 problem(NonSuccessKind::Failure, "worse", "it earns less than in the baseline", "")
+            } else if info.is_amiss(result) && text_bytes > MAX_TEXT {
+                failure(result.verdict, &result.detail, "")
             } else if info.is_amiss(result) {
                 let shown = evidence.get(&*result.case).map(|it| text::evidence(it, &info.solver));
                 let shown = shown.or(info.compile_error.clone()).unwrap_or_default();
+                let shown = format!("{shown}\nrepeat: {}", report.repeat(&result.case));
                 text_bytes += size_in_xml(&shown);
-                let shown = if text_bytes > MAX_TEXT { "" } else { &shown };
-                failure(
-                    result.verdict,
-                    &result.detail,
-                    &format!("{shown}\nrepeat: {}", report.repeat(&result.case)),
-                )
+                failure(result.verdict, &result.detail, &shown)
             } else if result.verdict == Verdict::Unchecked && result.peers != Some(Peers::Agree) {
                 skipped("there is no answer to check against")
             } else if fold {
@@ -194,7 +190,7 @@ fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for info in &report.solvers {
         let status =
-            match (&info.compile_error, report.findings.iter().find(|it| it.solver == info.solver))
+            match (&info.compile_error, report.finding_of(info))
             {
                 (Some(words), _) => failure(Verdict::Ce, "", words),
                 (None, Some(finding)) => {
@@ -245,4 +241,18 @@ fn of_bench(report: &BenchReport) -> Vec<TestCase> {
         test(&it.solver, "bench", 0, failure(it.verdict, &format!("fails on {}", it.case), &shown))
     });
     timed.chain(unranked).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::report::fixtures;
+
+    #[test]
+    fn a_long_command_does_not_swell_the_file() {
+        let report = RunReport { command: "x".repeat(100_000), ..fixtures::run(&[Verdict::Wa; 400]) };
+        let xml = String::from_utf8(render(&Report::Run(report))).unwrap();
+        assert!(xml.len() < MAX_TEXT + (1 << 20), "{}", xml.len());
+        assert_eq!(xml.matches("<failure").count(), 400);
+    }
 }

@@ -77,6 +77,23 @@ pub struct SpellingResult {
 }
 
 impl FuzzReport {
+    pub fn finding_of(&self, solver: &SolverInfo) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.solver == solver.solver)
+    }
+
+    /// What a search showed of one solver. A disagreement is one solver's finding, but leaves the
+    /// others unchecked too.
+    pub fn verdict_of(&self, solver: &SolverInfo) -> Verdict {
+        let disagree = self.findings.iter().any(|finding| finding.verdict == Verdict::Unchecked);
+        match self.finding_of(solver) {
+            Some(finding) => finding.verdict,
+            None if solver.compile_error.is_some() => Verdict::Ce,
+            None if self.fault.is_some() => Verdict::Error,
+            None if disagree || self.oracle.is_none() || self.runs == 0 => Verdict::Unchecked,
+            None => Verdict::Ac,
+        }
+    }
+
     pub fn status(&self) -> Status {
         let misread = self.spellings.iter().any(|result| result.example.is_some());
         let uncompiled = self.solvers.iter().any(|solver| solver.compile_error.is_some());
