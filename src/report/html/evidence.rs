@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::parts::Tone;
+use super::parts::{Tone, verdict_badge};
 use super::picture;
+use crate::model::Verdict;
 use crate::model::report::{Cause, Evidence, Explanation, Head, Output, SolverInfo};
 
 fn pane(title: Markup, text: &str) -> Markup {
@@ -12,7 +13,7 @@ fn pane(title: Markup, text: &str) -> Markup {
 
 fn explain(output: &Output) -> Markup {
     html! {
-        p.why { (Tone::of(output.verdict).badge(&output.verdict.to_string())) " " strong { (output.solver) } ": " (output.detail) }
+        p.why { (verdict_badge(output.verdict)) " " strong { (output.solver) } ": " (output.detail) }
         @if let Some(test) = &output.subtest { (pane(html! { "Test " (test.number) " of the input's " (test.of) }, &test.input)) }
         @if !output.diff.is_empty() {
             pre.diff tabindex="0" { @for line in output.diff.lines() {
@@ -37,7 +38,7 @@ pub fn card(head: &Head, title: &str, evidence: &Evidence, open: bool, more: Mar
                 (pane(html! { "Input" }, &evidence.input))
                 @if let Some(answer) = &evidence.answer { (pane(html! { "Answer" }, answer)) }
                 @for output in evidence.outputs.iter().filter(|output| output.dialogue.is_empty()) {
-                    (pane(html! { (output.solver) " " (Tone::of(output.verdict).badge(&output.verdict.to_string())) }, &output.stdout))
+                    (pane(html! { (output.solver) " " (verdict_badge(output.verdict)) }, &output.stdout))
                 }
             }
             @for output in failed() { (explain(output)) }
@@ -72,7 +73,7 @@ pub fn repeat(command: &str) -> Markup {
 }
 
 pub fn compile_error(solver: &str, words: &str) -> Markup {
-    html! { details.card open { summary { strong { (solver) } " " (Tone::Bad.badge("CE")) } pre tabindex="0" { (words) } } }
+    html! { details.card open { summary { strong { (solver) } " " (verdict_badge(Verdict::Ce)) } pre tabindex="0" { (words) } } }
 }
 
 pub fn compile_errors(solvers: &[SolverInfo]) -> Markup {

@@ -27,7 +27,7 @@ pub fn body(report: &FuzzReport) -> Markup {
 fn spellings(report: &FuzzReport) -> Markup {
     let (names, solvers) = summary::spelling_grid(report);
     let cell = |it: &SpellingResult| {
-        if it.example.is_some() { Tone::Bad } else { Tone::Good }
+        Tone::of_spelling(it)
             .badge(&summary::verdict_counts(&it.verdicts))
     };
     let mut columns = vec![("Spelling", column(&names, |&name| Some(name.into())))];

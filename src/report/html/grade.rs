@@ -25,7 +25,7 @@ pub fn body(report: &GradeReport) -> Markup {
         );
     }
     let verdicts = report.rows().map(|(student, score)| {
-        let tone = student.verdict.map_or(Tone::Warn, Tone::of);
+        let tone = Tone::of_student(student);
         Some(tone.badge(&summary::grade::verdict(student, score)))
     });
     let mut columns = scores::columns(&report.scores);

@@ -14,7 +14,7 @@ use maud::{DOCTYPE, PreEscaped, html};
 
 use self::parts::Tone;
 use super::summary;
-use crate::model::report::{Report, Status};
+use crate::model::report::Report;
 use crate::model::text::escape;
 
 pub fn render(report: &Report) -> String {
@@ -25,11 +25,7 @@ pub fn render(report: &Report) -> String {
         Report::Grade(grade) => ("grade", grade::body(grade)),
         Report::Bench(bench) => ("bench", bench::body(bench)),
     };
-    let tone = match report.status() {
-        Status::Passed => Tone::Good,
-        Status::Failed => Tone::Bad,
-        Status::Fault | Status::Interrupted => Tone::Warn,
-    };
+    let tone = Tone::of_status(report.status());
     let page = html! {
         (DOCTYPE)
         html lang="en" {

@@ -3,37 +3,35 @@
 use maud::{Markup, html};
 
 use crate::model::Verdict;
+pub use crate::report::tone::Tone;
 
-/// Each has a mark as well as a colour.
-#[derive(Clone, Copy)]
-pub enum Tone {
-    Good,
-    Bad,
-    Warn,
-    /// A failure that was meant to happen.
-    Expected,
-}
-
+/// Each tone has a mark as well as a colour.
 impl Tone {
-    pub fn of(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Ac => Self::Good,
-            Verdict::Unchecked | Verdict::Error => Self::Warn,
-            _ => Self::Bad,
+    pub(super) fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Bad => "bad",
+            Self::Warn => "warn",
+            Self::Plain | Self::Strong | Self::Faint => "expected",
         }
     }
 
-    pub fn class(self) -> &'static str {
-        ["good", "bad", "warn", "expected"][self as usize]
+    pub(super) fn mark(self) -> &'static str {
+        match self {
+            Self::Good => "✓",
+            Self::Bad => "✗",
+            Self::Warn => "?",
+            Self::Plain | Self::Strong | Self::Faint => "≈",
+        }
     }
 
-    pub fn mark(self) -> &'static str {
-        ["✓", "✗", "?", "≈"][self as usize]
-    }
-
-    pub fn badge(self, text: &str) -> Markup {
+    pub(super) fn badge(self, text: &str) -> Markup {
         html! { b.(self.class()) { (self.mark()) " " (text) } }
     }
+}
+
+pub fn verdict_badge(verdict: Verdict) -> Markup {
+    Tone::of(verdict).badge(&verdict.to_string())
 }
 
 /// A table that scrolls sideways by itself on a narrow screen.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use maud::{Markup, html};
 
-use super::parts::{Tone, column, table, table_of};
+use super::parts::{Tone, column, table, table_of, verdict_badge};
 use super::plot::{self, Point};
 use super::{evidence, scores};
 use crate::model::report::Standing;
@@ -46,7 +46,7 @@ pub fn body(report: &RunReport) -> Markup {
 fn solvers(report: &RunReport, standings: &[Standing]) -> Markup {
     let verdicts = |it: &Standing| {
         let tone = |verdict: Verdict| {
-            if it.as_expected && verdict.is_failure() { Tone::Expected } else { Tone::of(verdict) }
+            if it.as_expected && verdict.is_failure() { Tone::Plain } else { Tone::of(verdict) }
         };
         Some(html! {
             @for (&verdict, &count) in &it.tally.counts { (tone(verdict).badge(&format!("{} {verdict}", units::count(count)))) " " }
@@ -72,10 +72,7 @@ fn badge(info: &SolverInfo, result: &CaseResult) -> Markup {
         _ if result.not_run => html! { small { "not run" } },
         Some(Peers::Differ) => Tone::Bad.badge("differs"),
         Some(Peers::Agree) => Tone::Warn.badge("agrees"),
-        None if result.verdict.is_failure() && !info.fails(result) => {
-            Tone::Expected.badge(&result.verdict.to_string())
-        }
-        None => Tone::of(result.verdict).badge(&result.verdict.to_string()),
+        None => Tone::of_result(info, result).badge(&result.verdict.to_string()),
     }
 }
 
@@ -105,7 +102,7 @@ fn groups(report: &RunReport) -> Markup {
 fn changed(changes: &[Change]) -> Markup {
     let listed = summary::worst_changes(changes, MAX_CHANGES);
     let now = |it: &&Change| {
-        Some(html! { (Tone::of(it.after).badge(&it.after.to_string())) @if it.worse { " worse" } })
+        Some(html! { (verdict_badge(it.after)) @if it.worse { " worse" } })
     };
     html! {
         (table_of(vec![

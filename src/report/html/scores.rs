@@ -22,7 +22,7 @@ fn badge(group: &GroupScore) -> Markup {
     let tone = match group.score {
         _ if group.is_full() => Tone::Good,
         None => return html! {},
-        Some(score) if score > 0.0 => Tone::Expected,
+        Some(score) if score > 0.0 => Tone::Plain,
         Some(_) => Tone::Bad,
     };
     tone.badge(&scores::cell(group))

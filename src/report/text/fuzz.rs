@@ -40,7 +40,7 @@ fn spellings(report: &FuzzReport) -> Table {
     for (solver, results) in columns {
         let cells = results.into_iter().map(|result| match result {
             Some(it) => (
-                if it.example.is_some() { Tone::Bad } else { Tone::Good },
+                Tone::of_spelling(it),
                 summary::verdict_counts(&it.verdicts),
             ),
             None => (Tone::Plain, String::new()),

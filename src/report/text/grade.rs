@@ -8,7 +8,7 @@ use crate::report::summary;
 
 pub fn write(page: &mut Page, report: &GradeReport) {
     let verdicts = report.rows().map(|(student, score)| {
-        (student.verdict.map_or(Tone::Warn, Tone::of), summary::grade::verdict(student, score))
+        (Tone::of_student(student), summary::grade::verdict(student, score))
     });
     let mut table = Table::default();
     table.names("student", report.students.iter().map(|student| &*student.name));

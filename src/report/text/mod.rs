@@ -15,7 +15,7 @@ pub use page::{Page, Tone};
 pub use table::Table;
 
 use super::summary;
-use crate::model::report::{Evidence, Report, Status};
+use crate::model::report::{Evidence, Report};
 
 /// The start of `render`'s text: all that is known before failures are explained.
 pub fn render_verdicts(report: &Report, colour: bool) -> String {
@@ -41,11 +41,7 @@ fn verdicts(report: &Report, colour: bool) -> Page {
 pub fn render(report: &Report, colour: bool) -> String {
     let (mut page, head) = (verdicts(report, colour), report.head());
     head.explanations.iter().for_each(|why| explanation::write(&mut page, why));
-    let tone = match report.status() {
-        Status::Passed => Tone::Good,
-        Status::Failed => Tone::Bad,
-        Status::Fault | Status::Interrupted => Tone::Warn,
-    };
+    let tone = Tone::of_status(report.status());
     page.gap();
     for warning in &head.warnings {
         page.line(Tone::Warn, format!("warning: {warning}"));

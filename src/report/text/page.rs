@@ -4,30 +4,12 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthChar;
 
-use crate::model::{Verdict, text};
+use crate::model::text;
+pub use crate::report::tone::Tone;
 
 pub const WIDTH: usize = 80;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tone {
-    #[default]
-    Plain,
-    Strong,
-    Faint,
-    Good,
-    Bad,
-    Warn,
-}
-
 impl Tone {
-    pub fn of(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Ac => Self::Good,
-            Verdict::Unchecked | Verdict::Error => Self::Warn,
-            _ => Self::Bad,
-        }
-    }
-
     fn style(self) -> Style {
         match self {
             Self::Plain => Style::new(),

@@ -106,14 +106,13 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
     if report.grouped {
         let has_columns = has_scores && !report.scores[0].groups.is_empty();
         for (group, results) in if has_columns { Vec::new() } else { report.groups() } {
-            let cells =
-                results.iter().zip(&report.solvers).map(|(result, info)| match result.verdict {
-                    _ if result.not_run => (Tone::Faint, "-".into()),
-                    verdict if verdict.is_failure() && !info.fails(result) => {
-                        (Tone::Plain, verdict.to_string())
-                    }
-                    verdict => (Tone::of(verdict), verdict.to_string()),
-                });
+            let cells = results.iter().zip(&report.solvers).map(|(result, info)| {
+                if result.not_run {
+                    (Tone::Faint, "-".into())
+                } else {
+                    (Tone::of_result(info, result), result.verdict.to_string())
+                }
+            });
             table.toned(group.strip_prefix("secret/").unwrap_or(group), cells);
         }
         let outcome = |it: &Standing| {
