@@ -32,16 +32,15 @@ pub fn compare(how: Comparison, sides: Sides, answer: &[u8], output: &[u8]) -> C
     let passes = |how| first_difference(how, answer, output).is_none();
     let loose = Comparison { layout: Layout::Tokens, ..how };
     let unspaced = |bytes| <[u8]>::iter(bytes).filter(|&&byte| !is_space(byte));
+    let tokens = [&answer[in_answer..], &output[in_output..]].map(token);
     if passes(Comparison { ignore_case: true, ..how }) {
         why += "; only letter case differs (see --ignore-case)";
     } else if passes(loose) || unspaced(answer).eq(unspaced(output)) {
         why += "; only white space differs";
     } else if passes(Comparison { ignore_case: true, ..loose }) {
         why += "; only letter case and white space differ";
-    } else if let Some((a, b)) =
-        number::parse(token(&answer[in_answer..])).zip(number::parse(token(&output[in_output..])))
-    {
-        let fractional = [&expected, &got].iter().any(|shown| shown.contains('.'));
+    } else if let [Some(a), Some(b)] = tokens.map(number::parse) {
+        let fractional = tokens.iter().any(|token| token.contains(&b'.'));
         if how.tolerance.is_some() {
             let (absolute, relative) = ((a - b).abs(), ((a - b) / a).abs());
             why +=

@@ -1,4 +1,4 @@
-//! Is this output right?
+//! Is this output right, and why did that program fail?
 
 mod compare;
 mod diff;

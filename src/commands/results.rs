@@ -79,11 +79,11 @@ pub fn judge_cases(
             judge_case(judge, worker, case, &running, loaded.map(|it| it.test), problem)?;
         let name: Arc<str> = case.name.as_str().into();
         let mut row: Vec<CaseResult> =
-            names.iter().map(|solver| CaseResult::passed_over(solver, &name)).collect();
+            names.iter().map(|solver| CaseResult::not_run(solver, &name)).collect();
         for (&solver, outcome) in running.iter().zip(&outcomes) {
             row[solver] = result_of(&names[solver], &solvers[solver], &name, outcome);
         }
-        let failed = SolverInfo::any_fails(&solvers, &row);
+        let failed = SolverInfo::any_amiss(&solvers, &row);
         let mut all = lock(all);
         let named = running.iter().map(|&solver| &*names[solver]).zip(&outcomes);
         let kinds = SolverInfo::kinds_of_failure(&solvers, &row);
@@ -111,7 +111,7 @@ pub fn judge_cases(
     for (position, row) in &mut rows {
         for (solver, result) in row.iter_mut().enumerate() {
             if !result.not_run && stops.has_stopped(solver, scope_of(*position), *position) {
-                *result = CaseResult::passed_over(&result.solver, &result.case);
+                *result = CaseResult::not_run(&result.solver, &result.case);
                 dropped.insert((result.case.to_string(), result.solver.to_string()));
             }
         }

@@ -3,12 +3,12 @@
 use glob::{MatchOptions, Pattern};
 
 const MAX_ALTERNATIVES: usize = 256;
-const LONGEST: usize = 1024;
+const MAX_BYTES: usize = 1024;
 
 /// The glob's alternatives, with braces expanded. Spaces round a choice do not count.
 pub fn compile(glob: &str) -> Result<Vec<Pattern>, String> {
-    if glob.len() > LONGEST {
-        return Err(format!("a glob may have at most {LONGEST} bytes"));
+    if glob.len() > MAX_BYTES {
+        return Err(format!("a glob may have at most {MAX_BYTES} bytes"));
     }
     let (mut open, mut done) = (vec![glob.to_owned()], Vec::new());
     while let Some(text) = open.pop() {
@@ -34,6 +34,11 @@ pub fn compile(glob: &str) -> Result<Vec<Pattern>, String> {
 /// `a/b/c`, `a/b`, `a`
 pub fn with_parents(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(path.rsplit_once('/')?.0))
+}
+
+/// The folder that a case is in, as the name of its group.
+pub fn group_of(case: &str) -> &str {
+    case.rsplit_once('/').map_or("other", |(folder, _)| folder)
 }
 
 /// Whether `glob` matches `path` or a folder above it. `*` stops at a slash, as Kattis has it.

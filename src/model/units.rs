@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
-const LONGEST: Duration = Duration::from_secs(30 * 24 * 3600);
-const LARGEST: u64 = 1 << 42;
+const MAX_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
+const MAX_SIZE: u64 = 1 << 42;
 
 /// Splits `1.5 s` into its number and the scale of its unit.
 fn quantity(text: &str, scale: impl Fn(&str) -> Option<f64>) -> Option<f64> {
@@ -32,7 +32,7 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
 pub fn time_from_seconds(seconds: f64) -> Result<Duration, String> {
     Duration::try_from_secs_f64(seconds)
         .ok()
-        .filter(|time| (Duration::from_millis(1)..=LONGEST).contains(time))
+        .filter(|time| (Duration::from_millis(1)..=MAX_TIME).contains(time))
         .ok_or_else(|| "a time must be from 1 ms to 30 days".into())
 }
 
@@ -52,7 +52,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 
 pub fn size_from_mebibytes(mebibytes: f64) -> Result<u64, String> {
     Some((mebibytes * MIB as f64) as u64)
-        .filter(|bytes| (1..=LARGEST).contains(bytes))
+        .filter(|bytes| (1..=MAX_SIZE).contains(bytes))
         .ok_or_else(|| "a size must be from 1 byte to 4096 GiB; a bare number is MiB".into())
 }
 

@@ -11,8 +11,8 @@ use serde::Deserialize;
 use super::paste::Sample;
 use crate::files;
 use crate::model::{At, Error, FileIo, Result, text, units};
+use crate::problem::SETTINGS_FILE;
 
-const SETTINGS_FILE: &str = "flipjudge.toml";
 const MAX_SAMPLES: usize = 1000;
 const MAX_NAME_BYTES: usize = 60;
 /// How many problems of one name a folder may hold.

@@ -18,7 +18,7 @@ use crate::model::{Case, Error, Result, Test, Usage, Verdict};
 use crate::problem::Problem;
 use crate::stats;
 
-const FEWEST_ROUNDS: usize = 3;
+const MIN_ROUNDS: usize = 3;
 const MAX_ROUNDS: usize = 2000;
 /// An in-process solver is called until it has taken about this many nanoseconds.
 const BATCH: f64 = 50_000.0;
@@ -111,7 +111,7 @@ impl<'a> Rounds<'a> {
 
         // The bar counts hundredths of the time that the rounds are expected to take.
         let (warm_up, mut shown) = (started.elapsed(), 0);
-        let expected = budget.saturating_sub(warm_up).max(warm_up * FEWEST_ROUNDS as u32);
+        let expected = budget.saturating_sub(warm_up).max(warm_up * MIN_ROUNDS as u32);
         let mut tick = || {
             while shown < 100 && started.elapsed() > warm_up + expected * (shown + 1) / 100 {
                 shown += 1;
@@ -122,8 +122,8 @@ impl<'a> Rounds<'a> {
         while !self.contenders.is_empty() && self.calibration.len() < MAX_ROUNDS {
             let done = self.calibration.len();
             let after_one_more = started.elapsed() + started.elapsed() / (done as u32 + 1);
-            if done >= FEWEST_ROUNDS && after_one_more > budget {
-                self.overran = done == FEWEST_ROUNDS && started.elapsed() > budget;
+            if done >= MIN_ROUNDS && after_one_more > budget {
+                self.overran = done == MIN_ROUNDS && started.elapsed() > budget;
                 break;
             }
             self.round(true, &mut tick)?;

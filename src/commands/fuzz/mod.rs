@@ -15,7 +15,7 @@ pub use spellings::try_spellings;
 
 use self::drawing::Drawing;
 use self::fuzzer::{Fuzzer, Inputs, empty_report, is_failure};
-use self::search::{Budget, Found, Searched, Stop};
+use self::search::{Budget, Found, Searched, Stop, TOO_SLOW};
 use super::described::{Described, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 use super::explain;
 use super::session::Session;
@@ -171,7 +171,7 @@ fn search(
     let is_silent = judge.log.saw_only_silence();
     match searched.stop {
         None if report.runs > 0 && refused + unanswered == report.runs => {
-            let cause = searched.last_refusal.unwrap_or("the reference was too slow".into());
+            let cause = searched.last_refusal.unwrap_or(TOO_SLOW.into());
             report.fault = Some(FuzzNote::AllRefused(cause).to_string());
         }
         // Outputs that are all empty agree, and prove nothing.

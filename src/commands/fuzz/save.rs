@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::fuzzer::{Fuzzer, Source};
 use super::reduce::Reduced;
 use crate::files;
-
 use crate::judge::{Outcome, Worker};
 use crate::model::report::Finding;
 use crate::model::{FuzzNote, Hasher, Result, Test};
@@ -111,18 +110,12 @@ impl Fuzzer<'_> {
     /// Gives the files of the shrunk input, the original and the regression case.
     fn write(&self, name: &str, original: &Test, reduced: &Reduced) -> Result<[String; 3]> {
         let shrunk = &reduced.test;
+        let keep_aside = |test: &Test, suffix| {
+            keep(self.folder.join(format!("{name}{suffix}.txt")), test).map(|path| files::shown(&path))
+        };
         if reduced.guessed && !self.keeps_guesses {
-            let place = |test, suffix| {
-                keep(self.folder.join(format!("{name}{suffix}.txt")), test)
-                    .map(|path| files::shown(&path))
-            };
-            let shrunk_file = place(shrunk, SHRUNK)?;
-            let original_file = if original.input == shrunk.input {
-                shrunk_file.clone()
-            } else {
-                place(original, ORIGINAL)?
-            };
-            return Ok([shrunk_file, original_file, String::new()]);
+            let suffix = if original.input == shrunk.input { SHRUNK } else { ORIGINAL };
+            return Ok([keep_aside(shrunk, SHRUNK)?, keep_aside(original, suffix)?, String::new()]);
         }
         // A shrunk tree or permutation may no longer be one, and then no solver owes it an answer.
         let chosen = if (reduced.validated || reduced.guessed) && !reduced.flaky {
@@ -136,8 +129,7 @@ impl Fuzzer<'_> {
             if test.input == saved || (suffix == ORIGINAL && saved != shrunk.input) {
                 return Ok(files::shown(&case));
             }
-            keep(self.folder.join(format!("{name}{suffix}.txt")), test)
-                .map(|path| files::shown(&path))
+            keep_aside(test, suffix)
         };
         Ok([place(shrunk, SHRUNK)?, place(original, ORIGINAL)?, files::shown(&case)])
     }

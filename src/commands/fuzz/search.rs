@@ -13,6 +13,9 @@ use crate::input::Scale;
 use crate::judge::{Flow, Outcome, Worker};
 use crate::model::{Error, Hasher, HelperFailure, Result, Test, Verdict, lock};
 
+/// Why an input has no answer.
+pub const TOO_SLOW: &str = "the reference was too slow";
+
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub runs: Option<u64>,
@@ -173,10 +176,7 @@ impl Fuzzer<'_> {
             };
             // Only the reference's answer says that a guessed input is worth judging.
             if !is_answered && matches!(source, Source::Spec(drawing, _) if !drawing.is_sure) {
-                return Err(Error::Helper(
-                    HelperFailure::OverLimit,
-                    "the reference was too slow".into(),
-                ));
+                return Err(Error::Helper(HelperFailure::OverLimit, TOO_SLOW.into()));
             }
             let outcomes = self.judge.judge_all(worker, &mut test)?;
             Ok((Found { test, outcomes }, is_answered))

@@ -47,7 +47,7 @@ pub fn try_spellings(
     let mut corpus = Corpus::of(problem.cases.clone());
     corpus.generate(session, Some(generate.unwrap_or(usual).min(MAX_GENERATED) as usize))?;
     let corpus = corpus.settled(session)?;
-    // Most of these runs are expected to fail, and a served failure is always run again.
+    // Many of these runs fail, and a fork server's failure is always run again.
     let plan = Plan { starts: Starts::Plain, ..session.plan(&solvers, corpus.roles(), 0) };
     let (judge, cases) = (&session.judge(plan)?, &corpus.cases);
     if judge.is_interactive() {

@@ -39,7 +39,7 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    pub fn passed_over(solver: &Arc<str>, case: &Arc<str>) -> Self {
+    pub fn not_run(solver: &Arc<str>, case: &Arc<str>) -> Self {
         Self {
             solver: Arc::clone(solver),
             case: Arc::clone(case),

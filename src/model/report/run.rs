@@ -114,7 +114,7 @@ impl SolverInfo {
     }
 
     /// Whether some result of a case is amiss.
-    pub fn any_fails(solvers: &[Self], row: &[CaseResult]) -> bool {
+    pub fn any_amiss(solvers: &[Self], row: &[CaseResult]) -> bool {
         solvers.iter().zip(row).any(|(it, result)| it.is_amiss(result))
     }
 
@@ -142,7 +142,7 @@ impl RunReport {
     }
 
     pub fn has_failure(&self, row: &[CaseResult]) -> bool {
-        SolverInfo::any_fails(&self.solvers, row)
+        SolverInfo::any_amiss(&self.solvers, row)
     }
 
     pub fn evidence_by_case(&self) -> HashMap<&str, &Evidence> {
@@ -181,6 +181,11 @@ impl RunReport {
         self.scores = self.solvers.iter().enumerate().map(score).collect();
     }
 
+    /// Whether there are scores that say more than the verdicts do.
+    pub fn has_scores(&self) -> bool {
+        self.scored && !self.scores.is_empty()
+    }
+
     pub fn tally(&self, solver: usize) -> Tally {
         let mut tally = Tally { unmet: self.unmet(solver), ..Tally::default() };
         for result in self.results_of(solver).filter(|result| !result.not_run) {
@@ -199,7 +204,7 @@ impl RunReport {
         if self.filtered || self.rows().len() < self.cases {
             return unmet;
         }
-        // A package is shipped without these, so its own data must meet its demands.
+        // A package is shipped without saved and generated cases, so its own data must meet its demands.
         let is_added = |case: &str| {
             self.grouped && [Case::SAVED, Case::GENERATED].iter().any(|it| case.starts_with(it))
         };
@@ -221,11 +226,6 @@ impl RunReport {
         }
         unmet.extend(self.scores.get(solver).into_iter().flat_map(|score| score.unmet.clone()));
         unmet
-    }
-
-    /// How many results were checked neither against an answer nor against another solver.
-    pub fn unchecked(&self) -> usize {
-        self.results.iter().filter(|result| result.is_unchecked()).count()
     }
 
     /// The results that fail the run for being worse than the baseline's, by solver and case.
@@ -253,7 +253,7 @@ impl RunReport {
             Status::Fault
         } else if failed {
             Status::Failed
-        } else if self.results.is_empty() || self.unchecked() > 0 {
+        } else if self.results.is_empty() || self.results.iter().any(CaseResult::is_unchecked) {
             Status::Fault
         } else {
             Status::Passed

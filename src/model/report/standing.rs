@@ -54,7 +54,7 @@ impl RunReport {
         let (mut groups, mut places): (Vec<(&str, Vec<&CaseResult>)>, _) =
             (Vec::new(), HashMap::new());
         for row in self.rows() {
-            let name = pattern::with_parents(&row[0].case).nth(1).unwrap_or("other");
+            let name = pattern::group_of(&row[0].case);
             let place = *places.entry(name).or_insert(groups.len());
             if place == groups.len() {
                 groups.push((name, row.iter().collect()));

@@ -134,7 +134,7 @@ impl Group {
         Self { name: name.into(), max_score, members, ..Self::default() }
     }
 
-    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+    fn subgroups(&self) -> impl Iterator<Item = &Self> {
         self.members.iter().filter_map(|member| match member {
             Member::Group(group) => Some(group),
             Member::Case(_) => None,
@@ -175,7 +175,7 @@ impl Scoring {
     pub fn equal<'a>(cases: impl IntoIterator<Item = &'a str>) -> Self {
         let (mut folders, mut places) = (Vec::<(&str, Vec<Member>)>::new(), HashMap::new());
         for case in cases {
-            let folder = pattern::with_parents(case).nth(1).unwrap_or("other");
+            let folder = pattern::group_of(case);
             let place = *places.entry(folder).or_insert(folders.len());
             if place == folders.len() {
                 folders.push((folder, Vec::new()));

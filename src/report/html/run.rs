@@ -8,8 +8,7 @@ use maud::{Markup, html};
 use super::parts::{Tone, column, table, table_of, verdict_badge};
 use super::plot::{self, Point};
 use super::{evidence, scores};
-use crate::model::report::Standing;
-use crate::model::report::{CaseResult, Change, Peers, RunReport, SolverInfo};
+use crate::model::report::{CaseResult, Change, Peers, RunReport, SolverInfo, Standing};
 use crate::model::{Verdict, units};
 use crate::report::summary;
 
@@ -22,7 +21,7 @@ const MAX_CHANGES: usize = 500;
 pub fn body(report: &RunReport) -> Markup {
     let standings = report.standings();
     let (failures, anchors) = failures(report);
-    let has_scores = report.scored && !report.scores.is_empty();
+    let has_scores = report.has_scores();
     html! {
         section { h2 { "Solvers" } (solvers(report, &standings))
             @for it in &standings { @for unmet in &it.tally.unmet { p.note { (it.solver) " was expected to get " (unmet) ", and did not." } } }
@@ -85,7 +84,7 @@ fn score_table(report: &RunReport) -> Markup {
 
 fn groups(report: &RunReport) -> Markup {
     let mut columns = vec![("Solver", column(&report.solvers, |it| Some(it.solver.clone())))];
-    for (name, results) in report.groups().into_iter().take(200) {
+    for (name, results) in report.groups().into_iter().take(scores::MAX_GROUPS) {
         columns.push((
             name,
             report

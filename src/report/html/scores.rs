@@ -6,7 +6,7 @@ use super::parts::Tone;
 use crate::model::report::{GroupScore, SolverScore};
 use crate::report::summary::scores;
 
-const MAX_GROUPS: usize = 200;
+pub const MAX_GROUPS: usize = 200;
 
 /// The total, then each group.
 pub fn columns(all: &[SolverScore]) -> Vec<(String, Vec<Option<Markup>>)> {

@@ -12,9 +12,14 @@ pub fn total(score: &SolverScore) -> String {
     }
 }
 
+/// A group's name, less the folder that all of a Kattis package's scored groups are in.
+pub fn short_name(group: &str) -> &str {
+    group.strip_prefix("secret/").unwrap_or(group)
+}
+
 /// `small (30)`
-pub fn heading(group: &GroupScore) -> String {
-    let name = group.group.strip_prefix("secret/").unwrap_or(&group.group);
+fn heading(group: &GroupScore) -> String {
+    let name = short_name(&group.group);
     match group.max_score {
         Some(most) if most > 0.0 => format!("{name} ({})", show(most)),
         _ => name.to_owned(),

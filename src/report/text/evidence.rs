@@ -1,7 +1,7 @@
 //! A failing case: its input, its answer and the solvers' outputs, side by side.
 
 use super::names::shorten_apart;
-use super::page::{Page, Tone, WIDTH, clip};
+use super::page::{Page, Tone, WIDTH, clip, flat};
 use super::table::Table;
 use crate::model::Verdict;
 use crate::model::report::{Evidence, Output};
@@ -17,7 +17,7 @@ fn column(text: &str, height: usize) -> (Vec<String>, bool) {
     if lines.len() > height {
         lines.splice(height - 1.., ["…".to_owned()]);
     }
-    let whole = lines.iter().all(|line| !line.ends_with('…'));
+    let whole = text.lines().map(flat).eq(lines.iter().cloned());
     (if text.trim().is_empty() { vec!["(nothing)".into()] } else { lines }, whole)
 }
 

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::page::{Page, Tone, WIDTH, clip};
 use super::table::Table;
 use super::{evidence, scores};
-use crate::model::report::Standing;
-use crate::model::report::{Change, Relative, RunReport};
+use crate::model::report::{Change, Relative, RunReport, Standing};
 use crate::model::{Verdict, units};
 use crate::report::summary;
 
@@ -98,7 +97,7 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
     let ran =
         |it: &Standing, text: String| (!it.tally.counts.contains_key(&Verdict::Ce)).then_some(text);
     table.names("solver", each().map(|it| it.solver));
-    let has_scores = report.scored && !report.scores.is_empty();
+    let has_scores = report.has_scores();
     if has_scores {
         scores::add_groups(&mut table, &report.scores);
         scores::add_total(&mut table, &report.scores);
@@ -113,7 +112,7 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
                     (Tone::of_result(info, result), result.verdict.to_string())
                 }
             });
-            table.toned(group.strip_prefix("secret/").unwrap_or(group), cells);
+            table.toned(summary::scores::short_name(group), cells);
         }
         let outcome = |it: &Standing| {
             if it.passed { (Tone::Good, "yes".into()) } else { (Tone::Bad, "NO".into()) }
@@ -123,11 +122,10 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
         return table;
     }
     let verdicts = |it: &Standing| {
-        let tone = if it.passed { Tone::Good } else { Tone::Bad };
-        let tone = if it.passed && it.tally.counts.contains_key(&Verdict::Unchecked) {
-            Tone::Warn
-        } else {
-            tone
+        let tone = match it.passed {
+            false => Tone::Bad,
+            true if it.tally.counts.contains_key(&Verdict::Unchecked) => Tone::Warn,
+            true => Tone::Good,
         };
         (
             tone,

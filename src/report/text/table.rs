@@ -6,9 +6,9 @@ use super::names::{shorten, shorten_apart};
 use super::page::{Page, Tone, WIDTH};
 
 const GUTTER: usize = 2;
-const WIDEST_CELL: usize = 38;
+const MAX_CELL_WIDTH: usize = 38;
 /// How far a name may be cut: one that names a row, and any other.
-const NARROWEST_NAMES: [usize; 2] = [26, 12];
+const MIN_NAME_WIDTHS: [usize; 2] = [26, 12];
 
 struct Column {
     /// The heading first.
@@ -37,9 +37,9 @@ impl Table {
         cells: impl IntoIterator<Item = (Tone, String)>,
     ) -> &mut Self {
         let mut cells: Vec<(Tone, String)> =
-            cells.into_iter().map(|(tone, text)| (tone, shorten(&text, WIDEST_CELL))).collect();
+            cells.into_iter().map(|(tone, text)| (tone, shorten(&text, MAX_CELL_WIDTH))).collect();
         if cells.iter().any(|(_, text)| !text.is_empty()) {
-            cells.insert(0, (heading.0, shorten(heading.1, WIDEST_CELL)));
+            cells.insert(0, (heading.0, shorten(heading.1, MAX_CELL_WIDTH)));
             let width = cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
             self.columns.push(Column { cells, width, right, narrowest: width, names: Vec::new() });
         }
@@ -92,9 +92,9 @@ impl Table {
     ) -> &mut Self {
         let (before, names) =
             (self.columns.len(), Vec::from_iter(cells.into_iter().map(Into::into)));
-        self.text(heading, shorten_apart(&names, WIDEST_CELL));
+        self.text(heading, shorten_apart(&names, MAX_CELL_WIDTH));
         if let Some(column) = self.columns.get_mut(before) {
-            (column.narrowest, column.names) = (NARROWEST_NAMES[before.min(1)], names);
+            (column.narrowest, column.names) = (MIN_NAME_WIDTHS[before.min(1)], names);
         }
         self
     }
