@@ -64,8 +64,9 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
             ),
             (report.head.limits != first.head.limits, "set of limits"),
             (
-                report.solvers.len() != first.solvers.len() || report.setup != first.setup
- || solvers.clone().any(|(a, b)| a.solver != b.solver),
+                report.solvers.len() != first.solvers.len()
+                    || report.setup != first.setup
+                    || solvers.clone().any(|(a, b)| a.solver != b.solver),
                 "set of solvers or options",
             ),
             (solvers.clone().any(|(a, b)| a.expected != b.expected), "set of expected verdicts"),

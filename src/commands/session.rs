@@ -96,7 +96,10 @@ impl<'a> Session<'a> {
     /// A note, if a spec was given for a built-in problem.
     pub fn unused_spec(&self) -> Option<ProblemNote> {
         let problem = self.problem.built_in()?.about().title;
-        Some(ProblemNote::SpecUnused { file: files::shown(self.problem.input_spec.as_ref()?), problem })
+        Some(ProblemNote::SpecUnused {
+            file: files::shown(self.problem.input_spec.as_ref()?),
+            problem,
+        })
     }
 
     pub fn seed(&self) -> u64 {

@@ -92,7 +92,9 @@ fn check_groups(scores: &[SolverScore]) -> Result<(), String> {
         score.groups.iter().map(|group| &group.group)
     }
     match scores.iter().find(|score| names(score).ne(names(&scores[0]))) {
-        Some(score) => Err(format!("the score of `{}` has other groups than the first", score.solver)),
+        Some(score) => {
+            Err(format!("the score of `{}` has other groups than the first", score.solver))
+        }
         None => Ok(()),
     }
 }

@@ -189,18 +189,16 @@ fn of_grade(report: &GradeReport) -> Vec<TestSuite> {
 fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
     let mut tests = Vec::new();
     for info in &report.solvers {
-        let status =
-            match (&info.compile_error, report.finding_of(info))
-            {
-                (Some(words), _) => failure(Verdict::Ce, "", words),
-                (None, Some(finding)) => {
-                    let shown = text::evidence(&finding.evidence, &info.solver)
-                        + &summary::story(finding).join("\n");
-                    failure(finding.verdict, &format!("fails on {}", finding.input_file), &shown)
-                }
-                (None, None) if report.spellings.is_empty() => TestCaseStatus::success(),
-                (None, None) => continue,
-            };
+        let status = match (&info.compile_error, report.finding_of(info)) {
+            (Some(words), _) => failure(Verdict::Ce, "", words),
+            (None, Some(finding)) => {
+                let shown = text::evidence(&finding.evidence, &info.solver)
+                    + &summary::story(finding).join("\n");
+                failure(finding.verdict, &format!("fails on {}", finding.input_file), &shown)
+            }
+            (None, None) if report.spellings.is_empty() => TestCaseStatus::success(),
+            (None, None) => continue,
+        };
         tests.push(test(&info.solver, "fuzz", report.elapsed_ns, status));
     }
     for result in &report.spellings {
@@ -250,7 +248,8 @@ mod tests {
 
     #[test]
     fn a_long_command_does_not_swell_the_file() {
-        let report = RunReport { command: "x".repeat(100_000), ..fixtures::run(&[Verdict::Wa; 400]) };
+        let report =
+            RunReport { command: "x".repeat(100_000), ..fixtures::run(&[Verdict::Wa; 400]) };
         let xml = String::from_utf8(render(&Report::Run(report))).unwrap();
         assert!(xml.len() < MAX_TEXT + (1 << 20), "{}", xml.len());
         assert_eq!(xml.matches("<failure").count(), 400);

@@ -111,7 +111,8 @@ impl Fuzzer<'_> {
     fn write(&self, name: &str, original: &Test, reduced: &Reduced) -> Result<[String; 3]> {
         let shrunk = &reduced.test;
         let keep_aside = |test: &Test, suffix| {
-            keep(self.folder.join(format!("{name}{suffix}.txt")), test).map(|path| files::shown(&path))
+            keep(self.folder.join(format!("{name}{suffix}.txt")), test)
+                .map(|path| files::shown(&path))
         };
         if reduced.guessed && !self.keeps_guesses {
             let suffix = if original.input == shrunk.input { SHRUNK } else { ORIGINAL };

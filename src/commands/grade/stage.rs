@@ -50,7 +50,9 @@ pub fn stage(
     let mut found = Found { files: Vec::new(), seen: 0, spare, zips: 0 };
     for part in &hand_in.parts {
         if part.path.is_symlink() {
-            return Err(format!("{} is a link, which is not followed", files::name_of(&part.path)).into());
+            return Err(
+                format!("{} is a link, which is not followed", files::name_of(&part.path)).into()
+            );
         }
         let name = if part.path.is_dir() { "" } else { &part.own_name };
         found.add(&part.path, name.into(), true)?;
@@ -129,7 +131,9 @@ impl Found<'_> {
     fn add(&mut self, path: &Path, name: PathBuf, may_unpack: bool) -> Staged<()> {
         self.seen += 1;
         if self.seen > MAX_FILES {
-            return Err(format!("it has more than the limit of {} files", units::count(MAX_FILES)).into());
+            return Err(
+                format!("it has more than the limit of {} files", units::count(MAX_FILES)).into()
+            );
         } else if path.is_dir() {
             for inner in files::list(path)?.iter().filter(|inner| !inner.is_symlink()) {
                 let own = files::name_of(inner);
@@ -163,7 +167,8 @@ mod tests {
             let path = folder.path().join(name);
             fs::write(&path, "").unwrap();
             let below_a_file = path.join("copy");
-            let hand_in = HandIn { name: "ann".into(), parts: vec![Part { path, own_name: name.into() }] };
+            let hand_in =
+                HandIn { name: "ann".into(), parts: vec![Part { path, own_name: name.into() }] };
             stage(&hand_in, &below_a_file, &below_a_file, &Languages::default())
         };
         assert!(matches!(staged("ann.pdf"), Err(Unstaged::NoProgram(_))));

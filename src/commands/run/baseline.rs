@@ -65,7 +65,11 @@ mod tests {
     use crate::model::report::{Status, fixtures};
     use crate::model::score::Scoring;
 
-    fn status(then: (Verdict, Option<f64>), now: (Verdict, Option<f64>), minimises: bool) -> Status {
+    fn status(
+        then: (Verdict, Option<f64>),
+        now: (Verdict, Option<f64>),
+        minimises: bool,
+    ) -> Status {
         let [baseline, mut report] = [then, now].map(|(verdict, credit)| {
             let mut report = fixtures::run(&[verdict]);
             report.results[0].credit = credit;

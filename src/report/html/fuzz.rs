@@ -26,10 +26,8 @@ pub fn body(report: &FuzzReport) -> Markup {
 
 fn spellings(report: &FuzzReport) -> Markup {
     let (names, solvers) = summary::spelling_grid(report);
-    let cell = |it: &SpellingResult| {
-        Tone::of_spelling(it)
-            .badge(&summary::verdict_counts(&it.verdicts))
-    };
+    let cell =
+        |it: &SpellingResult| Tone::of_spelling(it).badge(&summary::verdict_counts(&it.verdicts));
     let mut columns = vec![("Spelling", column(&names, |&name| Some(name.into())))];
     columns.extend(
         solvers.into_iter().map(|(solver, results)| {

@@ -100,9 +100,7 @@ fn groups(report: &RunReport) -> Markup {
 
 fn changed(changes: &[Change]) -> Markup {
     let listed = summary::worst_changes(changes, MAX_CHANGES);
-    let now = |it: &&Change| {
-        Some(html! { (verdict_badge(it.after)) @if it.worse { " worse" } })
-    };
+    let now = |it: &&Change| Some(html! { (verdict_badge(it.after)) @if it.worse { " worse" } });
     html! {
         (table_of(vec![
             ("Case", column(&listed, |it| Some(it.case.to_string()))),

@@ -39,10 +39,7 @@ fn spellings(report: &FuzzReport) -> Table {
     table.text("spelling", names);
     for (solver, results) in columns {
         let cells = results.into_iter().map(|result| match result {
-            Some(it) => (
-                Tone::of_spelling(it),
-                summary::verdict_counts(&it.verdicts),
-            ),
+            Some(it) => (Tone::of_spelling(it), summary::verdict_counts(&it.verdicts)),
             None => (Tone::Plain, String::new()),
         });
         table.toned(solver, cells);
