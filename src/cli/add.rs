@@ -20,14 +20,14 @@ Examples:
   printf '1 2\\n---\\n3\\n' | flipjudge add
   flipjudge add --listen               then click Competitive Companion's plus";
 
-/// Save a pasted sample as a case, or take problems from Competitive Companion
+/// Save a pasted sample, or problems from Competitive Companion
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The source, or the problem's folder, that the sample is for [default: the current folder]
+    /// The source or folder that the sample is for [default: the current folder]
     #[arg(value_name = "PATH", conflicts_with = "listen")]
     target: Option<PathBuf>,
-    /// Write a folder for each problem that the browser extension sends, until Ctrl-C
+    /// Write a folder for each problem that the browser sends; Ctrl-C ends it
     #[arg(long)]
     listen: bool,
     /// The port to listen on [default: a free one of those that the extension sends to]

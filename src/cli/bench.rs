@@ -24,7 +24,7 @@ pub struct Args {
     /// How long to go on timing
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = units::parse_time)]
     duration: Duration,
-    /// Count instructions with Valgrind in place of timing; the machine's load does not matter
+    /// Count instructions with Valgrind, in place of time; the machine's load does not matter
     #[arg(long, conflicts_with = "duration")]
     instructions: bool,
     /// Add N generated cases [default: 100 for Flip Game, or where there is only a generator]
@@ -33,7 +33,7 @@ pub struct Args {
     /// Saved JSON timings or counts to compare with
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// The slowdown against the baseline that is allowed
+    /// The slowdown that is allowed
     #[arg(long, value_name = "PERCENT", default_value = "10%", requires = "baseline", value_parser = units::parse_percent)]
     max_regression: f64,
     #[command(flatten)]

@@ -28,7 +28,7 @@ pub struct Args {
     /// Stop searching after this long [default: 10s, unless --runs is given]
     #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
     duration: Option<Duration>,
-    /// Where to keep a finding as a case, even a guessed one [default: flipjudge-cases/PROBLEM]
+    /// Where to keep a finding, even a guessed one [default: flipjudge-cases/PROBLEM]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Test solvers' readers: give the cases with CRLF, a BOM, blank lines and so on

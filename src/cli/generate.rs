@@ -22,17 +22,17 @@ Examples:
   flipjudge gen tests --spec A.spec --generate 20 --reference a.cpp
   flipjudge gen tests --generator gen.py --reference brute.py";
 
-/// Write NAME.in and NAME.ans pairs, and the missing answers of inputs already there
+/// Write cases, and answers for the inputs that have none
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The folder of cases
+    /// The folder of cases, as NAME.in and NAME.ans
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Write N generated cases [default: none if DIR has cases, else those that `run` would judge]
     #[arg(long, value_name = "N", value_parser = case_count())]
     generate: Option<usize>,
-    /// Rewrite answers that differ from today's. Without it, nothing is overwritten
+    /// Rewrite answers that differ from today's; without it, nothing is overwritten
     #[arg(long)]
     update: bool,
     #[command(flatten)]

@@ -21,10 +21,10 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder or zip of hand-ins: a Moodle or Canvas export, or a file or folder for each student
+    /// A folder or zip of hand-ins; a Moodle or Canvas export, or a file or folder for each student
     #[arg(value_name = "PATH")]
     hand_ins: PathBuf,
-    /// A file, folder or zip to use in place of the problem's cases; repeatable
+    /// A file, folder or zip of cases; they replace the problem's own; repeatable
     #[arg(long, value_name = "PATH", help_heading = "Judging")]
     cases: Vec<PathBuf>,
     /// tokens, lines, exact, float:1e-6, or a program [default: the problem's, else tokens]

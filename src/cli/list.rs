@@ -9,7 +9,7 @@ use crate::report::summary::history;
 use crate::report::text::{Table, Tone};
 use crate::{built_in, exec};
 
-/// Show the built-in solvers, the languages found, and whether --sandbox works here
+/// Show built-in solvers, languages, and whether --sandbox works
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  flipjudge list\n  CXX=clang++ flipjudge list")]
 pub struct Args {}

@@ -4,10 +4,10 @@ mod add;
 mod advice;
 mod bench;
 mod changed_answers;
-
 mod fuzz;
 mod generate;
 mod grade;
+mod help;
 mod list;
 mod manual;
 mod options;
@@ -15,7 +15,6 @@ mod output;
 mod progress;
 mod report;
 mod run;
-
 mod solve;
 mod spec;
 
@@ -75,7 +74,7 @@ pub fn main() -> ExitCode {
     let mut definition = Cli::command();
     let matches = match definition.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
-        Err(error) => return refuse(&error),
+        Err(error) => return refuse(&error, &definition),
     };
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let status = match dispatch(cli.command, &definition, &matches) {
@@ -88,10 +87,14 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Ends as clap would, unless the words are those of another tool.
-fn refuse(error: &clap::Error) -> ExitCode {
+/// Ends as clap would, unless the words ask for short help or are those of another tool.
+fn refuse(error: &clap::Error, definition: &clap::Command) -> ExitCode {
     let words: Vec<String> =
         std::env::args_os().skip(1).map(|word| word.display().to_string()).collect();
+    if error.kind() == ErrorKind::DisplayHelp && words.iter().any(|word| word == "-h") {
+        let printed = output::print_page(help::short(definition, &words[0]));
+        return ExitCode::from(printed.unwrap_or(Status::Fault) as u8);
+    }
     let is_unknown =
         matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
     match advice::right_form(&words) {

@@ -45,14 +45,14 @@ pub struct ProblemArgs {
     /// A folder, a zip, or `flip-game` [default: chosen by what is in the current folder]
     #[arg(long, value_name = "PATH")]
     pub problem: Option<PathBuf>,
-    /// Prints an input for the seed that it gets as its argument, or in place of {seed}
+    /// Prints an input for a seed; that is its argument, or goes in place of {seed}
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub generator: Option<String>,
-    /// The input's format and limits, as a statement gives them [default: input.spec, or A.spec
+    /// The input's format and limits, as in a statement [default: input.spec, or A.spec
     /// for A.cpp]
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
-    /// A trusted solver, which answers cases that have no answer
+    /// A trusted solver, for cases that have no answer
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub reference: Option<String>,
     /// Reads an input, and exits with 0 or 42 if it is valid
@@ -93,11 +93,10 @@ pub struct ProblemArgs {
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgeArgs {
-    /// A built-in's name, a source file, an executable or a quoted command [default: the
-    /// problem's own]
+    /// A source, executable, quoted command or built-in [default: the problem's own]
     #[arg(value_name = "SOLVER", value_hint = ValueHint::FilePath, help_heading = None)]
     pub solvers: Vec<String>,
-    /// A file, folder or zip to use in place of the problem's cases, or - for standard input
+    /// A file, folder or zip of cases; they replace the problem's own, and - is standard input
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,
     /// tokens, lines, exact, float:1e-6, or a program [default: the problem's, else tokens]
@@ -115,7 +114,7 @@ pub struct JudgeArgs {
     /// Judge a solver on its output even if it exits with an error
     #[arg(long)]
     pub ignore_exit_code: bool,
-    /// Judge each case with a checked build too, so that a program that is right by luck fails
+    /// Judge with a checked build too; then a program that is right by luck fails
     #[arg(long)]
     pub sanitize: bool,
     /// Do not run a failure again to say why it fails

@@ -18,7 +18,7 @@ pub struct OutputArgs {
     /// What goes to standard output
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Also write a report: FILE.json, .xml (JUnit), .html, .csv or .txt; repeatable
+    /// Also write a .html, .json, .csv, .xml or .txt report; .xml is JUnit; repeatable
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// The start of the text, if that was printed ahead of the rest.
@@ -92,10 +92,16 @@ pub fn print(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Writes `label` and a message to standard error.
+/// Writes `label` and a message to standard error. Its first line is wrapped only for a terminal,
+/// so that in a log a message can be found by its words.
 pub fn tell(label: &str, message: &str) {
     let mut page = Page::new(is_coloured(&io::stderr()));
-    page.put(Tone::Bad, label).block(0, message.lines(), |_| Tone::Plain);
+    let mut lines = message.lines();
+    page.put(Tone::Bad, label);
+    if io::stderr().is_terminal() {
+        page.line(Tone::Plain, lines.next().unwrap_or_default());
+    }
+    page.block(0, lines, |_| Tone::Plain);
     let _ = io::stderr().write_all(page.into_text().as_bytes());
 }
 

@@ -28,7 +28,7 @@ pub struct Args {
     /// Judge all 65,536 Flip Game boards
     #[arg(long, conflicts_with_all = ["generate", "cases", "generator"])]
     exhaustive: bool,
-    /// Judge only the cases with this name, folder or glob; repeatable
+    /// Only the cases with this name, folder or glob; repeatable
     #[arg(long, value_name = "GLOB")]
     only: Vec<String>,
     /// Judge share I of N, from 1; `flipjudge report` merges the shares
@@ -40,10 +40,10 @@ pub struct Args {
     /// Stop at the first failing case
     #[arg(long, conflicts_with = "baseline")]
     fail_fast: bool,
-    /// Show each case's whole input, output and standard error, passing or not
+    /// Show each case whole, passing or not; that is input, output and standard error
     #[arg(short, long)]
     verbose: bool,
-    /// Judge again whenever a source, a header or a case changes
+    /// Judge again on each save; headers and cases are watched too
     #[arg(long, conflicts_with = "shard")]
     watch: bool,
     /// Stop each solver at its first failure; where there are points, in each group

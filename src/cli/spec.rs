@@ -18,14 +18,14 @@ Examples:
   flipjudge spec > input.spec       keep the guess, to correct it
   flipjudge spec --spec input.spec  check a spec against the samples";
 
-/// Print the input spec, as it is read or guessed, and a few inputs made from it
+/// Print the input spec, read or guessed, and inputs made from it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A solver, for the spec and the samples that go with it
+    /// A solver, for its own spec and samples
     #[arg(value_name = "SOLVER", value_hint = ValueHint::FilePath)]
     solver: Option<String>,
-    /// A file, folder or zip of samples to use in place of the problem's; repeatable
+    /// A file, folder or zip of samples; they replace the problem's own; repeatable
     #[arg(long, value_name = "PATH")]
     cases: Vec<PathBuf>,
     #[command(flatten)]
@@ -47,15 +47,15 @@ pub fn run(args: &Args) -> Result<Status> {
     // All but the spec is comments, so that the output is a spec file.
     let mut page = output::page();
     for line in shown.spec.lines() {
-        page.line(if line.starts_with('#') { Tone::Faint } else { Tone::Plain }, line);
+        page.unwrapped(if line.starts_with('#') { Tone::Faint } else { Tone::Plain }, line);
     }
     if let Some(note) = shown.note.as_ref().and_then(|note| note.what_was_guessed()) {
-        page.gap().line(Tone::Warn, format!("# Note: {note}."));
+        page.gap().unwrapped(Tone::Warn, format!("# Note: {note}."));
     }
     for example in &shown.examples {
-        page.gap().line(Tone::Faint, "# For example:");
+        page.gap().unwrapped(Tone::Faint, "# For example:");
         for line in text::excerpt(example).lines() {
-            page.line(Tone::Faint, format!("#   {line}"));
+            page.unwrapped(Tone::Faint, format!("#   {line}"));
         }
     }
     output::print_page(page)?;

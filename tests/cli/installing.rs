@@ -29,6 +29,17 @@ fn every_help_ends_with_examples() {
 }
 
 #[test]
+fn short_help_fits_one_screen_and_long_help_has_the_rest() {
+    let workspace = Workspace::new();
+    for command in COMMANDS.into_iter().chain(["man"]) {
+        let help = workspace.run(&format!("{command} -h")).exits(0).says("--help` has").stdout;
+        assert!(help.lines().count() < 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+    }
+    workspace.run("run a.c -h").exits(0).says("--cases <PATH>").omits("--shard");
+    workspace.run("run --help").exits(0).says("--shard");
+}
+
+#[test]
 #[ignore = "needs bash and man"]
 fn completions_complete_and_man_pages_render() {
     let workspace = Workspace::new();

@@ -232,15 +232,22 @@ impl Ran {
         self
     }
 
+    /// A sentence may be wrapped anywhere.
+    fn has(&self, words: &str) -> bool {
+        let text = self.text();
+        let unwrapped = Vec::from_iter(text.lines().map(str::trim_start)).join(" ");
+        text.contains(words) || unwrapped.contains(words)
+    }
+
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.text().contains(words), "no `{words}` in:\n{:.3000}", self.text());
+        assert!(self.has(words), "no `{words}` in:\n{:.3000}", self.text());
         self
     }
 
     #[track_caller]
     pub fn omits(self, words: &str) -> Self {
-        assert!(!self.text().contains(words), "`{words}` in:\n{:.3000}", self.text());
+        assert!(!self.has(words), "`{words}` in:\n{:.3000}", self.text());
         self
     }
 }

@@ -29,8 +29,10 @@ pub fn write(page: &mut Page, report: &BenchReport) {
     }
     table.names(case.heading, case.cells.into_iter().flatten());
     table.write(page.gap());
-    page.gap()
-        .block(0, summary::timing_remarks(report).iter().map(String::as_str), |_| Tone::Plain);
+    page.gap();
+    for remark in summary::timing_remarks(report) {
+        page.line(Tone::Plain, remark);
+    }
 
     chart(&summary::bench::charted(report)).write(page.gap());
     page.gap();

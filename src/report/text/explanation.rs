@@ -8,7 +8,7 @@ fn write_cause(page: &mut Page, label: &str, cause: &Cause) {
         .put(Tone::Strong, cause.place())
         .line(Tone::Plain, format!("{label}{}", cause.message));
     if let (Some(line), Some(source)) = (cause.line, &cause.source) {
-        page.put(Tone::Faint, format!("  {line:>5} | ")).line(Tone::Plain, source);
+        page.put(Tone::Faint, format!("  {line:>5} | ")).unwrapped(Tone::Plain, source);
     }
 }
 
@@ -18,6 +18,6 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     explanation.cause.iter().for_each(|cause| write_cause(page, "", cause));
     explanation.warnings.iter().for_each(|warning| write_cause(page, "warning: ", warning));
     if let Some(command) = &explanation.debug_command {
-        page.put(Tone::Faint, "  debug: ").line(Tone::Plain, command);
+        page.put(Tone::Faint, "  debug: ").unwrapped(Tone::Plain, command);
     }
 }

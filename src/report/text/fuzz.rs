@@ -26,10 +26,13 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
         };
         page.gap().line(Tone::Strong, title);
         evidence::write(page, &finding.evidence, 16, |output| output.solver == finding.solver);
-        page.gap().block(2, summary::story(finding).iter().map(String::as_str), |_| Tone::Plain);
+        page.gap();
+        for sentence in summary::story(finding) {
+            page.put(Tone::Plain, "  ").line(Tone::Plain, sentence);
+        }
     }
     if !report.findings.is_empty() || report.fault.is_some() {
-        page.put(Tone::Faint, "  repeat:   ").line(Tone::Plain, &report.command);
+        page.put(Tone::Faint, "  repeat:   ").unwrapped(Tone::Plain, &report.command);
     }
 }
 

@@ -2,7 +2,7 @@
 //! control sequences on a page are its own colours.
 
 use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::text;
 pub use crate::report::tone::Tone;
@@ -25,6 +25,8 @@ impl Tone {
 pub struct Page {
     text: String,
     colour: bool,
+    /// What the current line has so far, without its colours.
+    line_so_far: String,
 }
 
 /// The text as it will show, on one line.
@@ -49,20 +51,54 @@ pub fn clip(text: &str, most: usize) -> String {
     }
 }
 
+/// Each word with the spaces after it. A short quotation in backticks counts as one word.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let quotation = text.strip_prefix('`').and_then(|rest| rest.find('`'));
+        let from = quotation.filter(|&length| length < WIDTH - 10).map_or(0, |length| length + 1);
+        let end = text[from..].find(' ').map_or(text.len(), |at| from + at);
+        let word;
+        (word, text) = text.split_at(text.len() - text[end..].trim_start_matches(' ').len());
+        (!word.is_empty()).then_some(word)
+    })
+}
+
 impl Page {
     pub fn new(colour: bool) -> Self {
-        Self { text: String::new(), colour }
+        Self { text: String::new(), colour, line_so_far: String::new() }
     }
 
     pub fn put(&mut self, tone: Tone, text: impl AsRef<str>) -> &mut Self {
         let style = if self.colour { tone.style() } else { Style::new() };
-        self.text += &format!("{style}{}{style:#}", flat(text.as_ref()));
+        let text = flat(text.as_ref());
+        self.text += &format!("{style}{text}{style:#}");
+        self.line_so_far += &text;
         self
     }
 
-    /// Puts the text and ends the line.
+    /// Ends the line with a sentence, wrapped to the page. What goes on from a label or an indented
+    /// line is indented further.
     pub fn line(&mut self, tone: Tone, text: impl AsRef<str>) -> &mut Self {
-        self.put(tone, text);
+        let text = flat(text.as_ref());
+        let whole = format!("{}{text}", self.line_so_far);
+        let margin = whole.len() - whole.trim_start_matches(' ').len();
+        let indent = if margin > 0 || !self.line_so_far.is_empty() { margin + 2 } else { 0 };
+        let (mut column, mut start, mut end) = (self.line_so_far.width(), 0, 0);
+        for word in words(&text) {
+            let width = word.trim_end().width();
+            // A word that is too long for any line gains nothing by a new one.
+            if end > 0 && column + width > WIDTH && indent + width <= WIDTH {
+                self.unwrapped(tone, text[start..end].trim_end()).put(Tone::Plain, " ".repeat(indent));
+                (column, start) = (indent, end);
+            }
+            (column, end) = (column + word.width(), end + word.len());
+        }
+        self.unwrapped(tone, &text[start..])
+    }
+
+    /// Ends the line with text that must stay whole, such as a command or a user's data.
+    pub fn unwrapped(&mut self, tone: Tone, text: impl AsRef<str>) -> &mut Self {
+        self.put(tone, text).line_so_far.clear();
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
         self
@@ -75,7 +111,7 @@ impl Page {
         tone: impl Fn(&str) -> Tone,
     ) -> &mut Self {
         for line in lines {
-            self.put(Tone::Plain, " ".repeat(indent)).line(tone(line), line.replace('\t', "    "));
+            self.put(Tone::Plain, " ".repeat(indent)).unwrapped(tone(line), line.replace('\t', "    "));
         }
         self
     }
@@ -100,5 +136,31 @@ impl Page {
 
     pub fn into_text(self) -> String {
         self.text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wrapped(label: &str, text: &str) -> Vec<String> {
+        let mut page = Page::new(false);
+        page.put(Tone::Warn, label).line(Tone::Plain, text);
+        page.into_text().lines().map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn a_long_sentence_wraps_by_columns_and_goes_on_under_its_label() {
+        let words = |count| vec!["日本語"; count].join(" ");
+        let lines = [format!("note: {}", words(10)), format!("  {}", words(2))];
+        assert_eq!(wrapped("note: ", &words(12)), lines);
+        assert_eq!(wrapped("", &words(12)), [words(11), words(1)]);
+    }
+
+    #[test]
+    fn a_quotation_or_a_long_path_stays_whole() {
+        let (start, path) = ("x".repeat(75), "y".repeat(100));
+        assert_eq!(wrapped("", &format!("{start} `1  2 3`.")), [&start, "`1  2 3`."]);
+        assert_eq!(wrapped("", &format!("in {path}")), [format!("in {path}")]);
     }
 }

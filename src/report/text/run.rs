@@ -69,7 +69,7 @@ fn write_failures(page: &mut Page, report: &RunReport) {
         }
         page.gap().line(Tone::Strong, format!("case {}", case.case));
         evidence::write(page, case, 6, |output| kinds.contains(&(&output.solver, output.verdict)));
-        page.put(Tone::Faint, "  repeat: ").line(Tone::Plain, report.repeat(&case.case));
+        page.put(Tone::Faint, "  repeat: ").unwrapped(Tone::Plain, report.repeat(&case.case));
         seen.extend(kinds);
         shown.insert(&case.case[..]);
     }

@@ -149,7 +149,7 @@ impl Table {
                 }
                 owed = after + GUTTER;
             }
-            page.line(Tone::Plain, "");
+            page.unwrapped(Tone::Plain, "");
         }
     }
 }
