@@ -1,6 +1,7 @@
 //! The verdict on a dialogue. It goes to whoever failed first.
 
 use super::outcome::Outcome;
+use super::runner;
 use super::setup::Judge;
 use super::workers::Worker;
 use crate::build::Program;
@@ -69,7 +70,11 @@ impl Judge {
             Job { keeps_everything: self.verbose, ..program.job(&test.options.solver_args) },
             call.job(test, test.answer.as_deref().unwrap_or_default(), b""),
         );
-        let dialogue = worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code())?;
+        let dialogue = runner::again_if_starved(
+            worker,
+            |worker| worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code()),
+            |dialogue| [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved)),
+        )?;
         let mut execution = program.interpret(dialogue.solver);
         execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();
 

@@ -74,6 +74,16 @@ pub struct Runner {
     log: Arc<Log>,
 }
 
+/// Does `run`. If the machine starved that, does it once more, with the machine to itself.
+pub fn again_if_starved<T>(
+    worker: &mut Worker,
+    run: impl Fn(&mut Worker) -> Result<T>,
+    was_starved: impl Fn(&T) -> bool,
+) -> Result<T> {
+    let first = run(worker)?;
+    if was_starved(&first) { worker.alone(run) } else { Ok(first) }
+}
+
 fn is_near_a_limit(usage: Usage, limits: Limits) -> bool {
     usage.cpu > limits.time / 2
         || usage.wall > limits.wall() / 2
@@ -191,10 +201,8 @@ impl Runner {
     }
 
     fn execute(&self, worker: &mut Worker, job: &Job) -> Result<Execution> {
-        let mut execution = worker.executor.execute(job)?;
-        if execution.limit == Some(Limit::Starved) {
-            execution = worker.alone(|worker| worker.executor.execute(job))?;
-        }
+        let was_starved = |execution: &Execution| execution.limit == Some(Limit::Starved);
+        let execution = again_if_starved(worker, |worker| worker.executor.execute(job), was_starved)?;
         Ok(self.program.interpret(execution))
     }
 

@@ -8,9 +8,9 @@ use super::runner::Runner;
 use super::setup::Solver;
 use super::*;
 use crate::build::Program;
-use crate::exec::{Arg, Dialogue, Executor, Job, ServerKind, Start};
+use crate::exec::{Arg, Dialogue, Executor, FirstToEnd, Job, ServerKind, Start};
 use crate::model::{
-    Error, Execution, Exit, HelperFailure, JudgingNote, Limit, Limits, Note, Result, Test, Verdict,
+    Checking, Error, Execution, Exit, HelperFailure, JudgingNote, Limit, Limits, Note, Result, Test, Verdict,
     lock,
 };
 
@@ -43,8 +43,13 @@ impl Executor for Fake {
         Ok(Execution { served, ..execution })
     }
 
-    fn converse(&mut self, _: &Job, _: &Job, _: i32) -> Result<Dialogue> {
-        unreachable!("no test here is interactive")
+    fn converse(&mut self, solver: &Job, _: &Job, accepted: i32) -> Result<Dialogue> {
+        Ok(Dialogue {
+            solver: self.execute(&Job { stdin: b"0", ..solver.clone() })?,
+            interactor: Execution::new(Exit::Code(accepted)),
+            first_to_end: FirstToEnd::Solver,
+            transcript: String::new(),
+        })
     }
 }
 
@@ -221,16 +226,21 @@ fn solvers_disagree_only_by_plain_starts() {
 
 #[test]
 fn a_starved_run_is_repeated_and_an_idle_one_is_not() {
-    let limited = |limit, runs: usize| {
-        let rig = Rig::new(1, move |run, before| Execution {
-            limit: (before < runs).then_some(limit),
-            ..prints(run.number)
-        });
-        rig.solver("a").outcomes(true)[0][0].verdict
-    };
-    assert_eq!(limited(Limit::Starved, 1), Verdict::Ac);
-    assert_eq!(limited(Limit::Starved, 2), Verdict::Error);
-    assert_eq!(limited(Limit::Wall, 1), Verdict::Tle);
+    for is_interactive in [false, true] {
+        let limited = |limit, runs: usize| {
+            let mut rig = Rig::new(1, move |run, before| Execution {
+                limit: (before < runs).then_some(limit),
+                ..prints(run.number)
+            });
+            if is_interactive {
+                rig.judge.checking = Checking::TestlibInteractor(rig.runner("interactor"), None);
+            }
+            rig.solver("a").outcomes(true)[0][0].verdict
+        };
+        assert_eq!(limited(Limit::Starved, 1), Verdict::Ac);
+        assert_eq!(limited(Limit::Starved, 2), Verdict::Error);
+        assert_eq!(limited(Limit::Wall, 1), Verdict::Tle);
+    }
 }
 
 #[test]
