@@ -35,9 +35,19 @@ pub struct Preamble<'a> {
 
 /// The length of the line that `bytes` starts with, continuations and line end included.
 fn logical_line(bytes: &[u8]) -> usize {
-    let mut ends = memchr::memchr_iter(b'\n', bytes);
-    ends.find(|&end| !bytes[..end].trim_ascii_end().ends_with(b"\\"))
-        .map_or(bytes.len(), |at| at + 1)
+    let mut length = 0;
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        length += line.len();
+        if !line.trim_ascii_end().ends_with(b"\\") {
+            break;
+        }
+    }
+    length
+}
+
+/// A compiler takes one for a line end, which nothing here does.
+fn has_lone_carriage_return(source: &[u8]) -> bool {
+    memchr::memchr_iter(b'\r', source).any(|at| source.get(at + 1) != Some(&b'\n'))
 }
 
 fn skip_comments(mut rest: &[u8]) -> Option<&[u8]> {
@@ -55,7 +65,8 @@ fn directive(rest: &[u8]) -> Option<(&str, &[u8])> {
     let start = skip_comments(rest).filter(|code| code.starts_with(b"#"))?;
     let (line, after) = start.split_at(logical_line(start));
     let line = std::str::from_utf8(line).ok()?.trim_end();
-    let is_odd = line.contains(['\r', '\0']) && !line.contains("\r\n")
+    let is_odd = line.contains('\0')
+        || line.ends_with('\\')
         || line.contains("R\"")
         || line.matches("/*").count() != line.matches("*/").count();
     (!is_odd).then_some((line, after))
@@ -73,6 +84,9 @@ fn mentions_option_macros(source: &[u8]) -> bool {
 impl<'a> Preamble<'a> {
     /// `None` where the source has no such start, or might mean something else if that were split off.
     pub fn of(source: &'a [u8]) -> Option<Self> {
+        if has_lone_carriage_return(source) {
+            return None;
+        }
         let mut rest = source.strip_prefix(b"\xef\xbb\xbf").unwrap_or(source);
         let (mut text, mut depth, mut has_umbrella) = (String::new(), 0_usize, false);
         let (mut sets_options, mut is_quoted) = (false, false);
@@ -136,11 +150,19 @@ mod tests {
     }
 
     #[test]
+    fn a_blank_line_ends_a_continued_comment() {
+        let found = Preamble::of(b"// /\\_/\\\n\n#define A\n#include <bits/stdc++.h>\n").unwrap();
+        assert_eq!(found.text, "#define A\n#include <bits/stdc++.h>\n");
+    }
+
+    #[test]
     fn leaves_alone_what_a_split_could_change() {
         for source in [
             "#include <vector>\n",
             "// #include <bits/stdc++.h>\n",
             "// \\\n#include <bits/stdc++.h>\n",
+            "// a\r#define A\n#include <bits/stdc++.h>\n",
+            "#define A \\\n\n#define B\n#include <bits/stdc++.h>\n",
             "int x;\n#include <bits/stdc++.h>\n",
             "#include \"mine.h\"\n#include <bits/stdc++.h>\n",
             "#pragma pack(1)\n#include <bits/stdc++.h>\n",
