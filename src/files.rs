@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::fs::{self, File, Permissions};
 use std::io::{ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -87,10 +87,20 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// flipjudge's folder in the user's cache folder. It may not exist.
-pub fn cache_folder() -> Option<PathBuf> {
+/// flipjudge's folder in the one that an XDG `variable` names, or else in `~/in_home`. It may not
+/// exist.
+pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let set = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(set("XDG_CACHE_HOME").or_else(|| Some(set("HOME")?.join(".cache")))?.join("flipjudge"))
+    Some(set(variable).or_else(|| Some(set("HOME")?.join(in_home)))?.join("flipjudge"))
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    user_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// Whether `path` is relative and has no `..`.
+pub fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 pub fn name_of(path: &Path) -> String {

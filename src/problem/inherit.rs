@@ -8,13 +8,13 @@ use super::config;
 use super::definition::Problem;
 use super::draft::Draft;
 use super::markers::SETTINGS_FILE;
+use crate::files;
 use crate::model::{ProblemNote, Result};
 
 /// The user's own settings, if there are any.
 fn user_file() -> Option<PathBuf> {
-    let set = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let folder = set("XDG_CONFIG_HOME").or_else(|| Some(set("HOME")?.join(".config")))?;
-    Some(folder.join("flipjudge/config.toml")).filter(|path| path.exists())
+    Some(files::user_folder("XDG_CONFIG_HOME", ".config")?.join("config.toml"))
+        .filter(|path| path.exists())
 }
 
 /// Applies the user's limits and comparison. A problem's own are laid over them afterwards.

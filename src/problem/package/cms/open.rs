@@ -1,6 +1,6 @@
 //! Reads `task.yaml`, and the folders that go with it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -211,7 +211,9 @@ fn read_cases(
             (place("input", number), place("output", number), None);
         match (list.tests.get(number), &generator) {
             _ if input.is_file() => {}
-            (Some(Source::Copied(file)), _) if is_inside(file) => input = root.join(file),
+            (Some(Source::Copied(file)), _) if files::stays_inside(file.as_ref()) => {
+                input = root.join(file)
+            }
             (Some(Source::Generated(args)), Some(generator)) => {
                 let (written_to, validator_args) = Default::default();
                 generation = Some(Generation {
@@ -245,12 +247,6 @@ fn read_cases(
     problem.recipes =
         Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
     Ok(cases)
-}
-
-fn is_inside(file: &str) -> bool {
-    Path::new(file)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 fn read_scoring(root: &Path, task: &Task, list: &TestList, cases: &[&str]) -> Result<Scoring> {

@@ -1,10 +1,11 @@
 //! `problem.xml`: finding its elements, and saying where in it something is wrong.
 
 use std::fmt::Display;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
+use crate::files;
 use crate::model::{Error, Result};
 use crate::problem::markers::POLYGON_FILE;
 
@@ -60,7 +61,7 @@ impl<'a> Element<'a> {
     /// The place of a file that it names, which must be inside the package.
     pub fn file(self, name: &str) -> Result<PathBuf> {
         let path = PathBuf::from(name.replace('\\', "/"));
-        if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        if !files::stays_inside(&path) {
             return Err(self.error(format!("names `{name}`, which is outside the package")));
         }
         Ok(self.root.join(path))
