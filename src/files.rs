@@ -181,10 +181,21 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).map_err(Into::into).at(nearest)
 }
 
-/// Writes the whole file or leaves the old one. A link is followed, not replaced.
+/// Writes the whole file or leaves the old one, whose permissions stay. A link is followed, and a
+/// device or pipe is written to, not replaced.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    draft(&target, bytes)?.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
+    let old = target.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(&target, bytes).at(path);
+    }
+    let new = draft(&target, bytes)?;
+    if let Some(old) = old {
+        // Some file systems have no permissions to set.
+        let _ =
+            new.as_file().set_permissions(Permissions::from_mode(old.permissions().mode() & 0o777));
+    }
+    new.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
 }
 
 /// Writes a whole new file, and the folders above it. `false` if there is a file already.
@@ -215,6 +226,19 @@ mod tests {
         assert!(!create(&path, b"second").unwrap());
         assert_eq!(read(&path, 5).unwrap(), b"first");
         assert_eq!(list(folder.path()).unwrap(), [path]);
+    }
+
+    #[test]
+    fn replacing_keeps_permissions_and_what_is_no_plain_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [answer, socket] = ["1.ans", "socket"].map(|name| folder.path().join(name));
+        create(&answer, b"old").unwrap();
+        fs::set_permissions(&answer, Permissions::from_mode(0o600)).unwrap();
+        replace(&answer, b"new").unwrap();
+        assert_eq!(answer.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+        std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        assert!(replace(&socket, b"new").is_err() && !socket.is_file());
     }
 
     #[test]

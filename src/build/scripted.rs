@@ -54,8 +54,11 @@ pub fn build(folder: &Path, cache: &Cache, build_dir: &mut BuildDir) -> Result<B
         if !run.is_file() {
             return Err(Error::file(folder, "its `build` script made no `run`"));
         }
-        // `build` may have written its own path into `run`, and the folder is about to move.
-        if let Ok(script) = fs::read_to_string(&run) {
+        // `build` may have written its own path into `run`, and the folder is about to move. A link
+        // to a file elsewhere is left alone.
+        if let Ok(script) = fs::read_to_string(&run)
+            && run.canonicalize().at(&run)?.starts_with(out.canonicalize().at(out)?)
+        {
             let (here, there) =
                 (out.canonicalize().at(out)?, cache.place_of(&key.hex(), &Inputs::default())?);
             fs::write(&run, script.replace(&*here.to_string_lossy(), &there.to_string_lossy()))
