@@ -19,7 +19,7 @@ use super::sources::Sources;
 use super::spec::{ProgramSpec, Target};
 use super::template::Places;
 use super::tool::{Tool, Tools};
-use super::{contained, executable, headers, python, scripted};
+use super::{contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
 use crate::model::{At, Error, Hasher, Limits, Result, lock, units};
@@ -324,15 +324,7 @@ fn by_template(template: &str, places: &Places, dir: &mut BuildDir) -> Result<Co
         && template.contains("{out}")
         && main.copy.is_none()
     {
-        let is_named = |path: &PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().as_bytes();
-            stem.len() > 1 && memchr::memmem::find(&main.bytes, stem).is_some()
-        };
-        let mut siblings = files::list(files::parent(&main.path)).unwrap_or_default();
-        siblings.retain(|path| {
-            files::extension(path) == files::extension(&main.path) && is_named(path)
-        });
-        siblings.iter().for_each(|path| inputs.add(path));
+        local_files::sources_named_by(&main.path).iter().for_each(|path| inputs.add(path));
     }
     Ok(compiled.map(|_| inputs))
 }

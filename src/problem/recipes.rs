@@ -1,8 +1,9 @@
 //! The tests that a package leaves to be made, and the place in the cache where they are kept.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::build::ProgramSpec;
+use crate::build::{ProgramSpec, local_dependencies};
 use crate::exec::ScratchDir;
 use crate::files;
 use crate::model::{Case, Data, Hasher, Result};
@@ -39,7 +40,8 @@ pub struct Recipes {
 
 impl Recipes {
     /// Points the cases at the files that are to be made. `sources` are all that those depend on,
-    /// beside the recipes and the given inputs; `settings` is whatever else does.
+    /// beside the recipes, the given inputs and what the sources include or import; `settings` is
+    /// whatever else does.
     pub fn plan(
         all: Vec<Recipe>,
         cases: &mut [Case],
@@ -51,7 +53,9 @@ impl Recipes {
         }
         let mut key = Hasher::default();
         key.add("tests").add(settings);
-        for path in sources {
+        let mut used = BTreeSet::from_iter(sources.iter().cloned());
+        used.extend(sources.iter().flat_map(|source| local_dependencies(source)));
+        for path in &used {
             key.add(files::name_of(path)).add(files::read(path, files::MAX_SOURCE_BYTES)?);
         }
         for Recipe { case, input, needs_answer } in &all {

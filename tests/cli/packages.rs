@@ -190,6 +190,17 @@ fn a_cms_task_without_tests_makes_them() {
 }
 
 #[test]
+fn answers_are_made_again_when_a_header_of_the_solution_changes() {
+    let workspace = Workspace::new();
+    workspace
+        .write("task.yaml", format!("time_limit: 3\nmemory_limit: 99\n{STREAMS}"))
+        .write("input/input0.txt", "1\n")
+        .c("sol/solution.c", "#include \"k.h\"\nprintf(\"%d\", K);");
+    workspace.write("sol/k.h", "#define K 1").run("run cat").exits(0);
+    workspace.write("sol/k.h", "#define K 2").run("run cat").exits(1);
+}
+
+#[test]
 fn what_is_recognised_and_not_supported_is_named() {
     for (keys, file, said) in [
         ("output_only: True", "x", "output-only tasks are not supported"),

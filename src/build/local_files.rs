@@ -1,0 +1,106 @@
+//! The user's other files that a source may use, as far as its text tells without a compiler.
+
+use std::collections::{BTreeSet, HashSet};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::python;
+use super::sources::files_below;
+use crate::files;
+use crate::model::text;
+
+const MAX_HEADERS: usize = 1000;
+
+fn contents(path: &Path) -> Vec<u8> {
+    files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_default()
+}
+
+/// The headers and Python modules that `source` uses, directly or through one another.
+pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
+    if files::starts_with(source, files::ELF) {
+        return BTreeSet::new();
+    }
+    let mut found = python::local_imports(source);
+    let (mut open, mut seen) = (vec![source.to_owned()], HashSet::new());
+    while let Some(file) = open.pop()
+        && seen.len() < MAX_HEADERS
+    {
+        let bytes = contents(&file);
+        let code = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+        let includes = code.lines().filter(|line| line.contains('#') && line.contains("include"));
+        for name in includes.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
+            let header = files::parent(&file).join(name);
+            if header.is_file() && header.canonicalize().is_ok_and(|real| seen.insert(real)) {
+                found.insert(header.clone());
+                open.push(header);
+            }
+        }
+    }
+    found
+}
+
+/// For a language whose imports are not understood: the sources of its kind that `main` names, or
+/// that those do. They lie beside it, or in a folder beside it that is named, as a Go package is.
+pub fn sources_named_by(main: &Path) -> Vec<PathBuf> {
+    let is_source = |path: &PathBuf| files::extension(path) == files::extension(main);
+    let mut unnamed = files::list(files::parent(main)).unwrap_or_default();
+    unnamed.retain(|path| is_source(path) || path.is_dir());
+    let (mut open, mut found) = (vec![main.to_owned()], Vec::new());
+    while let Some(file) = open.pop() {
+        let bytes = contents(&file);
+        let is_named = |path: &mut PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().as_bytes();
+            stem.len() > 1 && memchr::memmem::find(&bytes, stem).is_some()
+        };
+        for path in unnamed.extract_if(.., is_named) {
+            let inside = if path.is_dir() { files_below(&path) } else { Ok(vec![path]) };
+            open.extend(inside.into_iter().flatten().filter(is_source));
+        }
+        found.push(file);
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The names that `search` finds from the first of these files.
+    fn found<T>(search: fn(&Path) -> T, contents: &[(&str, &str)]) -> String
+    where
+        T: IntoIterator<Item = PathBuf>,
+    {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in contents {
+            files::create(&folder.path().join(name), text.as_bytes()).unwrap();
+        }
+        let paths = search(&folder.path().join(contents[0].0)).into_iter();
+        let names: BTreeSet<String> = paths.map(|path| files::name_of(&path)).collect();
+        Vec::from_iter(names).join(" ")
+    }
+
+    #[test]
+    fn headers_and_modules_are_followed_but_not_round_a_loop() {
+        let headers = [
+            ("a.c", "# include \"lib/b.h\""),
+            ("lib/b.h", "#include \"../lib/b.h\"\n#include \"c.h\""),
+            ("lib/c.h", ""),
+            ("d.h", ""),
+        ];
+        assert_eq!(found(local_dependencies, &headers), "b.h c.h");
+        let modules = [("a.py", "if 1:\n  import os, b"), ("b.py", ""), ("c.py", "")];
+        assert_eq!(found(local_dependencies, &modules), "b.py");
+    }
+
+    #[test]
+    fn named_sources_are_followed_into_folders_and_onward() {
+        let sources = [
+            ("a.go", "import \"contest/graph\""),
+            ("graph/flow.go", "import \"contest/heap\""),
+            ("graph/notes.txt", ""),
+            ("heap/pairing.go", ""),
+            ("other/unused.go", ""),
+        ];
+        assert_eq!(found(sources_named_by, &sources), "a.go flow.go pairing.go");
+    }
+}
