@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::definition::Problem;
-use super::{cph, naming, pairing};
-use crate::build::ProgramSpec;
+use super::{cph, naming};
+use crate::build::{Languages, ProgramSpec, files_below, local_dependencies};
 use crate::files;
 use crate::model::text::{self, some_of};
 use crate::model::{Data, ProblemNote};
 
 /// How many files of one solver are searched.
 const MAX_FILES: usize = 200;
-/// A larger file in a command is its data, unless it is an executable.
-const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+/// A larger file in a command is its data, unless it is plainly a source or an executable.
+const MAX_UNKNOWN_BYTES: u64 = 1 << 20;
 const MAX_LITERAL_BYTES: usize = 300;
 /// What a line that opens a file for writing has, in one language or another.
 const SIGNS_OF_WRITING: [&str; 8] =
@@ -34,43 +34,49 @@ struct Named {
     folders: HashSet<PathBuf>,
 }
 
-fn may_be_program(path: &Path) -> bool {
-    path.metadata().is_ok_and(|about| {
-        about.is_file() && (about.len() <= MAX_SCRIPT_BYTES || files::starts_with(path, files::ELF))
-    })
+fn may_be_program(path: &Path, languages: &Languages) -> bool {
+    path.is_file()
+        && (languages.of(path).is_some()
+            || [files::ELF, b"#!"].iter().any(|start| files::starts_with(path, start))
+            || path.metadata().is_ok_and(|about| about.len() <= MAX_UNKNOWN_BYTES))
+}
+
+/// The files that a solver may be made of, those that it names first.
+fn files_of(solver: &ProgramSpec, languages: &Languages) -> Vec<PathBuf> {
+    // In `sh -c 'python3 a.py'`, the script is no argument of its own.
+    let mut paths: Vec<PathBuf> = solver.name.split([' ', '"', '\'']).map(PathBuf::from).collect();
+    match solver.own_file() {
+        Some(folder) if folder.is_dir() => {
+            let is_code = |path: &PathBuf| !naming::is_data(path) || naming::is_program(path);
+            paths.extend(files_below(folder).into_iter().flatten().filter(is_code));
+        }
+        _ => paths.extend(solver.files()),
+    }
+    let mut seen = HashSet::new();
+    let mut is_new = |path: &PathBuf| {
+        seen.len() < MAX_FILES && path.canonicalize().is_ok_and(|real| seen.insert(real))
+    };
+    paths.retain(|path| may_be_program(path, languages) && is_new(path));
+    let used: Vec<PathBuf> = paths.iter().flat_map(|path| local_dependencies(path)).collect();
+    paths.extend(used.into_iter().filter(is_new));
+    paths
 }
 
 impl Named {
-    fn by(solver: &ProgramSpec) -> Self {
+    fn by(solver: &ProgramSpec, languages: &Languages) -> Self {
         let mut named = Self::default();
-        let mut open: Vec<PathBuf> =
-            solver.name.split(' ').map(PathBuf::from).filter(|path| may_be_program(path)).collect();
-        if let Some(own) = solver.own_file() {
-            open.extend(pairing::files_in(own).into_iter().filter(|path| !naming::is_data(path)));
-            open.push(own.to_owned());
-        }
         named.folders.extend(Path::new(".").canonicalize());
-        let mut seen = HashSet::new();
-        while let Some(path) = open.pop().filter(|_| seen.len() < MAX_FILES) {
-            let Ok(real) = path.canonicalize() else { continue };
-            if real.is_file() && seen.insert(real) {
-                named.folders.extend(files::parent(&path).canonicalize());
-                open.extend(named.read(&path));
-            }
+        for path in files_of(solver, languages) {
+            named.folders.extend(files::parent(&path).canonicalize());
+            named.add_literals(&path);
         }
         named
     }
 
-    /// Takes in a file's literals, and gives the headers and modules that it may use.
-    fn read(&mut self, path: &Path) -> Vec<PathBuf> {
+    fn add_literals(&mut self, path: &Path) {
         let bytes = files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
-        let (bytes, mut used) = (text::clean(&bytes), Vec::new());
-        for line in String::from_utf8_lossy(&bytes).lines() {
+        for line in String::from_utf8_lossy(&text::clean(&bytes)).lines() {
             let is_written = SIGNS_OF_WRITING.iter().any(|sign| line.contains(sign));
-            if let Some(("import" | "from", rest)) = line.split_once(' ') {
-                let module = rest.split([' ', ',']).next().unwrap_or_default();
-                used.push(path.with_file_name(format!("{module}.py")));
-            }
             // A compiled program's strings end with NUL.
             for piece in line.split(['"', '\'', '`', '\0']).skip(1) {
                 if piece.is_empty() || piece.len() > MAX_LITERAL_BYTES {
@@ -79,15 +85,10 @@ impl Named {
                 // Of `{name}.out` or `%s.out`, only the end is known.
                 let piece = piece.rsplit('}').next().unwrap_or(piece).trim_start_matches("%s");
                 let literal = PathBuf::from(piece.replace('\\', "/"));
-                if line.contains("#include") {
-                    used.push(files::parent(path).join(literal));
-                } else {
-                    let same_name = self.literals.entry(files::name_of(&literal).to_lowercase());
-                    same_name.or_default().push(Literal { path: literal, is_written });
-                }
+                let same_name = self.literals.entry(files::name_of(&literal).to_lowercase());
+                same_name.or_default().push(Literal { path: literal, is_written });
             }
         }
-        used
     }
 
     /// Whether the solver, run by hand, would write this file.
@@ -127,7 +128,8 @@ pub fn disown(problem: &mut Problem, solvers: &[ProgramSpec]) {
     let own = problem.solvers.iter().map(|entry| &entry.spec);
     let judged: Vec<&ProgramSpec> =
         if solvers.is_empty() { own.collect() } else { solvers.iter().collect() };
-    let named: Vec<Named> = judged.into_iter().map(Named::by).collect();
+    let named: Vec<Named> =
+        judged.into_iter().map(|solver| Named::by(solver, &problem.languages)).collect();
     let mut disowned = Vec::new();
     // Where cph holds a source's cases, the folder's one scratch input is any source's.
     let has_cph_cases = problem.cases.iter().any(|case| cph::is_its_case(case));

@@ -145,6 +145,29 @@ fn a_solvers_own_output_is_no_answer() {
 }
 
 #[test]
+fn a_solvers_own_output_is_known_however_its_source_is_reached() {
+    let writes = "open('output.txt', 'w')\n";
+    let large = writes.to_owned() + &"#\n".repeat(1 << 20);
+    for (solver, file, source) in [
+        ("'true a.py'", "a.py", &*large),
+        (r#""true 'my a.py'""#, "my a.py", writes),
+        (r#""sh -c 'true a.py'""#, "a.py", writes),
+        ("'true main.py'", "second.py", writes),
+        ("folder", "folder/src/a.sh", writes),
+        ("--problem p", "p/a.py", writes),
+    ] {
+        let workspace = with_sources(&[]);
+        workspace.write(file, source).write("main.py", "import sys, second");
+        let home = if solver.starts_with("--") { "p/" } else { "" };
+        if !home.is_empty() {
+            workspace.write("p/flipjudge.toml", "solvers = ['true a.py']");
+        }
+        workspace.write(&format!("{home}input.txt"), "1").write(&format!("{home}output.txt"), "");
+        workspace.run(&format!("run {solver}")).exits(2).says("a solver writes it");
+    }
+}
+
+#[test]
 fn an_answer_that_no_solver_writes_is_kept() {
     let workspace = with_sources(&[]);
     let source = "// diff - 1.out\nread(\"expected.txt\");\nfreopen(\"paint.out\", \"w\", stdout);";
