@@ -22,7 +22,7 @@ use super::tool::{Tool, Tools};
 use super::{contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
-use crate::model::{At, Error, Hasher, Limits, Result, lock, units};
+use crate::model::{At, Error, Hasher, Limits, Result, lock};
 
 pub struct Builder {
     languages: Languages,
@@ -359,8 +359,11 @@ fn complete(program: &mut Program, spec: &ProgramSpec, profile: Profile, limits:
     let mut digest = Hasher::default();
     digest.add(program.digest.to_le_bytes());
     for path in named.chain(own).chain(imports.iter().map(PathBuf::as_path)) {
-        if path.is_file() {
-            digest.add(files::read(path, 16 * units::MIB).unwrap_or_default());
+        if let Ok(about) = path.metadata()
+            && about.is_file()
+        {
+            let size = about.len().to_le_bytes();
+            digest.add(files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_else(|_| size.into()));
         }
     }
     program.digest = digest.value();
