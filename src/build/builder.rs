@@ -69,7 +69,7 @@ impl Builder {
 
     fn cache_for(&self, source: &Path) -> Cache {
         match self.temporary_folders.iter().find(|folder| source.starts_with(folder)) {
-            Some(folder) => Cache::at(files::parent(folder).join("builds")),
+            Some(folder) => self.cache.in_folder(files::parent(folder).join("builds")),
             None => self.cache.clone(),
         }
     }

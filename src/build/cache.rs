@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,8 @@ pub struct Cache {
     pub folder: PathBuf,
     max_bytes: u64,
     spared_for: Duration,
+    /// Pruning lists every build, so a command that stores many does it only for the first.
+    pruning: Arc<Once>,
 }
 
 pub struct Entry {
@@ -101,7 +104,17 @@ impl Manifest {
 
 impl Cache {
     pub fn at(folder: PathBuf) -> Self {
-        Self { folder, max_bytes: MAX_BUILD_BYTES, spared_for: MAYBE_IN_USE }
+        Self {
+            folder,
+            max_bytes: MAX_BUILD_BYTES,
+            spared_for: MAYBE_IN_USE,
+            pruning: Arc::new(Once::new()),
+        }
+    }
+
+    /// The same, in another folder.
+    pub fn in_folder(&self, folder: PathBuf) -> Self {
+        Self { folder, ..self.clone() }
     }
 
     /// The cache in the user's cache folder, if that can be written.
@@ -114,8 +127,8 @@ impl Cache {
 
     /// A compile whose header vanishes is done again without it, so none has to be spared.
     pub fn of_headers(&self) -> Self {
-        let folder = self.folder.join(HEADERS);
-        Self { folder, max_bytes: MAX_HEADER_BYTES, spared_for: Duration::ZERO }
+        let usual = Self::at(self.folder.join(HEADERS));
+        Self { max_bytes: MAX_HEADER_BYTES, spared_for: Duration::ZERO, ..usual }
     }
 
     /// Where a build with these inputs goes.
@@ -173,7 +186,7 @@ impl Cache {
             Err(_) if Manifest::of_intact(&folder).is_some() => {}
             moved => moved.at(&folder)?,
         }
-        self.prune();
+        self.pruning.call_once(|| self.prune());
         Ok(Entry { folder, inputs })
     }
 
@@ -232,13 +245,14 @@ mod tests {
     #[test]
     fn the_least_lately_used_go_when_it_is_full() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { max_bytes: 2500, ..Cache::at(folder.path().into()).of_headers() };
+        let open = || Cache { max_bytes: 2500, ..Cache::at(folder.path().into()).of_headers() };
+        let cache = open();
         for (key, hours) in [("a", 2), ("b", 1)] {
             let home = File::open(files::parent(&store(&cache, key).folder)).unwrap();
             home.set_modified(SystemTime::now() - Duration::from_secs(3600 * hours)).unwrap();
         }
         cache.find("a").unwrap();
-        store(&cache, "c");
+        store(&open(), "c");
         assert_eq!(["a", "b", "c"].map(|key| cache.find(key).is_some()), [true, false, true]);
     }
 }
