@@ -24,6 +24,7 @@ pub struct Pair {
 /// Which files are inputs.
 #[derive(Clone, Copy)]
 pub enum Inputs<'a> {
+    /// Just these, whose answers can only lie beside them.
     Only(&'a dyn Fn(&Path) -> bool),
     /// These, and any others that turn out to have an answer.
     AtLeast(&'a dyn Fn(&Path) -> bool),
@@ -108,7 +109,7 @@ fn may_be_input(path: &Path) -> bool {
 pub fn pair(folder: &Path, paths: &[PathBuf], inputs: Inputs) -> Vec<Pair> {
     let (Inputs::Only(is_input) | Inputs::AtLeast(is_input)) = inputs;
     let may_guess = matches!(inputs, Inputs::AtLeast(_));
-    let apart = files_in_answer_folder(folder);
+    let apart = if may_guess { files_in_answer_folder(folder) } else { Vec::new() };
     let namesakes: HashMap<&[u8], &Path> = apart.iter().map(|it| (bytes_of(it), &**it)).collect();
     let answers_here = Answers::among(paths.iter().filter(|path| may_guess || !is_input(path)));
     let answers_apart = Answers::among(apart.iter());

@@ -33,6 +33,14 @@ fn a_legacy_package_shows_each_submission_against_each_group() {
 }
 
 #[test]
+fn a_group_holds_no_answers_to_another() {
+    let workspace = package(&format!("{NEW}type: interactive"));
+    workspace.script("output_validator/run", "exit 42");
+    workspace.write("data/secret/fan-in/1.in", "1").write("data/secret/fan-out/1.in", "2");
+    assert_eq!(workspace.verdicts("run true", 0), "AC AC AC");
+}
+
+#[test]
 fn the_time_limit_is_derived_by_each_versions_rule() {
     for (metadata, limit) in [
         ("", 2000),

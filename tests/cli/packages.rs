@@ -160,6 +160,13 @@ fn a_cms_task_has_its_limits_files_subtasks_and_white_diff() {
 }
 
 #[test]
+fn a_gap_in_a_cms_tasks_numbers_hides_no_test() {
+    let workspace = cms(STREAMS);
+    workspace.write("input/input4.txt", "1").write("output/output4.txt", "2");
+    workspace.refuses("run cat", "input3.txt: is missing");
+}
+
+#[test]
 fn a_cms_checker_gives_shares_under_each_score_type() {
     for (keys, score) in [
         ("total_value: 30", "15"),

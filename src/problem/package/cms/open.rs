@@ -187,7 +187,7 @@ fn read_cases(
     let place = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));
     let count = match (task.n_input, list.tests.len()) {
         (Some(stated), 0) => stated,
-        (None, 0) => (0..).take_while(|&number| place("input", number).is_file()).count(),
+        (None, 0) => count_inputs(root),
         (Some(stated), listed) if stated != listed && task.score_type.is_none() => {
             let cause = format!("n_input is {stated}, and gen/GEN lists {listed} tests");
             return Err(Error::file(root.join(CMS_FILE), cause));
@@ -247,6 +247,15 @@ fn read_cases(
     problem.recipes =
         Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
     Ok(cases)
+}
+
+/// One more than the highest number in `input/`, so that a gap is a missing test and not the end.
+fn count_inputs(root: &Path) -> usize {
+    let number = |path: &PathBuf| {
+        files::name_of(path).strip_prefix("input")?.strip_suffix(".txt")?.parse::<usize>().ok()
+    };
+    let paths = files::list(&root.join("input")).unwrap_or_default();
+    paths.iter().filter_map(number).max().map_or(0, |highest| highest.saturating_add(1))
 }
 
 fn read_scoring(root: &Path, task: &Task, list: &TestList, cases: &[&str]) -> Result<Scoring> {
