@@ -1,45 +1,59 @@
 //! The files that DOMjudge adds to a package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::files;
-use crate::model::{Error, Result, units};
-
-const SETTINGS: &str = "domjudge-problem.ini";
+use crate::model::{Error, Result, text, units};
 
 fn text_of(path: &Path) -> Result<Option<String>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let text = files::settings_text(&files::read(path, units::MIB)?);
-    text.map(Some).map_err(|cause| Error::file(path, cause))
+    let bytes = files::read(path, units::MIB)?;
+    // Only numbers and keys are read, so a name in another encoding does no harm.
+    Ok(Some(String::from_utf8_lossy(&text::clean(&bytes)).replace('\u{a0}', " ")))
 }
 
-fn setting(root: &Path, key: &str) -> Result<Option<String>> {
-    let text = text_of(&root.join(SETTINGS))?.unwrap_or_default();
-    let mut pairs = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
-    let value = pairs.find(|pair| pair.0.trim().eq_ignore_ascii_case(key)).map(|pair| pair.1);
-    let value = value.map(|value| value.trim().trim_matches(['"', '\'']));
-    Ok(value.filter(|value| !value.is_empty()).map(str::to_owned))
+/// `domjudge-problem.ini`, which is empty where there is none.
+pub struct Ini {
+    path: PathBuf,
+    text: String,
 }
 
-pub fn time_limit(root: &Path) -> Result<Option<Duration>> {
-    let own_file = root.join(".timelimit");
-    let (path, text) = match text_of(&own_file)? {
-        Some(text) => (own_file, Some(text)),
-        None => (root.join(SETTINGS), setting(root, "timelimit")?),
-    };
-    text.map(|text| units::parse_time(&text).map_err(|cause| Error::file(path, cause))).transpose()
-}
+impl Ini {
+    pub fn read(root: &Path) -> Result<Self> {
+        let path = root.join("domjudge-problem.ini");
+        Ok(Self { text: text_of(&path)?.unwrap_or_default(), path })
+    }
 
-/// For a package with no output validator: one that is kept on a server can't be run.
-pub fn refuse_outside_validator(root: &Path) -> Result<()> {
-    for key in ["special_compare", "special_run"] {
-        if setting(root, key)?.is_some() {
-            let cause = format!("`{key}` names a program that is not in the package");
-            return Err(Error::file(root.join(SETTINGS), cause));
+    fn get(&self, key: &str) -> Option<&str> {
+        let mut pairs =
+            self.text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
+        let (_, value) = pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
+        Some(value.trim().trim_matches(['"', '\''])).filter(|value| !value.is_empty())
+    }
+
+    /// A `.timelimit` file beside this one wins.
+    pub fn time_limit(&self) -> Result<Option<Duration>> {
+        let parse = |path: &Path, text: &str| {
+            units::parse_time(text).map_err(|cause| Error::file(path, cause))
+        };
+        let own_file = self.path.with_file_name(".timelimit");
+        match text_of(&own_file)? {
+            Some(text) => parse(&own_file, &text).map(Some),
+            None => self.get("timelimit").map(|text| parse(&self.path, text)).transpose(),
         }
     }
-    Ok(())
+
+    /// For a package with no output validator: one that is kept on a server can't be run.
+    pub fn refuse_outside_validator(&self) -> Result<()> {
+        match ["special_compare", "special_run"].into_iter().find(|key| self.get(key).is_some()) {
+            Some(key) => {
+                let cause = format!("`{key}` names a program that is not in the package");
+                Err(Error::file(&self.path, cause))
+            }
+            None => Ok(()),
+        }
+    }
 }

@@ -106,6 +106,7 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
     let objective = metadata.scoring.or(metadata.grading).and_then(|given| given.objective);
     let mut package = Package {
         root,
+        domjudge: domjudge::Ini::read(root)?,
         legacy,
         custom_validator: false,
         interactive: false,
@@ -183,7 +184,7 @@ fn set_limits(
     }
     let resolution = time("time_resolution", keys.time_resolution.unwrap_or(1.0))?;
     match keys.time_limit.map_or_else(
-        || domjudge::time_limit(package.root),
+        || package.domjudge.time_limit(),
         |given| time("time_limit", given).map(Some),
     )? {
         Some(limit) => problem.limits.time = limit,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::package::{Package, is_note};
-use super::{data, domjudge, metadata, scoring, submissions, unsupported};
+use super::{data, metadata, scoring, submissions, unsupported};
 use crate::files;
 use crate::model::{CheckerStyle, Error, PackageNote, Result, text};
 use crate::problem::definition::{InputValidator, Origin};
@@ -66,7 +66,7 @@ fn output_validators(draft: &mut Draft, package: &mut Package) -> Result<()> {
     }
     let refused = |cause: &str| Err(Error::file(package.root.join(KATTIS_FILE), cause));
     match (package.custom_validator || package.interactive, found.len()) {
-        (false, 0) => domjudge::refuse_outside_validator(package.root)?,
+        (false, 0) => package.domjudge.refuse_outside_validator()?,
         (false, _) => draft.problem.notes.push(PackageNote::OutputValidatorsUnused.into()),
         (true, 0) => return refused("asks for an output validator, and the package has none"),
         (true, 1) if package.interactive => draft.interactor = found.pop(),

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::domjudge;
 use crate::build::{ProgramSpec, files_below};
 use crate::files;
 use crate::model::Result;
@@ -11,6 +12,7 @@ use crate::model::Result;
 /// What the parts of the loader need to know about the package.
 pub struct Package<'a> {
     pub root: &'a Path,
+    pub domjudge: domjudge::Ini,
     pub legacy: bool,
     pub custom_validator: bool,
     pub interactive: bool,
