@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::definition::{CaseSource, InputValidator, Origin, Problem, Validation};
 use super::group_rule::{self, GroupRule};
-use super::markers::SETTINGS_FILE;
+use super::naming::SETTINGS_FILE;
 use crate::build::ProgramSpec;
 use crate::model::score::Marking;
 use crate::model::{

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::config;
 use super::definition::Problem;
 use super::draft::Draft;
-use super::markers::SETTINGS_FILE;
+use super::naming::SETTINGS_FILE;
 use crate::files;
 use crate::model::{ProblemNote, Result};
 

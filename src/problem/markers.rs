@@ -1,33 +1,54 @@
 //! The files that make a folder a problem with settings of its own.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
-pub const SETTINGS_FILE: &str = "flipjudge.toml";
-pub const KATTIS_FILE: &str = "problem.yaml";
-pub const POLYGON_FILE: &str = "problem.xml";
-pub const CMS_FILE: &str = "task.yaml";
-/// Formats that are known and not supported, each with its file.
-pub const UNSUPPORTED: [(&str, &str); 6] = [
-    ("info.toml", "Library Checker"),
-    ("problem.conf", "UOJ"),
-    ("init.yml", "DMOJ"),
-    ("subtasks.json", "TPS"),
-    ("problem.rbx.yml", "rbx"),
-    ("task.yaml.orig", "task-maker"),
-];
-pub const PROBLEM_FILES: [&str; 10] = [
-    SETTINGS_FILE,
-    KATTIS_FILE,
-    POLYGON_FILE,
-    CMS_FILE,
-    UNSUPPORTED[0].0,
-    UNSUPPORTED[1].0,
-    UNSUPPORTED[2].0,
-    UNSUPPORTED[3].0,
-    UNSUPPORTED[4].0,
-    UNSUPPORTED[5].0,
-];
+use super::discover::Listing;
+use super::naming::{self, SETTINGS_FILE};
+use super::package;
+use crate::files;
+use crate::model::text::some_of;
+use crate::model::{Error, Result};
+
+fn names() -> impl Iterator<Item = &'static str> {
+    [SETTINGS_FILE].into_iter().chain(package::marker_files())
+}
+
+pub fn is_marker(name: &OsStr) -> bool {
+    names().any(|marker| marker == name)
+}
 
 pub fn has_settings(folder: &Path) -> bool {
-    PROBLEM_FILES.iter().any(|name| folder.join(name).exists())
+    names().any(|name| folder.join(name).exists())
+}
+
+/// The problem with settings of its own that a folder holds, if it holds one and no other cases.
+/// Judged as plain cases, such a problem would lose its checker and limits.
+pub fn problem_below(listing: &Listing) -> Result<Option<PathBuf>> {
+    let Listing { root, folders } = listing;
+    let marked: BTreeSet<&Path> = (folders.iter())
+        .filter(|(folder, names)| folder != root && names.iter().any(|name| is_marker(name)))
+        .map(|(folder, _)| folder.as_path())
+        .collect();
+    let is_in_problem = |folder: &Path| folder.ancestors().any(|above| marked.contains(above));
+    let outermost: Vec<&Path> =
+        marked.iter().copied().filter(|folder| !is_in_problem(files::parent(folder))).collect();
+    let has_loose_cases = || {
+        folders.iter().filter(|(folder, _)| !is_in_problem(folder)).any(|(folder, names)| {
+            names.iter().any(|name| naming::is_plainly_input(&folder.join(name)))
+        })
+    };
+    match outermost[..] {
+        [] => Ok(None),
+        [one] if !has_settings(root) && !has_loose_cases() => Ok(Some(one.to_owned())),
+        _ => {
+            let shown = |folder: &&Path| files::shown(folder.strip_prefix(root).unwrap_or(folder));
+            let cause = format!(
+                "holds folders with settings of their own: {}; give one of them as --problem",
+                some_of(outermost.iter().map(shown))
+            );
+            Err(Error::file(root, cause))
+        }
+    }
 }

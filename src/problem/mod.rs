@@ -1,13 +1,13 @@
 //! Loaders. Each fills in a `Draft`, which becomes a `Problem` that nothing changes afterwards.
 
 mod archive;
+mod cases;
 mod claims;
 mod config;
 mod cph;
 mod definition;
 mod discover;
 mod draft;
-
 mod group_rule;
 mod groups;
 mod inherit;
@@ -22,13 +22,12 @@ pub mod recipes;
 mod select;
 
 pub use archive::{Unpacked, is_zip};
+pub use cases::make_names_unique;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use config::apply as apply_settings;
 pub use definition::*;
-pub use discover::make_names_unique;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use draft::Draft;
 pub use draft::{CheckerChoice, Settings};
-pub use markers::SETTINGS_FILE;
-pub use naming::KEPT_SUFFIXES;
+pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE};
 pub use select::Choice;

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::model::text::is_number;
 
+pub const SETTINGS_FILE: &str = "flipjudge.toml";
+
 /// Where findings are saved, below the current folder.
 pub const SAVED_FOLDER: &str = "flipjudge-cases";
 

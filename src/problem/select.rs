@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
 use super::definition::{CaseSource, Entry, Origin, Problem};
-use super::discover::{has_cases, problem_below};
+use super::discover::{Listing, has_cases};
 use super::draft::{CheckerChoice, Draft, Settings};
-use super::markers::{self, SETTINGS_FILE};
+use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
-use super::{config, inherit, naming, own_output, package, pairing};
+use super::{config, inherit, markers, own_output, package, pairing};
 use crate::build::{Languages, ProgramSpec};
 use crate::model::{BuiltInProblem, Case, Error, Result, suggestion};
 use crate::{built_in, files};
@@ -186,7 +186,7 @@ impl Choice {
     }
 
     fn open_path(&self, draft: &mut Draft, path: &Path) -> Result<()> {
-        let is_settings = markers::PROBLEM_FILES.contains(&&*files::name_of(path));
+        let is_settings = path.file_name().is_some_and(markers::is_marker);
         let (folder, name) = if archive::is_zip(path) {
             let root = draft.problem.unpack(path)?;
             (root, path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
@@ -226,22 +226,21 @@ impl Choice {
             false => None,
         };
         let takes_all = listed.is_none() && !draft.problem.is_package();
-        if takes_all
-            && (self.cases.is_empty() || !settings.exists())
-            && let Some(inner) = problem_below(folder)?
-        {
-            draft.problem.name = folder_name(&inner);
-            if !settings.exists() {
+        if takes_all && (self.cases.is_empty() || !settings.exists()) {
+            let listing = Listing::of(folder, true)?;
+            if let Some(inner) = markers::problem_below(&listing)? {
+                draft.problem.name = folder_name(&inner);
+                // It may be a package, which takes none of the user's defaults.
                 (draft.problem.limits, draft.comparison) = before_defaults;
+                return self.open_folder(draft, &inner);
+            } else if self.cases.is_empty() {
+                draft.problem.add_folder(&listing);
             }
-            return self.open_folder(draft, &inner);
+        } else if let Some(paths) = listed
+            && self.cases.is_empty()
+        {
+            draft.problem.replace_cases(paths.iter().map(|path| folder.join(path)))?;
         }
-        match listed {
-            _ if !self.cases.is_empty() => Ok(()),
-            Some(paths) => draft.problem.replace_cases(paths.iter().map(|path| folder.join(path))),
-            None if takes_all => draft.problem.add_folder(folder, true),
-            None => Ok(()),
-        }?;
         Ok(takes_all && self.cases.is_empty())
     }
 }

@@ -9,24 +9,44 @@ mod yaml;
 use std::path::Path;
 
 use super::draft::Draft;
-use super::markers::{CMS_FILE, KATTIS_FILE, POLYGON_FILE, SETTINGS_FILE, UNSUPPORTED};
+use super::naming::SETTINGS_FILE;
 use crate::model::{PackageNote, Result};
+
+enum Format {
+    Supported(fn(&mut Draft, &Path) -> Result<()>),
+    /// With its name.
+    Unsupported(&'static str),
+}
+use Format::{Supported, Unsupported};
+
+/// Each format, by the file that marks it. Of several in one folder, the first wins.
+const FORMATS: &[(&str, Format)] = &[
+    (kattis::FILE, Supported(kattis::open)),
+    (polygon::FILE, Supported(polygon::open)),
+    (cms::FILE, Supported(cms::open)),
+    ("info.toml", Unsupported("Library Checker")),
+    ("problem.conf", Unsupported("UOJ")),
+    ("init.yml", Unsupported("DMOJ")),
+    ("subtasks.json", Unsupported("TPS")),
+    ("problem.rbx.yml", Unsupported("rbx")),
+    ("task.yaml.orig", Unsupported("task-maker")),
+];
+
+/// The names of the files that make a folder a package.
+pub fn marker_files() -> impl Iterator<Item = &'static str> {
+    FORMATS.iter().map(|(file, _)| *file)
+}
 
 /// Loads the package that `folder` is, if it is one.
 pub fn open(draft: &mut Draft, folder: &Path) -> Result<()> {
     let has = |name: &str| folder.join(name).exists();
-    if has(KATTIS_FILE) {
-        return kattis::open(draft, folder);
-    } else if has(POLYGON_FILE) {
-        return polygon::open(draft, folder);
-    } else if has(CMS_FILE) {
-        return cms::open(draft, folder);
-    }
-    // With settings of their own, users have said what the rules are.
-    if let Some((file, format)) = UNSUPPORTED.into_iter().find(|(file, _)| has(file))
-        && !has(SETTINGS_FILE)
-    {
-        draft.problem.notes.push(PackageNote::UnsupportedFormat { file, format }.into());
+    match FORMATS.iter().find(|(file, _)| has(file)) {
+        Some((_, Supported(open))) => open(draft, folder)?,
+        // With settings of their own, users have said what the rules are.
+        Some(&(file, Unsupported(format))) if !has(SETTINGS_FILE) => {
+            draft.problem.notes.push(PackageNote::UnsupportedFormat { file, format }.into());
+        }
+        _ => {}
     }
     Ok(())
 }

@@ -4,4 +4,4 @@ mod open;
 mod scoring;
 mod test_list;
 
-pub use open::open;
+pub use open::{FILE, open};

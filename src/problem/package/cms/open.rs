@@ -16,10 +16,10 @@ use crate::model::{
 };
 use crate::problem::definition::{Entry, Origin, Problem};
 use crate::problem::draft::Draft;
-use crate::problem::markers::CMS_FILE;
 use crate::problem::package::yaml::{self, Others};
 use crate::problem::recipes::{Generation, Recipe, Recipes};
 
+pub const FILE: &str = "task.yaml";
 const MAX_TESTS: usize = 100_000;
 const KEYS: [&str; 7] = [
     "time_limit",
@@ -59,13 +59,10 @@ fn usual_output() -> Option<String> {
 }
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
-    let path = root.join(CMS_FILE);
+    let path = root.join(FILE);
     let has_folders = ["input", "gen", "sol"].iter().any(|name| root.join(name).is_dir());
     if !has_folders {
-        draft
-            .problem
-            .notes
-            .push(PackageNote::UnknownFormat { file: CMS_FILE, format: "CMS" }.into());
+        draft.problem.notes.push(PackageNote::UnknownFormat { file: FILE, format: "CMS" }.into());
         return Ok(());
     }
     let task: Task = yaml::read(&path)?;
@@ -124,7 +121,7 @@ fn refuse_other_task_types(root: &Path, task: &Task) -> Result<()> {
     if !task.output_only.as_ref().is_none_or(is_off)
         || task.others.contains_key("output_only_testcases")
     {
-        return refuse(&root.join(CMS_FILE), "output-only tasks");
+        return refuse(&root.join(FILE), "output-only tasks");
     }
     let managers = ["check/manager", "cor/manager", "check/controller", "check/interactor"];
     if let Some(path) = files_named(root, &managers)?.first() {
@@ -190,7 +187,7 @@ fn read_cases(
         (None, 0) => count_inputs(root),
         (Some(stated), listed) if stated != listed && task.score_type.is_none() => {
             let cause = format!("n_input is {stated}, and gen/GEN lists {listed} tests");
-            return Err(Error::file(root.join(CMS_FILE), cause));
+            return Err(Error::file(root.join(FILE), cause));
         }
         (stated, listed) => stated.unwrap_or(listed),
     };
@@ -202,7 +199,7 @@ fn read_cases(
             "a task needs from 1 to {} tests, from input/input0.txt on",
             units::count(MAX_TESTS)
         );
-        return Err(Error::file(root.join(CMS_FILE), cause));
+        return Err(Error::file(root.join(FILE), cause));
     }
     let generator = program(problem, root, &["gen/generator", "gen/generatore"])?;
     let (mut cases, mut recipes) = (Vec::new(), Vec::new());
@@ -262,10 +259,10 @@ fn read_scoring(root: &Path, task: &Task, list: &TestList, cases: &[&str]) -> Re
     let total = task.total_value.unwrap_or(100.0);
     match (&task.score_type, &task.score_type_parameters) {
         (Some(kind), Some(parameters)) => scoring::of_score_type(kind, parameters, cases)
-            .map_err(|cause| Error::file(root.join(CMS_FILE), cause)),
+            .map_err(|cause| Error::file(root.join(FILE), cause)),
         _ if !list.subtasks.is_empty() => scoring::of_subtasks(&list.subtasks, cases)
             .map_err(|cause| Error::file(root.join("gen/GEN"), cause)),
         _ if (0.0..1e9).contains(&total) => Ok(scoring::by_case(cases, total / cases.len() as f64)),
-        _ => Err(Error::file(root.join(CMS_FILE), "`total_value` is no number of points")),
+        _ => Err(Error::file(root.join(FILE), "`total_value` is no number of points")),
     }
 }

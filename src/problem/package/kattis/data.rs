@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::package::Package;
+use super::package::{FILE, Package};
 use super::scoring;
 use crate::files;
 use crate::model::score::Marking;
@@ -15,9 +15,9 @@ use crate::model::{
     text,
 };
 use crate::problem::definition::Problem;
-use crate::problem::discover;
-use crate::problem::markers::KATTIS_FILE;
+use crate::problem::discover::{self, Listing};
 use crate::problem::package::yaml::{self, Others, Words};
+use crate::problem::pairing::Inputs;
 
 /// What `testdata.yaml`, `test_group.yaml` or `CASE.yaml` says.
 #[derive(Clone, Default, Deserialize)]
@@ -62,13 +62,13 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
     let data = package.root.join("data");
     let top = Settings::default();
     let options =
-        top.options(package).map_err(|cause| Error::file(package.root.join(KATTIS_FILE), cause))?;
+        top.options(package).map_err(|cause| Error::file(package.root.join(FILE), cause))?;
     let groups = HashMap::from([(package.root.to_owned(), (top, options))]);
     let mut reader = Reader { package, notes: &mut problem.notes, groups };
     let mut unused = Vec::new();
     for group in ["sample", "secret"].into_iter().filter(|group| data.join(group).is_dir()) {
-        let found =
-            discover::in_folder(&data.join(group), true, |path| files::extension(path) == "in")?;
+        let is_input = |path: &Path| files::extension(path) == "in";
+        let found = Listing::of(&data.join(group), true)?.cases(Inputs::Only(&is_input));
         for mut case in found.cases {
             let Data::File(input) = &case.input else { continue };
             if !package.admits(input) {

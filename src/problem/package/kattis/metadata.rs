@@ -5,11 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::domjudge;
-use super::package::Package;
+use super::package::{FILE, Package};
 use crate::model::units::{self, MIB};
 use crate::model::{Error, Limits, PackageNote, Result};
 use crate::problem::definition::{Problem, TimeRule};
-use crate::problem::markers::KATTIS_FILE;
 use crate::problem::package::yaml::{self, Others, Words};
 
 #[derive(Default, Deserialize)]
@@ -86,7 +85,7 @@ const UNENFORCED_LIMITS: [&str; 4] =
     ["code", "compilation_time", "compilation_memory", "validation_passes"];
 
 pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
-    let path = root.join(KATTIS_FILE);
+    let path = root.join(FILE);
     let bad = |cause: String| Error::file(&path, cause);
     let metadata: Metadata = yaml::read(&path)?;
     yaml::check_keys(&path, &metadata.others, &KEYS, &HARMLESS_KEYS, &mut problem.notes)?;

@@ -10,3 +10,4 @@ mod submissions;
 mod unsupported;
 
 pub use open::open;
+pub use package::FILE;

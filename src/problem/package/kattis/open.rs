@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::package::{Package, is_note};
+use super::package::{FILE, Package, is_note};
 use super::{data, metadata, scoring, submissions, unsupported};
 use crate::files;
 use crate::model::{CheckerStyle, Error, PackageNote, Result, text};
 use crate::problem::definition::{InputValidator, Origin};
 use crate::problem::draft::Draft;
-use crate::problem::markers::KATTIS_FILE;
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     (draft.problem.origin, draft.style) = (Origin::Package, CheckerStyle::Kattis);
@@ -64,7 +63,7 @@ fn output_validators(draft: &mut Draft, package: &mut Package) -> Result<()> {
     if !package.legacy {
         package.custom_validator |= !found.is_empty();
     }
-    let refused = |cause: &str| Err(Error::file(package.root.join(KATTIS_FILE), cause));
+    let refused = |cause: &str| Err(Error::file(package.root.join(FILE), cause));
     match (package.custom_validator || package.interactive, found.len()) {
         (false, 0) => package.domjudge.refuse_outside_validator()?,
         (false, _) => draft.problem.notes.push(PackageNote::OutputValidatorsUnused.into()),

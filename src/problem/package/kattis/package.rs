@@ -9,6 +9,8 @@ use crate::build::{ProgramSpec, files_below};
 use crate::files;
 use crate::model::Result;
 
+pub const FILE: &str = "problem.yaml";
+
 /// What the parts of the loader need to know about the package.
 pub struct Package<'a> {
     pub root: &'a Path,

@@ -7,7 +7,8 @@ use roxmltree::Node;
 
 use crate::files;
 use crate::model::{Error, Result};
-use crate::problem::markers::POLYGON_FILE;
+
+pub const FILE: &str = "problem.xml";
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
@@ -45,7 +46,7 @@ impl<'a> Element<'a> {
     pub fn error(self, cause: impl Display) -> Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
         let name = self.node.tag_name().name();
-        Error::file(self.root.join(POLYGON_FILE), format!("line {line}: <{name}> {cause}"))
+        Error::file(self.root.join(FILE), format!("line {line}: <{name}> {cause}"))
     }
 
     /// `text` is its own, or an attribute's.

@@ -6,4 +6,5 @@ mod programs;
 mod scoring;
 mod testset;
 
+pub use descriptor::FILE;
 pub use open::open;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::descriptor::Element;
+use super::descriptor::{Element, FILE};
 use super::programs::{self, Resources};
 use super::scoring;
 use super::testset::{self, Tests};
@@ -11,17 +11,16 @@ use crate::files;
 use crate::model::{CheckerStyle, Error, FileIo, PackageNote, Result, text, units};
 use crate::problem::definition::{InputValidator, Origin, Problem};
 use crate::problem::draft::Draft;
-use crate::problem::markers::POLYGON_FILE;
 use crate::problem::package::xml;
 use crate::problem::recipes::Recipes;
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
-    let path = root.join(POLYGON_FILE);
+    let path = root.join(FILE);
     let source = xml::decode(&files::read(&path, xml::LARGEST)?);
     let document = xml::parse(&source).map_err(|cause| Error::file(&path, cause))?;
     let descriptor = Element { node: document.root_element(), root };
     let Some(judging) = descriptor.first("judging") else {
-        let note = PackageNote::UnknownFormat { file: POLYGON_FILE, format: "Polygon" };
+        let note = PackageNote::UnknownFormat { file: FILE, format: "Polygon" };
         draft.problem.notes.push(note.into());
         return Ok(());
     };
