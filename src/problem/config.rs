@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -10,10 +10,12 @@ use toml::{Spanned, Value};
 
 use super::definition::{Entry, Problem};
 use super::draft::{CheckerChoice, Draft, Settings};
+use super::groups;
+use super::toml_value::{strings, unknown_key};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
 use crate::model::{
-    CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, suggestion, text, units,
+    CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, text, units,
 };
 
 const LARGEST: u64 = units::MIB;
@@ -67,15 +69,24 @@ struct Inherited {
 }
 
 /// The file's text, for saying where in it something is wrong.
-struct Source<'a> {
-    path: &'a Path,
+struct Source {
+    path: PathBuf,
     text: String,
 }
 
-impl Source<'_> {
+impl Source {
+    fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let text = files::settings_text(bytes).map_err(|cause| Error::file(path, cause))?;
+        Ok(Self { path: path.to_owned(), text })
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        Self::new(path, &read(path)?)
+    }
+
     fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
         let (line, column) = text::position(self.text.as_bytes(), span.start);
-        Error::file(self.path, format!("line {line}, column {column}: {cause}"))
+        Error::file(&self.path, format!("line {line}, column {column}: {cause}"))
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -98,17 +109,13 @@ impl Source<'_> {
     }
 
     fn one_or_more(&self, value: &Spanned<Value>) -> Result<Vec<String>> {
-        let items =
-            value.get_ref().as_array().map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
-        let texts: Option<Vec<String>> =
-            items.iter().map(|item| item.as_str().map(str::to_owned)).collect();
-        texts
+        strings(value.get_ref())
             .filter(|all| !all.is_empty())
             .ok_or_else(|| self.error(value.span(), "expected a string or a list of strings"))
     }
 
     fn spec(&self, text: &Text) -> Result<ProgramSpec> {
-        ProgramSpec::parse(text.get_ref(), files::parent(self.path))
+        ProgramSpec::parse(text.get_ref(), files::parent(&self.path))
             .map_err(|error| self.error(text.span(), error))
     }
 
@@ -144,22 +151,9 @@ impl Source<'_> {
 fn reworded(message: &str) -> String {
     let mut names = message.split('`').skip(1).step_by(2);
     match names.next().filter(|_| message.starts_with("unknown field")) {
-        Some(key) => match suggestion(key, names.clone()) {
-            hint if hint.is_empty() => format!(
-                "unknown key `{key}`; the keys are {}",
-                names.collect::<Vec<_>>().join(", ")
-            ),
-            hint => format!("unknown key `{key}`{hint}"),
-        },
+        Some(key) => unknown_key(key, &Vec::from_iter(names)),
         None => message.trim_end().replace('\n', "; "),
     }
-}
-
-fn source<'a>(path: &'a Path, bytes: &[u8]) -> Result<Source<'a>> {
-    Ok(Source {
-        path,
-        text: files::settings_text(bytes).map_err(|cause| Error::file(path, cause))?,
-    })
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -168,45 +162,51 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// Takes only the languages from the file at `path`, which belongs to another problem.
 pub fn apply_languages(problem: &mut Problem, path: &Path) -> Result<()> {
-    let source = source(path, &read(path)?)?;
+    let source = Source::read(path)?;
     source.change_languages(problem, source.parse::<Inherited>()?.languages)
 }
 
-/// Takes the languages from a user's own file.
-pub fn apply_user_languages(problem: &mut Problem, path: &Path) -> Result<()> {
-    let source = source(path, &read(path)?)?;
-    source.change_languages(problem, source.parse::<Defaults>()?.languages)
-}
+/// A user's own file, less its languages.
+pub struct UserDefaults(Source, Defaults);
 
-/// Takes the rest of a user's own file.
-pub fn apply_defaults(draft: &mut Draft, path: &Path) -> Result<()> {
-    let source = source(path, &read(path)?)?;
-    let defaults: Defaults = source.parse()?;
-    if let Some(text) = defaults.checker {
-        let no_program =
-            || Err("a default checker must be tokens, lines, exact or float:1e-6".into());
-        let parsed = Comparison::parse(text.get_ref()).unwrap_or_else(no_program);
-        draft.comparison = parsed.map_err(|cause| source.error(text.span(), cause))?;
+impl UserDefaults {
+    /// Gives the problem the file's languages, and keeps the rest, which not every problem takes.
+    pub fn read(problem: &mut Problem, path: &Path) -> Result<Self> {
+        let source = Source::read(path)?;
+        let mut defaults: Defaults = source.parse()?;
+        source.change_languages(problem, std::mem::take(&mut defaults.languages))?;
+        Ok(Self(source, defaults))
     }
-    draft.apply(Settings {
-        time_limit: source.limit(defaults.time_limit, units::parse_time)?,
-        memory_limit: source.limit(defaults.memory_limit, units::parse_size)?,
-        output_limit: source.limit(defaults.output_limit, units::parse_size)?,
-        ignore_case: defaults.ignore_case,
-        ..Settings::default()
-    });
-    Ok(())
+
+    /// Applies the limits and comparison. A problem's own are laid over them afterwards.
+    pub fn apply(self, draft: &mut Draft) -> Result<()> {
+        let Self(source, defaults) = self;
+        if let Some(text) = defaults.checker {
+            let no_program =
+                || Err("a default checker must be tokens, lines, exact or float:1e-6".into());
+            let parsed = Comparison::parse(text.get_ref()).unwrap_or_else(no_program);
+            draft.comparison = parsed.map_err(|cause| source.error(text.span(), cause))?;
+        }
+        draft.apply(Settings {
+            time_limit: source.limit(defaults.time_limit, units::parse_time)?,
+            memory_limit: source.limit(defaults.memory_limit, units::parse_size)?,
+            output_limit: source.limit(defaults.output_limit, units::parse_size)?,
+            ignore_case: defaults.ignore_case,
+            ..Settings::default()
+        });
+        Ok(())
+    }
 }
 
 /// Whether the file sets languages and nothing else.
 pub fn has_only_languages(path: &Path) -> bool {
-    let table = read(path).and_then(|bytes| source(path, &bytes)?.parse::<toml::Table>());
+    let table = Source::read(path).and_then(|source| source.parse::<toml::Table>());
     table.is_ok_and(|table| table.keys().all(|key| key == "languages"))
 }
 
 /// Applies the settings in `bytes`, the file at `path`. Gives the case paths that it lists, if any.
 pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<String>>> {
-    let source = source(path, bytes)?;
+    let source = Source::new(path, bytes)?;
     let config: Config = source.parse()?;
     source.change_languages(&mut draft.problem, config.languages)?;
     let program = |text: &Option<Text>| text.as_ref().map(|text| source.spec(text)).transpose();
@@ -240,9 +240,8 @@ pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<
             output: file_name(&config.output_file)?,
         },
     });
-    if let Some(groups) = &config.groups {
-        super::groups::apply(draft, groups.get_ref())
-            .map_err(|cause| source.error(groups.span(), cause))?;
+    if let Some(table) = &config.groups {
+        groups::apply(draft, table.get_ref()).map_err(|cause| source.error(table.span(), cause))?;
     }
     let problem = &mut draft.problem;
     if let Some(solvers) = &config.solvers {

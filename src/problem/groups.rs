@@ -4,8 +4,9 @@ use toml::Value;
 
 use super::draft::Draft;
 use super::group_rule::GroupRule;
+use super::toml_value::{strings, unknown_key};
+use crate::model::pattern;
 use crate::model::score::Aggregate;
-use crate::model::{pattern, suggestion};
 
 const KEYS: [&str; 5] = ["name", "cases", "points", "scoring", "requires"];
 const MAX_GROUPS: usize = 1000;
@@ -26,20 +27,11 @@ pub fn apply(draft: &mut Draft, groups: &Value) -> Result<(), String> {
 fn rule(group: &Value) -> Result<GroupRule, String> {
     let table = group.as_table().ok_or("expected keys such as `name` and `points`")?;
     if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
-        return Err(match suggestion(key, KEYS) {
-            hint if hint.is_empty() => {
-                format!("unknown key `{key}`; the keys are {}", KEYS.join(", "))
-            }
-            hint => format!("unknown key `{key}`{hint}"),
-        });
+        return Err(unknown_key(key, &KEYS));
     }
     let texts = |key: &str| {
-        let items = table
-            .get(key)
-            .map(|one| one.as_array().map_or(std::slice::from_ref(one), Vec::as_slice));
-        let each = items.unwrap_or_default().iter().map(|item| item.as_str().map(str::to_owned));
-        each.collect::<Option<Vec<_>>>()
-            .ok_or(format!("`{key}` must be a string or a list of strings"))
+        let given = table.get(key).map_or(Some(Vec::new()), strings);
+        given.ok_or(format!("`{key}` must be a string or a list of strings"))
     };
     let name = table.get("name").and_then(Value::as_str).ok_or("it needs a `name`, in quotes")?;
     let points = table.get("points").and_then(|points| points.to_string().parse().ok());

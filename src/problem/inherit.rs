@@ -4,9 +4,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::config;
+use super::config::{self, UserDefaults};
 use super::definition::Problem;
-use super::draft::Draft;
 use super::naming::SETTINGS_FILE;
 use crate::files;
 use crate::model::{ProblemNote, Result};
@@ -15,11 +14,6 @@ use crate::model::{ProblemNote, Result};
 fn user_file() -> Option<PathBuf> {
     Some(files::user_folder("XDG_CONFIG_HOME", ".config")?.join("config.toml"))
         .filter(|path| path.exists())
-}
-
-/// Applies the user's limits and comparison. A problem's own are laid over them afterwards.
-pub fn user_defaults(draft: &mut Draft) -> Result<()> {
-    user_file().map_or(Ok(()), |path| config::apply_defaults(draft, &path))
 }
 
 /// A language is a command to run, so a file that somebody else left in `/tmp` must not set one.
@@ -31,18 +25,21 @@ fn is_trusted(path: &Path) -> bool {
 }
 
 /// Takes the user's languages, then those of each folder from the root down to the current one,
-/// and then those of the other folders above `problem_folder`.
-pub fn languages(problem: &mut Problem, problem_folder: Option<&Path>) -> Result<()> {
-    if let Some(path) = user_file() {
-        config::apply_user_languages(problem, &path)?;
-    }
+/// and then those of the other folders above `problem_folder`. Gives the rest of the user's
+/// settings.
+pub fn languages(
+    problem: &mut Problem,
+    problem_folder: Option<&Path>,
+) -> Result<Option<UserDefaults>> {
+    let defaults = user_file().map(|path| UserDefaults::read(problem, &path)).transpose()?;
     let current = Path::new(".").canonicalize().unwrap_or_default();
     take_from(problem, current.ancestors().skip(1))?;
     if Path::new(SETTINGS_FILE).exists() {
         config::apply_languages(problem, Path::new(SETTINGS_FILE))?;
     }
     let other = problem_folder.and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-    take_from(problem, other.ancestors().skip(1).filter(|folder| !current.starts_with(folder)))
+    take_from(problem, other.ancestors().skip(1).filter(|folder| !current.starts_with(folder)))?;
+    Ok(defaults)
 }
 
 /// `folders` has the innermost first, and that one wins.

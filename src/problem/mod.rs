@@ -20,6 +20,7 @@ pub mod package;
 mod pairing;
 pub mod recipes;
 mod select;
+mod toml_value;
 
 pub use archive::{Unpacked, is_zip};
 pub use cases::make_names_unique;

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
+use super::config::{self, UserDefaults};
 use super::definition::{CaseSource, Entry, Origin, Problem};
 use super::discover::{Listing, has_cases};
 use super::draft::{CheckerChoice, Draft, Settings};
 use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
-use super::{config, inherit, markers, own_output, package, pairing};
+use super::{inherit, markers, own_output, package, pairing};
 use crate::build::{Languages, ProgramSpec};
 use crate::model::{BuiltInProblem, Case, Error, Result, suggestion};
 use crate::{built_in, files};
@@ -135,9 +136,9 @@ impl Choice {
     }
 
     fn open_current_folder(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
-        inherit::languages(&mut draft.problem, None)?;
+        let defaults = inherit::languages(&mut draft.problem, None)?;
         let name = draft.problem.name.clone();
-        let took_all = self.open_folder(draft, Path::new("."))?;
+        let took_all = self.open_folder(draft, Path::new("."), defaults)?;
         if took_all && draft.problem.name == name && !programs.solvers.is_empty() {
             let has_own_folder = programs.home().is_some_and(nearby::has_cases_near);
             // The problem's own limits win over cph's.
@@ -157,8 +158,9 @@ impl Choice {
             || self.settings.generator.is_some()
             || self.settings.input_spec.is_some();
         if makes_cases || !self.solvers.is_empty() {
-            inherit::languages(&mut draft.problem, None)?;
-            inherit::user_defaults(draft)?;
+            if let Some(defaults) = inherit::languages(&mut draft.problem, None)? {
+                defaults.apply(draft)?;
+            }
             if !self.cases.is_empty() {
                 return Ok(());
             }
@@ -209,31 +211,36 @@ impl Choice {
         };
         draft.problem.name = name;
         let is_unpacked = !draft.problem.unpacked.is_empty();
-        inherit::languages(&mut draft.problem, (!is_unpacked).then_some(&folder))?;
-        self.open_folder(draft, &folder).map(drop)
+        let defaults = inherit::languages(&mut draft.problem, (!is_unpacked).then_some(&folder))?;
+        self.open_folder(draft, &folder, defaults).map(drop)
     }
 
     /// Says whether the cases are simply all that lie below the folder.
-    fn open_folder(&self, draft: &mut Draft, folder: &Path) -> Result<bool> {
+    fn open_folder(
+        &self,
+        draft: &mut Draft,
+        folder: &Path,
+        mut defaults: Option<UserDefaults>,
+    ) -> Result<bool> {
         let settings = PathBuf::from(files::shown(&folder.join(SETTINGS_FILE)));
         package::open(draft, folder)?;
-        let before_defaults = (draft.problem.limits, draft.comparison);
-        if !draft.problem.is_package() {
-            inherit::user_defaults(draft)?;
+        if draft.problem.is_package() {
+            defaults = None;
         }
-        let listed = match settings.exists() {
-            true => config::apply(draft, &settings, &config::read(&settings)?)?,
-            false => None,
-        };
+        let mut listed = None;
+        if settings.exists() {
+            defaults.take().map_or(Ok(()), |defaults| defaults.apply(draft))?;
+            listed = config::apply(draft, &settings, &config::read(&settings)?)?;
+        }
         let takes_all = listed.is_none() && !draft.problem.is_package();
         if takes_all && (self.cases.is_empty() || !settings.exists()) {
             let listing = Listing::of(folder, true)?;
             if let Some(inner) = markers::problem_below(&listing)? {
                 draft.problem.name = folder_name(&inner);
-                // It may be a package, which takes none of the user's defaults.
-                (draft.problem.limits, draft.comparison) = before_defaults;
-                return self.open_folder(draft, &inner);
-            } else if self.cases.is_empty() {
+                return self.open_folder(draft, &inner, defaults);
+            }
+            defaults.map_or(Ok(()), |defaults| defaults.apply(draft))?;
+            if self.cases.is_empty() {
                 draft.problem.add_folder(&listing);
             }
         } else if let Some(paths) = listed
@@ -255,7 +262,7 @@ fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origi
         solvers: historical.map(ProgramSpec::built_in).map(Entry::new).collect(),
         ..Problem::default()
     };
-    inherit::languages(&mut draft.problem, None)
+    inherit::languages(&mut draft.problem, None).map(drop)
 }
 
 impl Problem {
@@ -267,7 +274,7 @@ impl Problem {
     /// The table of languages, as the user's and the current folder's settings leave it.
     pub fn local_languages() -> Result<Languages> {
         let mut problem = Self::default();
-        inherit::languages(&mut problem, None).map(|()| problem.languages)
+        inherit::languages(&mut problem, None).map(|_| problem.languages)
     }
 
     /// The error with any unpacked file named by its archive.
