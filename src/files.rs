@@ -150,10 +150,10 @@ pub fn natural(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+fn temporary_beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".flipjudge-").permissions(Permissions::from_mode(0o666));
-    // The draft's own name would only confuse, so the error is reduced to its kind.
+    // The temporary file's name would only confuse, so the error is reduced to its kind.
     let made = builder.tempfile_in(parent(path)).map_err(|error| error.kind().into());
     let mut file = made.at(path)?;
     file.write_all(bytes)
@@ -169,7 +169,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     if !parent(path).is_dir() {
         return Err(Error::file(path, format!("there is no folder {}", parent(path).display())));
     }
-    draft(path, b"").map(drop)
+    temporary_beside(path, b"").map(drop)
 }
 
 /// Fails if `folder` could not be made or written in, and changes nothing.
@@ -189,7 +189,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(&target, bytes).at(path);
     }
-    let new = draft(&target, bytes)?;
+    let new = temporary_beside(&target, bytes)?;
     if let Some(old) = old {
         // Some file systems have no permissions to set.
         let _ =
@@ -201,7 +201,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Writes a whole new file, and the folders above it. `false` if there is a file already.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     fs::create_dir_all(parent(path)).at(parent(path))?;
-    match draft(path, bytes)?.persist_noclobber(path) {
+    match temporary_beside(path, bytes)?.persist_noclobber(path) {
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
         written => written.map(|_| true).map_err(|failed| failed.error).at(path),
     }
@@ -219,7 +219,7 @@ mod tests {
     }
 
     #[test]
-    fn creating_never_overwrites_and_leaves_no_draft() {
+    fn creating_never_overwrites_and_leaves_no_temporary_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
         assert!(create(&path, b"first").unwrap());

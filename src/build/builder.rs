@@ -17,7 +17,7 @@ use super::profile::Profile;
 use super::program::{Built, Program, SourceInfo};
 use super::sources::Sources;
 use super::spec::{ProgramSpec, Target};
-use super::template::Places;
+use super::template::Placeholders;
 use super::tool::{Tool, Tools};
 use super::{contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
@@ -119,7 +119,7 @@ impl Builder {
                 Ok((language, sources)) => {
                     let language = with_flags(language, &spec.flags);
                     let built =
-                        self.of_sources(&language, &sources, profile, limits, cache, dir)?;
+                        self.build_sources(&language, &sources, profile, limits, cache, dir)?;
                     unless_library_is_missing(built, &spec.flags)
                 }
                 Err(unbuilt) => unbuilt,
@@ -152,7 +152,7 @@ impl Builder {
         Ok(program(tool.words))
     }
 
-    fn of_sources(
+    fn build_sources(
         &self,
         language: &Language,
         sources: &Sources,
@@ -176,18 +176,19 @@ impl Builder {
             return Ok(Built::Unavailable(reason));
         }
         contained::allow_tool(language, &mut tool, dir)?;
-        let places = |out| Places { tool: &tool, sources, out, memory: limits.memory };
+        let placeholders = |out| Placeholders { tool: &tool, sources, out, memory: limits.memory };
         for template in [&language.build, &language.run].into_iter().flatten() {
-            match resolved(places(Path::new("/out")).expand(template)?) {
+            match resolved(placeholders(Path::new("/out")).expand(template)?) {
                 Ok(argv) => contained::allow_command(&argv, template, dir),
                 Err(missing) => return Ok(Built::Unavailable(language.needs(&missing))),
             }
         }
-        let entry = match self.compile(language, &places(Path::new("")), cache, dir)? {
+        let entry = match self.compile(language, &placeholders(Path::new("")), cache, dir)? {
             Ok(entry) => entry,
             Err(words) => return Ok(Built::Refused(words)),
         };
-        let run = places(&entry.folder).expand(language.run.as_deref().unwrap_or_default())?;
+        let run =
+            placeholders(&entry.folder).expand(language.run.as_deref().unwrap_or_default())?;
         let main = absolute(&sources.files[0].path).unwrap_or_default();
         let mut digest = Hasher::default();
         digest.add(format!("{:?} {:?} {:?}", tool.flags, language.build, language.run));
@@ -218,11 +219,11 @@ impl Builder {
     fn compile(
         &self,
         language: &Language,
-        places: &Places,
+        placeholders: &Placeholders,
         cache: &Cache,
         dir: &mut BuildDir,
     ) -> Result<Compiled<Entry>> {
-        let Places { tool, sources, .. } = *places;
+        let Placeholders { tool, sources, .. } = *placeholders;
         let mut key = Hasher::default();
         key.add(&tool.identity).add(native::RECIPE.join("\0")).add(env!("CARGO_PKG_VERSION"));
         key.add(format!("{language:?} {:?} {:?}", tool.flags, std::env::current_dir().ok()));
@@ -234,7 +235,9 @@ impl Builder {
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;
             let compiled = match &language.build {
-                Some(template) => by_template(template, &Places { out, ..*places }, dir)?,
+                Some(template) => {
+                    build_by_template(template, &Placeholders { out, ..*placeholders }, dir)?
+                }
                 None if language.is_native() => {
                     let headers = self.temporary_cache.is_none().then(|| self.cache.of_headers());
                     let order_header = &|order| self.note_missed(order);
@@ -310,17 +313,21 @@ fn own_files(sources: &Sources, entry: &Entry) -> Vec<(PathBuf, PathBuf)> {
 }
 
 /// Builds with a language's `build` command.
-fn by_template(template: &str, places: &Places, dir: &mut BuildDir) -> Result<Compiled<Inputs>> {
-    let argv = resolved(places.expand(template)?).unwrap_or_default();
+fn build_by_template(
+    template: &str,
+    placeholders: &Placeholders,
+    dir: &mut BuildDir,
+) -> Result<Compiled<Inputs>> {
+    let argv = resolved(placeholders.expand(template)?).unwrap_or_default();
     let compiled = dir.step(&argv)?;
     let mut inputs = Inputs::default();
     inputs.add_named_by(&argv[1..]);
-    for folder in ["-L", "-I"].into_iter().flat_map(|flag| places.tool.folders_after(flag)) {
+    for folder in ["-L", "-I"].into_iter().flat_map(|flag| placeholders.tool.folders_after(flag)) {
         inputs.add_folder(folder, |path| !files::extension(path).is_empty());
     }
     // A compiler that does not say what it read may have read any source that this one names.
-    let main = &places.sources.files[0];
-    if inputs.add_dependency_lists(places.out).is_empty()
+    let main = &placeholders.sources.files[0];
+    if inputs.add_dependency_lists(placeholders.out).is_empty()
         && template.contains("{out}")
         && main.copy.is_none()
     {

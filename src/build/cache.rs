@@ -27,7 +27,7 @@ const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 const MAX_BUILD_BYTES: u64 = 512 * MIB;
 const MAX_HEADER_BYTES: u64 = 1024 * MIB;
 /// A build that was used this lately may be running, so it stays even if the cache is full.
-const MAYBE_IN_USE: Duration = Duration::from_secs(24 * 3600);
+const KEPT_WHEN_FULL: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone)]
 pub struct Cache {
@@ -107,7 +107,7 @@ impl Cache {
         Self {
             folder,
             max_bytes: MAX_BUILD_BYTES,
-            spared_for: MAYBE_IN_USE,
+            spared_for: KEPT_WHEN_FULL,
             pruning: Arc::new(Once::new()),
         }
     }
@@ -211,7 +211,7 @@ impl Cache {
     }
 }
 
-/// Keys are hexadecimal. So is the start of `flipjudge-…`, a build folder that a crash left behind.
+/// Keys are hexadecimal. So is the `f` of `flipjudge-…`, a build folder that a crash left behind.
 fn is_key_start(c: char) -> bool {
     c.is_ascii_hexdigit()
 }

@@ -54,7 +54,7 @@ pub struct Inputs {
     variables: BTreeMap<String, Option<OsString>>,
     /// When it began, if a file was saved during the build. Then what was built is not
     /// known, and no later run may use it.
-    spoiled: Option<SystemTime>,
+    edited_while_building: Option<SystemTime>,
 }
 
 fn listing(folder: &Path) -> u128 {
@@ -83,7 +83,8 @@ impl Inputs {
 
     /// Watches the files that a command's words name, as in `lib.a`, `@flags` or `--extern a=a.rlib`.
     pub fn add_named_by(&mut self, words: &[OsString]) {
-        let pieces = words.iter().flat_map(|word| word.as_bytes().split(|it| b"=,:@".contains(it)));
+        let pieces =
+            words.iter().flat_map(|word| word.as_bytes().split(|byte| b"=,:@".contains(byte)));
         let paths = pieces.map(|piece| Path::new(OsStr::from_bytes(piece)));
         paths.filter(|path| path.is_file()).for_each(|path| self.add(path));
     }
@@ -100,7 +101,7 @@ impl Inputs {
             // rustc lists the variables that `env!` read.
             for line in String::from_utf8_lossy(&makefile).lines() {
                 if let Some(name) =
-                    line.strip_prefix("# env-dep:").and_then(|it| it.split('=').next())
+                    line.strip_prefix("# env-dep:").and_then(|rest| rest.split('=').next())
                 {
                     self.variables.insert(name.to_owned(), std::env::var_os(name));
                 }
@@ -120,7 +121,7 @@ impl Inputs {
         let during = started..=SystemTime::now();
         let modified = |path: &Path| path.metadata().and_then(|found| found.modified());
         if self.own_files().any(|(path, _)| modified(path).is_ok_and(|at| during.contains(&at))) {
-            self.spoiled = Some(started);
+            self.edited_while_building = Some(started);
         }
     }
 
@@ -133,7 +134,7 @@ impl Inputs {
     }
 
     pub fn are_unchanged(&self) -> bool {
-        self.spoiled.is_none()
+        self.edited_while_building.is_none()
             && self.files.iter().all(|(path, then)| FileState::of(path.as_ref()) == *then)
             && self.listings.iter().all(|(folder, then)| listing(folder.as_ref()) == *then)
             && self.variables.iter().all(|(name, then)| std::env::var_os(name) == *then)

@@ -31,7 +31,9 @@ fn tokens(mut rest: &str) -> Vec<&str> {
         }
         let word_end = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
         let (token, after) = rest.split_at(word_end.max(first.len_utf8()));
-        tokens.extend(Some(token).filter(|_| !first.is_whitespace()));
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
         rest = after;
     }
     tokens

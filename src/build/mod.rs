@@ -1,4 +1,7 @@
 //! From what the user typed, and a profile, to a program that can be run.
+//!
+//! Start at `builder.rs`. For the sandbox, `containment.rs` knows what is hidden from all programs,
+//! `enclosure.rs` what one program may read, and `contained.rs` applies both to a build.
 
 mod builder;
 mod cache;

@@ -73,7 +73,7 @@ impl NativeBuild<'_> {
         }
         files::create(&out.join(MESSAGES), self.sources.restore_names(messages, out).as_bytes())?;
         let homes: Vec<&Path> =
-            self.sources.files.iter().map(|it| files::parent(&it.path)).collect();
+            self.sources.files.iter().map(|source| files::parent(&source.path)).collect();
         headers::watch(&mut inputs, &self.compiler(), self.dialect(), &homes, out, dir)?;
         inputs.add_named_by(&self.tool.flags);
         let linked = self.link(&objects, out, &mut inputs, dir)?;
@@ -197,7 +197,7 @@ pub fn pattern_flag(tool: &Tool, dir: &mut BuildDir) -> Result<Option<OsString>>
 fn write_rest(source: &Source, preamble: &Preamble, object: &Path) -> Result<PathBuf> {
     let name = std::path::absolute(&source.path).unwrap_or_else(|_| source.path.clone());
     let octal: String =
-        name.as_os_str().as_bytes().iter().map(|it| format!("\\{it:03o}")).collect();
+        name.as_os_str().as_bytes().iter().map(|byte| format!("\\{byte:03o}")).collect();
     let marker = format!("#line {} \"{octal}\"\n", preamble.rest_line);
     let path = object.with_extension("rest").join(files::name_of(&source.path));
     files::create(&path, &[marker.as_bytes(), preamble.rest].concat())?;

@@ -68,6 +68,7 @@ impl Program {
         let file = self.source.as_ref().map(|source| source.build_folder.join(MESSAGES));
         file.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default()
     }
+
     /// Whether the user's arguments hold `placeholder`.
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.args.iter().any(|arg| arg.to_string_lossy().contains(placeholder))

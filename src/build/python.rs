@@ -28,9 +28,11 @@ fn imported_names(source: &str) -> Vec<String> {
     for statement in source.split(['\n', ';', ':']) {
         let in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
         let words: Vec<&str> =
-            statement.split(|c| !in_name(c)).filter(|it| !it.is_empty()).collect();
+            statement.split(|c| !in_name(c)).filter(|word| !word.is_empty()).collect();
         match words[..] {
-            ["import", ref modules @ ..] => names.extend(modules.iter().map(|&it| it.to_owned())),
+            ["import", ref modules @ ..] => {
+                names.extend(modules.iter().map(|&module| module.to_owned()))
+            }
             ["from", package, "import", ref members @ ..] => {
                 names.push(package.to_owned());
                 names.extend(members.iter().map(|member| format!("{package}.{member}")));
@@ -44,7 +46,9 @@ fn imported_names(source: &str) -> Vec<String> {
 /// Every file beside `main`, or below it, that it imports or that those do.
 pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
     let (mut found, mut open) = (BTreeSet::new(), vec![main.to_owned()]);
-    while let Some(file) = open.pop().filter(|_| found.len() < MAX_MODULES) {
+    while let Some(file) = open.pop()
+        && found.len() < MAX_MODULES
+    {
         let source = files::read(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
         for name in imported_names(&String::from_utf8_lossy(&source)) {
             let dots = name.len() - name.trim_start_matches('.').len();
@@ -54,7 +58,7 @@ pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
                 place.push(part);
                 let files = [place.with_extension("py"), place.join("__init__.py")];
                 open.extend(
-                    files.into_iter().filter(|it| it.is_file() && found.insert(it.clone())),
+                    files.into_iter().filter(|path| path.is_file() && found.insert(path.clone())),
                 );
             }
         }

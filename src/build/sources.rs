@@ -140,8 +140,10 @@ impl Sources {
         let Some(main) = paths.first() else {
             return Ok(Err(format!("it has no {} source", language.name)));
         };
-        let runs_one_file =
-            [&language.build, &language.run].into_iter().flatten().any(|it| it.contains("{main}"));
+        let runs_one_file = [&language.build, &language.run]
+            .into_iter()
+            .flatten()
+            .any(|command| command.contains("{main}"));
         if paths.len() > 1 && runs_one_file && rank(main) == Some(3) {
             return Ok(Err(
                 "it has several sources, and none is named main or is its entrypoint".into()
@@ -175,8 +177,9 @@ impl Sources {
                 let public = outline.public_type.as_deref().filter(|_| !outline.is_compact);
                 name = Some(format!("{}.java", public.unwrap_or(usual)));
                 let compact = outline.is_compact.then(|| COMPACT_CLASS.to_owned());
-                starts
-                    .extend(compact.into_iter().chain(outline.main_classes).map(|it| (it, index)));
+                starts.extend(
+                    compact.into_iter().chain(outline.main_classes).map(|class| (class, index)),
+                );
                 classes.extend(outline.own_class);
                 bytes = text.into_bytes();
             } else if bytes.contains(&0) || bytes.ends_with(b"\x1a") {
@@ -210,8 +213,8 @@ impl Sources {
             let others = self.files.iter().enumerate().filter(|(other, _)| *other != index);
             matches!(stem, b"__init__" | b"mod")
                 || others
-                    .flat_map(|(_, it)| it.bytes.split(|byte| !in_name(byte)))
-                    .any(|it| it == stem)
+                    .flat_map(|(_, source)| source.bytes.split(|byte| !in_name(byte)))
+                    .any(|word| word == stem)
         };
         let unused: Vec<String> = (0..self.files.len())
             .filter(|&index| index != main && may_start(index) && !is_named(index))

@@ -12,14 +12,14 @@ use crate::model::{Error, Result};
 
 /// What the placeholders of a language's commands stand for.
 #[derive(Clone, Copy)]
-pub struct Places<'a> {
+pub struct Placeholders<'a> {
     pub tool: &'a Tool,
     pub sources: &'a Sources,
     pub out: &'a Path,
     pub memory: u64,
 }
 
-impl Places<'_> {
+impl Placeholders<'_> {
     pub fn expand(&self, command: &str) -> Result<Vec<OsString>> {
         let mut words = Vec::new();
         for word in split(command).map_err(Error::Usage)? {
@@ -27,7 +27,7 @@ impl Places<'_> {
                 "{tool}" => words.extend(self.tool.words.iter().cloned()),
                 "{flags}" => words.extend(self.tool.flags.iter().cloned()),
                 "{sources}" => {
-                    words.extend(self.sources.files.iter().map(|it| it.located(self.out)))
+                    words.extend(self.sources.files.iter().map(|source| source.located(self.out)))
                 }
                 _ => match word.strip_prefix("{tool_folder}/") {
                     Some(name) => words.push(self.beside_the_tool(name)),

@@ -18,7 +18,7 @@ use crate::model::{Error, Result, lock, text};
 pub const SEARCH_PATHS: [&str; 5] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"];
 
-/// Nothing is wrong; or, inside, why the tool can't be used, to follow a program's name.
+/// The inner error says why the tool can't be used, in words that follow a program's name.
 type Usable<T> = Result<std::result::Result<T, String>>;
 
 #[derive(Clone, Debug, Default)]
@@ -94,7 +94,8 @@ impl Tool {
 
     /// Whether where it finds headers depends on the working folder.
     pub fn searches_relatively(&self) -> bool {
-        let is_relative = |list: OsString| std::env::split_paths(&list).any(|it| it.is_relative());
+        let is_relative =
+            |list: OsString| std::env::split_paths(&list).any(|folder| folder.is_relative());
         let flags = ["-I", "-isystem", "-idirafter", "-B"];
         flags.into_iter().flat_map(|flag| self.folders_after(flag)).any(Path::is_relative)
             || SEARCH_PATHS.into_iter().filter_map(std::env::var_os).any(is_relative)

@@ -63,9 +63,10 @@ impl Problem {
         // A pattern such as `tests/*` names the answers too.
         let taken: HashSet<&PathBuf> =
             paths.iter().filter_map(|path| answers.get(&listed(path))).collect();
-        let gists: HashSet<Vec<u8>> = taken.iter().map(|path| naming::gist(path)).collect();
+        let bare_names: HashSet<Vec<u8>> =
+            taken.iter().map(|path| naming::bare_name(path)).collect();
         for path in &paths {
-            let is_spare = naming::is_answer(path) && gists.contains(&naming::gist(path));
+            let is_spare = naming::is_answer(path) && bare_names.contains(&naming::bare_name(path));
             if !taken.contains(&listed(path)) && !is_spare {
                 self.add_cases(path, answers.get(&listed(path)))?;
             }

@@ -116,9 +116,11 @@ impl Claims {
         neighbours.retain(is_source);
         if homes.iter().any(|home| *home != here) {
             let folders = files::list(here).unwrap_or_default().into_iter();
-            neighbours.extend(folders.filter(|it| pairing::files_in(it).iter().any(is_source)));
+            neighbours
+                .extend(folders.filter(|folder| pairing::files_in(folder).iter().any(is_source)));
         }
-        neighbours.retain(|path| helpers.iter().all(|it| files::shown(it) != files::shown(path)));
+        neighbours
+            .retain(|path| helpers.iter().all(|helper| files::shown(helper) != files::shown(path)));
         neighbours.sort_unstable();
 
         let extensions = sources.iter().map(|path| files::extension(path)).collect();
@@ -144,8 +146,9 @@ impl Claims {
     fn claimant_of(&self, case: &Case) -> Option<&str> {
         let name = case.name.to_lowercase();
         let mut best: Option<(&String, &Claimant)> = None;
-        let parts =
-            name.split('/').flat_map(|part| LEADS.iter().filter_map(|it| part.strip_prefix(it)));
+        let parts = name
+            .split('/')
+            .flat_map(|part| LEADS.iter().filter_map(|lead| part.strip_prefix(lead)));
         for part in parts {
             let mut longest: Option<(&String, &Claimant)> = None;
             for (start, rest) in starts(part.trim_start_matches(['_', '-', '.', ' '])) {
@@ -184,7 +187,7 @@ impl Claims {
             claiming.into_iter().filter(|key| is_foreign(key)).collect();
         let (before, mut owners) = (cases.len(), owners.iter());
         cases.retain(|_| {
-            !owners.next().and_then(Option::as_ref).is_some_and(|it| foreign.contains(it))
+            !owners.next().and_then(Option::as_ref).is_some_and(|owner| foreign.contains(owner))
         });
         let names = foreign.iter().map(|key| files::shown(&self.claimants[*key].path));
         let note =

@@ -18,7 +18,7 @@ use crate::model::{
     CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, text, units,
 };
 
-const LARGEST: u64 = units::MIB;
+const MAX_BYTES: u64 = units::MIB;
 
 type Text = Spanned<String>;
 
@@ -124,7 +124,7 @@ impl Source {
         let verdict = |name: &String| {
             let known = [Ac, Wa, Tle, Mle, Ole, Re, Ce]
                 .into_iter()
-                .find(|it| it.to_string().eq_ignore_ascii_case(name));
+                .find(|verdict| verdict.to_string().eq_ignore_ascii_case(name));
             known.ok_or_else(|| {
                 self.error(value.span(), format!("`{name}` is not AC, WA, TLE, MLE, OLE, RE or CE"))
             })
@@ -157,7 +157,7 @@ fn reworded(message: &str) -> String {
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    files::read(path, LARGEST)
+    files::read(path, MAX_BYTES)
 }
 
 /// Takes only the languages from the file at `path`, which belongs to another problem.

@@ -117,7 +117,8 @@ impl Entry {
     /// Whether it is meant to get AC on every case.
     pub fn is_meant_to_pass(&self) -> bool {
         let demands_ac = |expected: &Expectation| {
-            expected.cases.is_none() && expected.permitted.iter().all(|it| !it.is_failure())
+            expected.cases.is_none()
+                && expected.permitted.iter().all(|verdict| !verdict.is_failure())
         };
         self.expected.is_empty() || self.expected.iter().any(demands_ac)
     }

@@ -82,7 +82,7 @@ impl Draft {
         if settings.ignore_case {
             self.comparison.ignore_case = true;
             self.change_options(|options| {
-                options.comparison.iter_mut().for_each(|it| it.ignore_case = true)
+                options.comparison.iter_mut().for_each(|comparison| comparison.ignore_case = true)
             });
         }
         self.style = settings.checker_style.unwrap_or(self.style);
@@ -112,7 +112,9 @@ impl Draft {
             CheckerChoice::Compare(comparison) => {
                 let ignore_case = self.comparison.ignore_case && !self.problem.is_package();
                 self.comparison = Comparison { ignore_case, ..comparison };
-                if let Some(tolerance) = comparison.tolerance.filter(|it| it.relative >= 1.0) {
+                if let Some(tolerance) =
+                    comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0)
+                {
                     self.problem.notes.push(Caveat::HugeTolerance(tolerance.relative).into());
                 }
             }

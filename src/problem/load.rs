@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::definition::Problem;
 use crate::files;
-
 use crate::model::{BuiltInProblem, Case, Data, Error, Hasher, Result, Test, text};
 
 pub struct Loaded {

@@ -1,4 +1,7 @@
 //! Loaders. Each fills in a `Draft`, which becomes a `Problem` that nothing changes afterwards.
+//!
+//! Start at `select.rs`. Cases are found by `naming.rs` (one file), `pairing.rs` (one folder),
+//! `discover.rs` (a tree) and `nearby.rs` (which folders to try).
 
 mod archive;
 mod cases;

@@ -133,7 +133,7 @@ pub fn is_called_output(path: &Path) -> bool {
 
 /// What is left of a name without its words for input and output, punctuation and letter case.
 /// `Input_1.txt` and `1.out` have the same.
-pub fn gist(path: &Path) -> Vec<u8> {
+pub fn bare_name(path: &Path) -> Vec<u8> {
     let name = without_txt(bytes_of(path));
     let mut rest = name.to_ascii_lowercase();
     for found in [INPUT_WORDS, ANSWER_WORDS].into_iter().flat_map(|words| mentions(name, words)) {

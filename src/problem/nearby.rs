@@ -20,7 +20,7 @@ const FOLDER_WORDS: [&str; 5] = ["test", "sample", "case", "example", "data"];
 /// How far below such a folder its first cases may lie.
 const SEARCH_DEPTH: usize = 2;
 /// How many folders are looked into for a mere note.
-const MAX_GLANCES: usize = 50;
+const MAX_FOLDERS_FOR_NOTE: usize = 50;
 
 /// The programs that the command line names, as far as they are the user's files.
 pub struct Programs<'a> {
@@ -66,7 +66,9 @@ fn usual_folders(home: &Path) -> Vec<PathBuf> {
 fn other_folders(home: &Path, solvers: &[&Path]) -> Vec<PathBuf> {
     let is_likely = |folder: &PathBuf| {
         let name = files::name_of(folder).to_lowercase();
-        let is_for = |it: &&Path| it.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(&name));
+        let is_for = |solver: &&Path| {
+            solver.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&name))
+        };
         let mut words = name.split(|c: char| !c.is_alphabetic());
         words.any(|word| FOLDER_WORDS.iter().any(|start| word.starts_with(start)))
             || naming::has_word(folder, INPUT_WORDS)
@@ -95,7 +97,8 @@ impl Programs<'_> {
     /// The nearest folder with settings that the solvers lie in, short of the current folder.
     pub fn enclosing_problem(&self) -> Option<&Path> {
         let current = here().canonicalize().ok()?;
-        let is_apart = |it: &&Path| it.canonicalize().is_ok_and(|real| !current.starts_with(real));
+        let is_apart =
+            |folder: &&Path| folder.canonicalize().is_ok_and(|real| !current.starts_with(real));
         self.home()?.ancestors().take_while(is_apart).find(|folder| markers::has_settings(folder))
     }
 
@@ -134,7 +137,7 @@ impl Programs<'_> {
             }
             if !cases.is_empty() {
                 let prefix = format!("{}/", files::name_of(home));
-                beside.iter_mut().for_each(|it| Arc::make_mut(it).name.insert_str(0, &prefix));
+                beside.iter_mut().for_each(|case| Arc::make_mut(case).name.insert_str(0, &prefix));
             }
         }
         let has_own = !beside.is_empty();
@@ -199,7 +202,8 @@ impl Programs<'_> {
             }
         }
         labels.retain(|label| !label.is_empty());
-        let with_findings = labels.iter().find(|it| has_cases(&problem.saved_folder().join(it)));
+        let with_findings =
+            labels.iter().find(|label| has_cases(&problem.saved_folder().join(label)));
         if let Some(label) = with_findings.or(labels.first().filter(|_| is_one_of_several)) {
             problem.name = format!("{}/{label}", problem.name);
         }
@@ -231,10 +235,11 @@ impl Problem {
         sources.sort_unstable();
         let is_problem = |folder: &PathBuf| markers::has_settings(folder) || has_cases_near(folder);
         let mut problems = subfolders(here());
-        problems.truncate(MAX_GLANCES);
+        problems.truncate(MAX_FOLDERS_FOR_NOTE);
         let problem = self.built_in()?.about().title;
         if has_cases_near(here()) || !sources.is_empty() || !cph::files_in(here()).is_empty() {
-            let solver = sources.first().map_or("SOLVER".into(), |it| quote(&files::shown(it)));
+            let solver =
+                sources.first().map_or("SOLVER".into(), |source| quote(&files::shown(source)));
             return Some(ProblemNote::FolderNotJudged { problem, solver });
         }
         problems.retain(is_problem);

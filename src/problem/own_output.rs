@@ -97,7 +97,7 @@ impl Named {
         // `setIO("paint")` and `TASK ".out"` put a name together.
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let in_parts = || {
-            let has_stem = find(&stem).is_some() && !stem.bytes().all(|it| it.is_ascii_digit());
+            let has_stem = find(&stem).is_some() && !stem.bytes().all(|byte| byte.is_ascii_digit());
             if has_stem { find(&format!(".{}", files::extension(file))) } else { None }
         };
         let Some(literals) = find(&files::name_of(file)).or_else(in_parts) else { return false };
@@ -121,7 +121,7 @@ fn is_editors_pane(answer: &Path) -> bool {
 }
 
 /// Takes from the problem's cases each answer that is a solver's output, and says so.
-pub fn disown(problem: &mut Problem, solvers: &[ProgramSpec]) {
+pub fn discard_answers(problem: &mut Problem, solvers: &[ProgramSpec]) {
     if problem.is_package() || problem.built_in().is_some() {
         return;
     }
@@ -130,7 +130,7 @@ pub fn disown(problem: &mut Problem, solvers: &[ProgramSpec]) {
         if solvers.is_empty() { own.collect() } else { solvers.iter().collect() };
     let named: Vec<Named> =
         judged.into_iter().map(|solver| Named::by(solver, &problem.languages)).collect();
-    let mut disowned = Vec::new();
+    let mut discarded = Vec::new();
     // Where cph holds a source's cases, the folder's one scratch input is any source's.
     let has_cph_cases = problem.cases.iter().any(|case| cph::is_its_case(case));
     let mut scratch = Vec::new();
@@ -138,10 +138,10 @@ pub fn disown(problem: &mut Problem, solvers: &[ProgramSpec]) {
         if let Some(Data::File(answer)) = &case.answer
             && (is_editors_pane(answer) || named.iter().any(|solver| solver.writes(answer)))
         {
-            disowned.push(files::shown(answer));
+            discarded.push(files::shown(answer));
             if has_cph_cases && !naming::has_digit(case.origin()) {
                 scratch.push(files::shown(case.origin()));
-                scratch.extend(disowned.pop());
+                scratch.extend(discarded.pop());
                 return false;
             }
             Arc::make_mut(case).answer = None;
@@ -151,7 +151,7 @@ pub fn disown(problem: &mut Problem, solvers: &[ProgramSpec]) {
     if !scratch.is_empty() {
         problem.notes.push(ProblemNote::SkippedFiles(some_of(scratch.into_iter())).into());
     }
-    if !disowned.is_empty() {
-        problem.notes.push(ProblemNote::OwnOutput(some_of(disowned.into_iter())).into());
+    if !discarded.is_empty() {
+        problem.notes.push(ProblemNote::OwnOutput(some_of(discarded.into_iter())).into());
     }
 }

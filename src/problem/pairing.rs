@@ -48,12 +48,13 @@ fn files_in_answer_folder(folder: &Path) -> Vec<PathBuf> {
     let found = naming::mentions(name, INPUT_WORDS);
     // A folder of one letter is a problem's.
     let words = ANSWER_WORDS.iter().filter(|(word, _)| word.len() > 1);
-    let mut others = found.iter().filter(|it| it.is_apart && it.word.len() > 1).flat_map(|found| {
-        let words = words.clone().flat_map(|(word, _)| spellings(word));
-        words.map(|word| {
-            folder.with_file_name(OsStr::from_bytes(&found.replaced(name, word.as_bytes())))
-        })
-    });
+    let mut others =
+        found.iter().filter(|found| found.is_apart && found.word.len() > 1).flat_map(|found| {
+            let words = words.clone().flat_map(|(word, _)| spellings(word));
+            words.map(|word| {
+                folder.with_file_name(OsStr::from_bytes(&found.replaced(name, word.as_bytes())))
+            })
+        });
     others.find(|other| other.is_dir()).map(|other| files_in(&other)).unwrap_or_default()
 }
 
@@ -110,7 +111,8 @@ pub fn pair(folder: &Path, paths: &[PathBuf], inputs: Inputs) -> Vec<Pair> {
     let (Inputs::Only(is_input) | Inputs::AtLeast(is_input)) = inputs;
     let may_guess = matches!(inputs, Inputs::AtLeast(_));
     let apart = if may_guess { files_in_answer_folder(folder) } else { Vec::new() };
-    let namesakes: HashMap<&[u8], &Path> = apart.iter().map(|it| (bytes_of(it), &**it)).collect();
+    let namesakes: HashMap<&[u8], &Path> =
+        apart.iter().map(|path| (bytes_of(path), &**path)).collect();
     let answers_here = Answers::among(paths.iter().filter(|path| may_guess || !is_input(path)));
     let answers_apart = Answers::among(apart.iter());
 
@@ -143,7 +145,7 @@ pub fn pair(folder: &Path, paths: &[PathBuf], inputs: Inputs) -> Vec<Pair> {
     pairs
 }
 
-/// Pairs files that have the same gist, where only one input has it.
+/// Pairs files that have the same bare name, where only one input has it.
 fn pair_leftovers<'a>(
     pairs: &mut Vec<Pair>,
     others: &mut Vec<&PathBuf>,
@@ -157,24 +159,25 @@ fn pair_leftovers<'a>(
     if free.is_empty() {
         return;
     }
-    // Of two with one gist, the later stays.
+    // Of two with one bare name, the later stays.
     free.sort_by_cached_key(|&path| (!naming::is_called_output(path), path));
-    let mut free: HashMap<_, _> = free.into_iter().map(|path| (naming::gist(path), path)).collect();
+    let mut free: HashMap<_, _> =
+        free.into_iter().map(|path| (naming::bare_name(path), path)).collect();
     others.retain(|path| naming::has_word(path, INPUT_WORDS) || naming::has_digit(path));
     let known = pairs.iter().map(|pair| &pair.input);
     let mut seen = HashSet::new();
     for input in known.chain(others.iter().copied()) {
-        if !naming::has_word(input, ANSWER_WORDS) && !seen.insert(naming::gist(input)) {
-            free.remove(&naming::gist(input));
+        if !naming::has_word(input, ANSWER_WORDS) && !seen.insert(naming::bare_name(input)) {
+            free.remove(&naming::bare_name(input));
         }
     }
     for pair in pairs.iter_mut().filter(|pair| pair.answer.is_none()) {
         pair.answer = free
-            .get(&naming::gist(&pair.input))
-            .filter(|it| ***it != pair.input)
-            .map(|&it| it.clone());
+            .get(&naming::bare_name(&pair.input))
+            .filter(|answer| ***answer != pair.input)
+            .map(|&answer| answer.clone());
     }
-    others.retain(|&input| match free.get(&naming::gist(input)) {
+    others.retain(|&input| match free.get(&naming::bare_name(input)) {
         Some(&answer) if !naming::is_program(input) => {
             pairs.push(Pair { input: input.clone(), answer: Some(answer.clone()) });
             false

@@ -72,7 +72,7 @@ impl Choice {
         let problem = Problem { name: folder_name(Path::new(".")), ..Problem::default() };
         let mut draft = Draft { problem, ..Draft::default() };
         let loaded = self.load(&mut draft, &self.programs(trusts_solvers));
-        own_output::disown(&mut draft.problem, &self.solvers);
+        own_output::discard_answers(&mut draft.problem, &self.solvers);
         draft.problem.verbatim = self.verbatim;
         draft.apply(std::mem::take(&mut self.settings));
         let (problem, finished) = draft.finish();
@@ -103,7 +103,7 @@ impl Choice {
     fn load(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
         let here = Path::new(".");
         let of_a_solver =
-            self.solvers.iter().find_map(|it| built_in::problem_of(it.as_built_in()?));
+            self.solvers.iter().find_map(|solver| built_in::problem_of(solver.as_built_in()?));
         match &self.problem {
             Some(path) => match path.to_str().and_then(built_in::problem) {
                 Some(named) => open_built_in(draft, named, Origin::BuiltIn(named))?,
@@ -203,7 +203,10 @@ impl Choice {
             ));
         } else {
             return Err(
-                match suggestion(&path.to_string_lossy(), built_in::ALL.map(|it| it.about().name)) {
+                match suggestion(
+                    &path.to_string_lossy(),
+                    built_in::ALL.map(|problem| problem.about().name),
+                ) {
                     hint if hint.is_empty() => files::missing(path),
                     hint => Error::file(path, format!("no such file or folder{hint}")),
                 },
@@ -253,7 +256,8 @@ impl Choice {
 }
 
 fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origin) -> Result<()> {
-    let historical = built_in.solvers().into_iter().filter(|it| it.historical_ms().is_some());
+    let historical =
+        built_in.solvers().into_iter().filter(|solver| solver.historical_ms().is_some());
     draft.problem = Problem {
         name: built_in.about().name.into(),
         origin,

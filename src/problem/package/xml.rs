@@ -4,7 +4,7 @@ use roxmltree::{Document, ParsingOptions};
 
 use crate::model::{text, units};
 
-pub const LARGEST: u64 = 8 * units::MIB;
+pub const MAX_BYTES: u64 = 8 * units::MIB;
 pub const MAX_DEPTH: usize = 32;
 const MAX_NODES: u32 = 200_000;
 const MAX_ATTRIBUTES: usize = 64;

@@ -10,18 +10,18 @@ use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess
 use crate::files;
 use crate::model::{Error, Note, PackageNote, Result, nearest, text, units};
 
-const LARGEST: u64 = units::MIB;
+const MAX_BYTES: u64 = units::MIB;
 const MAX_DEPTH: usize = 32;
 /// Counted after aliases are expanded.
 const MAX_NODES: usize = 100_000;
 /// No longer key is a misspelling of a known one.
-const LONGEST_SLIP: usize = 40;
+const MAX_TYPO_BYTES: usize = 40;
 /// Each case may have a file of its own, so only the first few with unknown keys get a note.
 const MAX_NOTES: usize = 5;
 
 /// An empty file is the default value.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let text = files::settings_text(&files::read(path, LARGEST)?)
+    let text = files::settings_text(&files::read(path, MAX_BYTES)?)
         .map_err(|cause| Error::file(path, cause))?;
     let options = serde_saphyr::options! {
         with_snippet: false,
@@ -38,20 +38,20 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
 /// The keys of a map that its struct has no field for.
 pub type Others = BTreeMap<String, IgnoredAny>;
 
-/// A key that looks like a slip for one in `matter` is an error, since ignoring it would change
+/// A key that looks like a typo for one in `significant` is an error, since ignoring it would change
 /// verdicts. Any other that is not in `harmless` gets a note: real packages have their own keys.
 pub fn check_keys(
     path: &Path,
     others: &Others,
-    matter: &[&str],
+    significant: &[&str],
     harmless: &[&str],
     notes: &mut Vec<Note>,
 ) -> Result<()> {
-    let is_known = |key: &str| harmless.contains(&key) || matter.contains(&key);
+    let is_known = |key: &str| harmless.contains(&key) || significant.contains(&key);
     let unknown: Vec<&String> = others.keys().filter(|key| !is_known(key)).collect();
-    for key in unknown.iter().filter(|key| key.len() <= LONGEST_SLIP) {
-        if let Some(meant) =
-            nearest(key, matter.iter().chain(harmless)).filter(|it| matter.contains(it))
+    for key in unknown.iter().filter(|key| key.len() <= MAX_TYPO_BYTES) {
+        if let Some(meant) = nearest(key, significant.iter().chain(harmless))
+            .filter(|known| significant.contains(known))
         {
             return Err(Error::file(path, format!("unknown key `{key}`; did you mean `{meant}`?")));
         }

@@ -66,7 +66,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
         return Ok(());
     }
     let task: Task = yaml::read(&path)?;
-    // Most keys are about the contest, so only a slip for one that matters is remarked on.
+    // Most keys are about the contest, so only a typo for one that matters is remarked on.
     yaml::check_keys(&path, &task.others, &KEYS, &["title", "name"], &mut Vec::new())?;
     (draft.problem.origin, draft.style) = (Origin::Package, CheckerStyle::Cms);
     refuse_other_task_types(root, &task)?;

@@ -82,8 +82,9 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
                 ));
             }
             // A sample's `.out` is for the statement only.
-            case.answer
-                .take_if(|it| !matches!(it, Data::File(path) if files::extension(path) == "ans"));
+            case.answer.take_if(
+                |answer| !matches!(answer, Data::File(path) if files::extension(path) == "ans"),
+            );
             if case.answer.is_none() && !package.interactive {
                 return Err(Error::file(input, "has no .ans file beside it"));
             }
@@ -93,7 +94,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
             problem.cases.push(Arc::new(case));
         }
         unused.extend(
-            found.skipped.into_iter().filter(|path| !is_annex(path) && package.admits(path)),
+            found.skipped.into_iter().filter(|path| !is_auxiliary(path) && package.admits(path)),
         );
     }
     if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
@@ -108,20 +109,21 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
         ["sample", "secret", "testdata.yaml", "test_group.yaml"].contains(&name)
             || discover::UNJUDGED.contains(&name)
     };
-    unused.extend(package.entries("data")?.into_iter().filter(|it| !is_known(&files::name_of(it))));
+    unused.extend(
+        package.entries("data")?.into_iter().filter(|path| !is_known(&files::name_of(path))),
+    );
     let (settings, options) = reader.group(&data.join("secret"))?;
     if !unused.is_empty() {
         let names =
             unused.iter().map(|path| files::shown(path.strip_prefix(package.root).unwrap_or(path)));
         problem.notes.push(PackageNote::OutsideGroups(text::some_of(names)).into());
     }
-
     problem.case_options = options;
     Ok(settings)
 }
 
 /// Whether the format lets this file lie among the cases without being an input or an answer.
-fn is_annex(path: &Path) -> bool {
+fn is_auxiliary(path: &Path) -> bool {
     const ENDINGS: &str =
         "yaml out hint desc interaction statement download md png jpg jpeg svg pdf";
     ENDINGS.split(' ').any(|ending| ending == files::extension(path))
@@ -147,8 +149,8 @@ impl Reader<'_> {
         }
         self.package.refuse_templates(path)?;
         let own: Settings = yaml::read(path)?;
-        let matter = [&KEYS[..], &scoring::KEYS].concat();
-        yaml::check_keys(path, &own.others, &matter, &HARMLESS_KEYS, self.notes)?;
+        let significant = [&KEYS[..], &scoring::KEYS].concat();
+        yaml::check_keys(path, &own.others, &significant, &HARMLESS_KEYS, self.notes)?;
         let settings = Settings {
             args: own.args.or(inherited.0.args),
             output_validator_args: own.output_validator_args.or(inherited.0.output_validator_args),

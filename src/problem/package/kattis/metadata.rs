@@ -176,7 +176,7 @@ fn set_limits(
     }
     problem.too_slow_margin = Some(margin);
     let multiplier =
-        keys.time_multipliers.and_then(|it| it.ac_to_time_limit).or(keys.time_multiplier);
+        keys.time_multipliers.and_then(|given| given.ac_to_time_limit).or(keys.time_multiplier);
     let multiplier = multiplier.unwrap_or(if package.legacy { 5.0 } else { 2.0 });
     if !(1.0..=1000.0).contains(&multiplier) {
         return Err(bad("time_multiplier", "a multiplier must be from 1 to 1000".into()));

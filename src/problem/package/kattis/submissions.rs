@@ -198,12 +198,12 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     let folders: Vec<String> = package
         .entries("submissions")?
         .iter()
-        .filter(|it| it.is_dir())
-        .map(|it| files::name_of(it))
+        .filter(|path| path.is_dir())
+        .map(|path| files::name_of(path))
         .collect();
     // A rule under a folder's bare name replaces that folder's defaults, key by key.
     for (folder, usual) in
-        folders.iter().filter_map(|it| Some((it, folder_rule(it, package.legacy)?)))
+        folders.iter().filter_map(|name| Some((name, folder_rule(name, package.legacy)?)))
     {
         let rule = rules.entry(folder.clone()).or_default();
         rule.permitted = rule.permitted.take().or(usual.permitted);
@@ -282,7 +282,7 @@ fn asks_for_python2(path: &Path) -> bool {
         && files::read(path, files::MAX_SOURCE_BYTES)
             .ok()
             .and_then(first_line)
-            .is_some_and(|it| it.contains("python2"))
+            .is_some_and(|line| line.contains("python2"))
 }
 
 /// An accepted submission that this machine can run, by preference one that is compiled.

@@ -16,7 +16,7 @@ use crate::problem::recipes::Recipes;
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let path = root.join(FILE);
-    let source = xml::decode(&files::read(&path, xml::LARGEST)?);
+    let source = xml::decode(&files::read(&path, xml::MAX_BYTES)?);
     let document = xml::parse(&source).map_err(|cause| Error::file(&path, cause))?;
     let descriptor = Element { node: document.root_element(), root };
     let Some(judging) = descriptor.first("judging") else {
