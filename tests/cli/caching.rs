@@ -39,6 +39,16 @@ fn a_library_that_changes_or_would_now_be_found_makes_a_new_build() {
 }
 
 #[test]
+fn a_compiler_that_lists_nothing_builds_again_when_a_named_folder_changes() {
+    let workspace = Workspace::doubling();
+    let language = "extensions = ['x']\nbuild = 'gcc -x c {main} -o {out}/p'\nrun = '{out}/p'";
+    workspace.write("flipjudge.toml", format!("[languages.x]\n{language}"));
+    workspace.c("a.x", &format!("#include \"lib/k.x\"\n{TIMES_K}"));
+    workspace.write("lib/k.x", "#define K 2").run("run a.x").exits(0);
+    workspace.write("lib/k.x", "#define K 3").run("run a.x").exits(1);
+}
+
+#[test]
 fn a_damaged_entry_is_built_again() {
     let workspace = Workspace::doubling();
     workspace.c("a.c", DOUBLE).run("run a.c").exits(0);
