@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::fs::{self, File, Permissions};
 use std::io::{ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -87,10 +87,20 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// flipjudge's folder in the user's cache folder. It may not exist.
-pub fn cache_folder() -> Option<PathBuf> {
+/// flipjudge's folder in the one that an XDG `variable` names, or else in `~/in_home`. It may not
+/// exist.
+pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
     let set = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(set("XDG_CACHE_HOME").or_else(|| Some(set("HOME")?.join(".cache")))?.join("flipjudge"))
+    Some(set(variable).or_else(|| Some(set("HOME")?.join(in_home)))?.join("flipjudge"))
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    user_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// Whether `path` is relative and has no `..`.
+pub fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -140,10 +150,10 @@ pub fn natural(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
 
-fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+fn temporary_beside(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".flipjudge-").permissions(Permissions::from_mode(0o666));
-    // The draft's own name would only confuse, so the error is reduced to its kind.
+    // The temporary file's name would only confuse, so the error is reduced to its kind.
     let made = builder.tempfile_in(parent(path)).map_err(|error| error.kind().into());
     let mut file = made.at(path)?;
     file.write_all(bytes)
@@ -159,7 +169,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     if !parent(path).is_dir() {
         return Err(Error::file(path, format!("there is no folder {}", parent(path).display())));
     }
-    draft(path, b"").map(drop)
+    temporary_beside(path, b"").map(drop)
 }
 
 /// Fails if `folder` could not be made or written in, and changes nothing.
@@ -171,16 +181,27 @@ pub fn check_folder(folder: &Path) -> Result<()> {
     rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).map_err(Into::into).at(nearest)
 }
 
-/// Writes the whole file or leaves the old one. A link is followed, not replaced.
+/// Writes the whole file or leaves the old one, whose permissions stay. A link is followed, and a
+/// device or pipe is written to, not replaced.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    draft(&target, bytes)?.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
+    let old = target.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(&target, bytes).at(path);
+    }
+    let new = temporary_beside(&target, bytes)?;
+    if let Some(old) = old {
+        // Some file systems have no permissions to set.
+        let _ =
+            new.as_file().set_permissions(Permissions::from_mode(old.permissions().mode() & 0o777));
+    }
+    new.persist(&target).map(drop).map_err(|failed| failed.error).at(path)
 }
 
 /// Writes a whole new file, and the folders above it. `false` if there is a file already.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     fs::create_dir_all(parent(path)).at(parent(path))?;
-    match draft(path, bytes)?.persist_noclobber(path) {
+    match temporary_beside(path, bytes)?.persist_noclobber(path) {
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
         written => written.map(|_| true).map_err(|failed| failed.error).at(path),
     }
@@ -198,13 +219,26 @@ mod tests {
     }
 
     #[test]
-    fn creating_never_overwrites_and_leaves_no_draft() {
+    fn creating_never_overwrites_and_leaves_no_temporary_file() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
         assert!(create(&path, b"first").unwrap());
         assert!(!create(&path, b"second").unwrap());
         assert_eq!(read(&path, 5).unwrap(), b"first");
         assert_eq!(list(folder.path()).unwrap(), [path]);
+    }
+
+    #[test]
+    fn replacing_keeps_permissions_and_what_is_no_plain_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [answer, socket] = ["1.ans", "socket"].map(|name| folder.path().join(name));
+        create(&answer, b"old").unwrap();
+        fs::set_permissions(&answer, Permissions::from_mode(0o600)).unwrap();
+        replace(&answer, b"new").unwrap();
+        assert_eq!(answer.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+        std::os::unix::net::UnixListener::bind(&socket).unwrap();
+        assert!(replace(&socket, b"new").is_err() && !socket.is_file());
     }
 
     #[test]

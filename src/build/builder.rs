@@ -17,12 +17,12 @@ use super::profile::Profile;
 use super::program::{Built, Program, SourceInfo};
 use super::sources::Sources;
 use super::spec::{ProgramSpec, Target};
-use super::template::Places;
+use super::template::Placeholders;
 use super::tool::{Tool, Tools};
-use super::{contained, executable, headers, python, scripted};
+use super::{contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
-use crate::model::{At, Error, Hasher, Limits, Result, lock, units};
+use crate::model::{At, Error, Hasher, Limits, Result, lock};
 
 pub struct Builder {
     languages: Languages,
@@ -69,7 +69,7 @@ impl Builder {
 
     fn cache_for(&self, source: &Path) -> Cache {
         match self.temporary_folders.iter().find(|folder| source.starts_with(folder)) {
-            Some(folder) => Cache::at(files::parent(folder).join("builds")),
+            Some(folder) => self.cache.in_folder(files::parent(folder).join("builds")),
             None => self.cache.clone(),
         }
     }
@@ -119,7 +119,7 @@ impl Builder {
                 Ok((language, sources)) => {
                     let language = with_flags(language, &spec.flags);
                     let built =
-                        self.of_sources(&language, &sources, profile, limits, cache, dir)?;
+                        self.build_sources(&language, &sources, profile, limits, cache, dir)?;
                     unless_library_is_missing(built, &spec.flags)
                 }
                 Err(unbuilt) => unbuilt,
@@ -152,7 +152,7 @@ impl Builder {
         Ok(program(tool.words))
     }
 
-    fn of_sources(
+    fn build_sources(
         &self,
         language: &Language,
         sources: &Sources,
@@ -176,18 +176,19 @@ impl Builder {
             return Ok(Built::Unavailable(reason));
         }
         contained::allow_tool(language, &mut tool, dir)?;
-        let places = |out| Places { tool: &tool, sources, out, memory: limits.memory };
+        let placeholders = |out| Placeholders { tool: &tool, sources, out, memory: limits.memory };
         for template in [&language.build, &language.run].into_iter().flatten() {
-            match resolved(places(Path::new("/out")).expand(template)?) {
+            match resolved(placeholders(Path::new("/out")).expand(template)?) {
                 Ok(argv) => contained::allow_command(&argv, template, dir),
                 Err(missing) => return Ok(Built::Unavailable(language.needs(&missing))),
             }
         }
-        let entry = match self.compile(language, &places(Path::new("")), cache, dir)? {
+        let entry = match self.compile(language, &placeholders(Path::new("")), cache, dir)? {
             Ok(entry) => entry,
             Err(words) => return Ok(Built::Refused(words)),
         };
-        let run = places(&entry.folder).expand(language.run.as_deref().unwrap_or_default())?;
+        let run =
+            placeholders(&entry.folder).expand(language.run.as_deref().unwrap_or_default())?;
         let main = absolute(&sources.files[0].path).unwrap_or_default();
         let mut digest = Hasher::default();
         digest.add(format!("{:?} {:?} {:?}", tool.flags, language.build, language.run));
@@ -218,11 +219,11 @@ impl Builder {
     fn compile(
         &self,
         language: &Language,
-        places: &Places,
+        placeholders: &Placeholders,
         cache: &Cache,
         dir: &mut BuildDir,
     ) -> Result<Compiled<Entry>> {
-        let Places { tool, sources, .. } = *places;
+        let Placeholders { tool, sources, .. } = *placeholders;
         let mut key = Hasher::default();
         key.add(&tool.identity).add(native::RECIPE.join("\0")).add(env!("CARGO_PKG_VERSION"));
         key.add(format!("{language:?} {:?} {:?}", tool.flags, std::env::current_dir().ok()));
@@ -234,7 +235,9 @@ impl Builder {
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;
             let compiled = match &language.build {
-                Some(template) => by_template(template, &Places { out, ..*places }, dir)?,
+                Some(template) => {
+                    build_by_template(template, &Placeholders { out, ..*placeholders }, dir)?
+                }
                 None if language.is_native() => {
                     let headers = self.temporary_cache.is_none().then(|| self.cache.of_headers());
                     let order_header = &|order| self.note_missed(order);
@@ -310,29 +313,25 @@ fn own_files(sources: &Sources, entry: &Entry) -> Vec<(PathBuf, PathBuf)> {
 }
 
 /// Builds with a language's `build` command.
-fn by_template(template: &str, places: &Places, dir: &mut BuildDir) -> Result<Compiled<Inputs>> {
-    let argv = resolved(places.expand(template)?).unwrap_or_default();
+fn build_by_template(
+    template: &str,
+    placeholders: &Placeholders,
+    dir: &mut BuildDir,
+) -> Result<Compiled<Inputs>> {
+    let argv = resolved(placeholders.expand(template)?).unwrap_or_default();
     let compiled = dir.step(&argv)?;
     let mut inputs = Inputs::default();
     inputs.add_named_by(&argv[1..]);
-    for folder in ["-L", "-I"].into_iter().flat_map(|flag| places.tool.folders_after(flag)) {
+    for folder in ["-L", "-I"].into_iter().flat_map(|flag| placeholders.tool.folders_after(flag)) {
         inputs.add_folder(folder, |path| !files::extension(path).is_empty());
     }
     // A compiler that does not say what it read may have read any source that this one names.
-    let main = &places.sources.files[0];
-    if inputs.add_dependency_lists(places.out).is_empty()
+    let main = &placeholders.sources.files[0];
+    if inputs.add_dependency_lists(placeholders.out).is_empty()
         && template.contains("{out}")
         && main.copy.is_none()
     {
-        let is_named = |path: &PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().as_bytes();
-            stem.len() > 1 && memchr::memmem::find(&main.bytes, stem).is_some()
-        };
-        let mut siblings = files::list(files::parent(&main.path)).unwrap_or_default();
-        siblings.retain(|path| {
-            files::extension(path) == files::extension(&main.path) && is_named(path)
-        });
-        siblings.iter().for_each(|path| inputs.add(path));
+        local_files::sources_named_by(&main.path).iter().for_each(|path| inputs.add(path));
     }
     Ok(compiled.map(|_| inputs))
 }
@@ -367,8 +366,11 @@ fn complete(program: &mut Program, spec: &ProgramSpec, profile: Profile, limits:
     let mut digest = Hasher::default();
     digest.add(program.digest.to_le_bytes());
     for path in named.chain(own).chain(imports.iter().map(PathBuf::as_path)) {
-        if path.is_file() {
-            digest.add(files::read(path, 16 * units::MIB).unwrap_or_default());
+        if let Ok(about) = path.metadata()
+            && about.is_file()
+        {
+            let size = about.len().to_le_bytes();
+            digest.add(files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_else(|_| size.into()));
         }
     }
     program.digest = digest.value();

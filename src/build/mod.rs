@@ -1,4 +1,7 @@
 //! From what the user typed, and a profile, to a program that can be run.
+//!
+//! Start at `builder.rs`. For the sandbox, `containment.rs` knows what is hidden from all programs,
+//! `enclosure.rs` what one program may read, and `contained.rs` applies both to a build.
 
 mod builder;
 mod cache;
@@ -12,6 +15,7 @@ mod headers;
 mod inputs;
 mod java;
 mod language;
+mod local_files;
 mod native;
 mod preamble;
 mod precompile;
@@ -28,6 +32,7 @@ pub use builder::Builder;
 pub use command::find_on_path;
 pub use containment::Containment;
 pub use language::{Language, Languages};
+pub use local_files::local_dependencies;
 pub use precompile::precompile_if_asked;
 pub use profile::Profile;
 pub use program::{Built, Program};

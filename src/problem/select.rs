@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
+use super::config::{self, UserDefaults};
 use super::definition::{CaseSource, Entry, Origin, Problem};
-use super::discover::{has_cases, problem_below};
+use super::discover::{Listing, has_cases};
 use super::draft::{CheckerChoice, Draft, Settings};
-use super::markers::{self, SETTINGS_FILE};
+use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
-use super::{config, inherit, naming, own_output, package, pairing};
+use super::{inherit, markers, own_output, package, pairing};
 use crate::build::{Languages, ProgramSpec};
 use crate::model::{BuiltInProblem, Case, Error, Result, suggestion};
 use crate::{built_in, files};
@@ -71,7 +72,7 @@ impl Choice {
         let problem = Problem { name: folder_name(Path::new(".")), ..Problem::default() };
         let mut draft = Draft { problem, ..Draft::default() };
         let loaded = self.load(&mut draft, &self.programs(trusts_solvers));
-        own_output::disown(&mut draft.problem, &self.solvers);
+        own_output::discard_answers(&mut draft.problem, &self.solvers);
         draft.problem.verbatim = self.verbatim;
         draft.apply(std::mem::take(&mut self.settings));
         let (problem, finished) = draft.finish();
@@ -102,7 +103,7 @@ impl Choice {
     fn load(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
         let here = Path::new(".");
         let of_a_solver =
-            self.solvers.iter().find_map(|it| built_in::problem_of(it.as_built_in()?));
+            self.solvers.iter().find_map(|solver| built_in::problem_of(solver.as_built_in()?));
         match &self.problem {
             Some(path) => match path.to_str().and_then(built_in::problem) {
                 Some(named) => open_built_in(draft, named, Origin::BuiltIn(named))?,
@@ -135,9 +136,9 @@ impl Choice {
     }
 
     fn open_current_folder(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
-        inherit::languages(&mut draft.problem, None)?;
+        let defaults = inherit::languages(&mut draft.problem, None)?;
         let name = draft.problem.name.clone();
-        let took_all = self.open_folder(draft, Path::new("."))?;
+        let took_all = self.open_folder(draft, Path::new("."), defaults)?;
         if took_all && draft.problem.name == name && !programs.solvers.is_empty() {
             let has_own_folder = programs.home().is_some_and(nearby::has_cases_near);
             // The problem's own limits win over cph's.
@@ -157,8 +158,9 @@ impl Choice {
             || self.settings.generator.is_some()
             || self.settings.input_spec.is_some();
         if makes_cases || !self.solvers.is_empty() {
-            inherit::languages(&mut draft.problem, None)?;
-            inherit::user_defaults(draft)?;
+            if let Some(defaults) = inherit::languages(&mut draft.problem, None)? {
+                defaults.apply(draft)?;
+            }
             if !self.cases.is_empty() {
                 return Ok(());
             }
@@ -186,7 +188,7 @@ impl Choice {
     }
 
     fn open_path(&self, draft: &mut Draft, path: &Path) -> Result<()> {
-        let is_settings = markers::PROBLEM_FILES.contains(&&*files::name_of(path));
+        let is_settings = path.file_name().is_some_and(markers::is_marker);
         let (folder, name) = if archive::is_zip(path) {
             let root = draft.problem.unpack(path)?;
             (root, path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
@@ -201,7 +203,10 @@ impl Choice {
             ));
         } else {
             return Err(
-                match suggestion(&path.to_string_lossy(), built_in::ALL.map(|it| it.about().name)) {
+                match suggestion(
+                    &path.to_string_lossy(),
+                    built_in::ALL.map(|problem| problem.about().name),
+                ) {
                     hint if hint.is_empty() => files::missing(path),
                     hint => Error::file(path, format!("no such file or folder{hint}")),
                 },
@@ -209,45 +214,50 @@ impl Choice {
         };
         draft.problem.name = name;
         let is_unpacked = !draft.problem.unpacked.is_empty();
-        inherit::languages(&mut draft.problem, (!is_unpacked).then_some(&folder))?;
-        self.open_folder(draft, &folder).map(drop)
+        let defaults = inherit::languages(&mut draft.problem, (!is_unpacked).then_some(&folder))?;
+        self.open_folder(draft, &folder, defaults).map(drop)
     }
 
     /// Says whether the cases are simply all that lie below the folder.
-    fn open_folder(&self, draft: &mut Draft, folder: &Path) -> Result<bool> {
+    fn open_folder(
+        &self,
+        draft: &mut Draft,
+        folder: &Path,
+        mut defaults: Option<UserDefaults>,
+    ) -> Result<bool> {
         let settings = PathBuf::from(files::shown(&folder.join(SETTINGS_FILE)));
         package::open(draft, folder)?;
-        let before_defaults = (draft.problem.limits, draft.comparison);
-        if !draft.problem.is_package() {
-            inherit::user_defaults(draft)?;
+        if draft.problem.is_package() {
+            defaults = None;
         }
-        let listed = match settings.exists() {
-            true => config::apply(draft, &settings, &config::read(&settings)?)?,
-            false => None,
-        };
+        let mut listed = None;
+        if settings.exists() {
+            defaults.take().map_or(Ok(()), |defaults| defaults.apply(draft))?;
+            listed = config::apply(draft, &settings, &config::read(&settings)?)?;
+        }
         let takes_all = listed.is_none() && !draft.problem.is_package();
-        if takes_all
-            && (self.cases.is_empty() || !settings.exists())
-            && let Some(inner) = problem_below(folder)?
-        {
-            draft.problem.name = folder_name(&inner);
-            if !settings.exists() {
-                (draft.problem.limits, draft.comparison) = before_defaults;
+        if takes_all && (self.cases.is_empty() || !settings.exists()) {
+            let listing = Listing::of(folder, true)?;
+            if let Some(inner) = markers::problem_below(&listing)? {
+                draft.problem.name = folder_name(&inner);
+                return self.open_folder(draft, &inner, defaults);
             }
-            return self.open_folder(draft, &inner);
+            defaults.map_or(Ok(()), |defaults| defaults.apply(draft))?;
+            if self.cases.is_empty() {
+                draft.problem.add_folder(&listing);
+            }
+        } else if let Some(paths) = listed
+            && self.cases.is_empty()
+        {
+            draft.problem.replace_cases(paths.iter().map(|path| folder.join(path)))?;
         }
-        match listed {
-            _ if !self.cases.is_empty() => Ok(()),
-            Some(paths) => draft.problem.replace_cases(paths.iter().map(|path| folder.join(path))),
-            None if takes_all => draft.problem.add_folder(folder, true),
-            None => Ok(()),
-        }?;
         Ok(takes_all && self.cases.is_empty())
     }
 }
 
 fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origin) -> Result<()> {
-    let historical = built_in.solvers().into_iter().filter(|it| it.historical_ms().is_some());
+    let historical =
+        built_in.solvers().into_iter().filter(|solver| solver.historical_ms().is_some());
     draft.problem = Problem {
         name: built_in.about().name.into(),
         origin,
@@ -256,7 +266,7 @@ fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origi
         solvers: historical.map(ProgramSpec::built_in).map(Entry::new).collect(),
         ..Problem::default()
     };
-    inherit::languages(&mut draft.problem, None)
+    inherit::languages(&mut draft.problem, None).map(drop)
 }
 
 impl Problem {
@@ -268,7 +278,7 @@ impl Problem {
     /// The table of languages, as the user's and the current folder's settings leave it.
     pub fn local_languages() -> Result<Languages> {
         let mut problem = Self::default();
-        inherit::languages(&mut problem, None).map(|()| problem.languages)
+        inherit::languages(&mut problem, None).map(|_| problem.languages)
     }
 
     /// The error with any unpacked file named by its archive.

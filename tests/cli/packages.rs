@@ -160,6 +160,13 @@ fn a_cms_task_has_its_limits_files_subtasks_and_white_diff() {
 }
 
 #[test]
+fn a_gap_in_a_cms_tasks_numbers_hides_no_test() {
+    let workspace = cms(STREAMS);
+    workspace.write("input/input4.txt", "1").write("output/output4.txt", "2");
+    workspace.refuses("run cat", "input3.txt: is missing");
+}
+
+#[test]
 fn a_cms_checker_gives_shares_under_each_score_type() {
     for (keys, score) in [
         ("total_value: 30", "15"),
@@ -187,6 +194,17 @@ fn a_cms_task_without_tests_makes_them() {
         .script("sol/four.sh", "echo 4");
     assert_eq!(scores(&workspace.json("run", 0)), "100 0");
     assert_eq!(workspace.list(""), ["gen", "sol", "task.yaml"]);
+}
+
+#[test]
+fn answers_are_made_again_when_a_header_of_the_solution_changes() {
+    let workspace = Workspace::new();
+    workspace
+        .write("task.yaml", format!("time_limit: 3\nmemory_limit: 99\n{STREAMS}"))
+        .write("input/input0.txt", "1\n")
+        .c("sol/solution.c", "#include \"k.h\"\nprintf(\"%d\", K);");
+    workspace.write("sol/k.h", "#define K 1").run("run cat").exits(0);
+    workspace.write("sol/k.h", "#define K 2").run("run cat").exits(1);
 }
 
 #[test]

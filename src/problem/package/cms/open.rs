@@ -1,6 +1,6 @@
 //! Reads `task.yaml`, and the folders that go with it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -16,10 +16,10 @@ use crate::model::{
 };
 use crate::problem::definition::{Entry, Origin, Problem};
 use crate::problem::draft::Draft;
-use crate::problem::markers::CMS_FILE;
 use crate::problem::package::yaml::{self, Others};
 use crate::problem::recipes::{Generation, Recipe, Recipes};
 
+pub const FILE: &str = "task.yaml";
 const MAX_TESTS: usize = 100_000;
 const KEYS: [&str; 7] = [
     "time_limit",
@@ -59,17 +59,14 @@ fn usual_output() -> Option<String> {
 }
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
-    let path = root.join(CMS_FILE);
+    let path = root.join(FILE);
     let has_folders = ["input", "gen", "sol"].iter().any(|name| root.join(name).is_dir());
     if !has_folders {
-        draft
-            .problem
-            .notes
-            .push(PackageNote::UnknownFormat { file: CMS_FILE, format: "CMS" }.into());
+        draft.problem.notes.push(PackageNote::UnknownFormat { file: FILE, format: "CMS" }.into());
         return Ok(());
     }
     let task: Task = yaml::read(&path)?;
-    // Most keys are about the contest, so only a slip for one that matters is remarked on.
+    // Most keys are about the contest, so only a typo for one that matters is remarked on.
     yaml::check_keys(&path, &task.others, &KEYS, &["title", "name"], &mut Vec::new())?;
     (draft.problem.origin, draft.style) = (Origin::Package, CheckerStyle::Cms);
     refuse_other_task_types(root, &task)?;
@@ -124,7 +121,7 @@ fn refuse_other_task_types(root: &Path, task: &Task) -> Result<()> {
     if !task.output_only.as_ref().is_none_or(is_off)
         || task.others.contains_key("output_only_testcases")
     {
-        return refuse(&root.join(CMS_FILE), "output-only tasks");
+        return refuse(&root.join(FILE), "output-only tasks");
     }
     let managers = ["check/manager", "cor/manager", "check/controller", "check/interactor"];
     if let Some(path) = files_named(root, &managers)?.first() {
@@ -187,10 +184,10 @@ fn read_cases(
     let place = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));
     let count = match (task.n_input, list.tests.len()) {
         (Some(stated), 0) => stated,
-        (None, 0) => (0..).take_while(|&number| place("input", number).is_file()).count(),
+        (None, 0) => count_inputs(root),
         (Some(stated), listed) if stated != listed && task.score_type.is_none() => {
             let cause = format!("n_input is {stated}, and gen/GEN lists {listed} tests");
-            return Err(Error::file(root.join(CMS_FILE), cause));
+            return Err(Error::file(root.join(FILE), cause));
         }
         (stated, listed) => stated.unwrap_or(listed),
     };
@@ -202,7 +199,7 @@ fn read_cases(
             "a task needs from 1 to {} tests, from input/input0.txt on",
             units::count(MAX_TESTS)
         );
-        return Err(Error::file(root.join(CMS_FILE), cause));
+        return Err(Error::file(root.join(FILE), cause));
     }
     let generator = program(problem, root, &["gen/generator", "gen/generatore"])?;
     let (mut cases, mut recipes) = (Vec::new(), Vec::new());
@@ -211,7 +208,9 @@ fn read_cases(
             (place("input", number), place("output", number), None);
         match (list.tests.get(number), &generator) {
             _ if input.is_file() => {}
-            (Some(Source::Copied(file)), _) if is_inside(file) => input = root.join(file),
+            (Some(Source::Copied(file)), _) if files::stays_inside(file.as_ref()) => {
+                input = root.join(file)
+            }
             (Some(Source::Generated(args)), Some(generator)) => {
                 let (written_to, validator_args) = Default::default();
                 generation = Some(Generation {
@@ -247,20 +246,23 @@ fn read_cases(
     Ok(cases)
 }
 
-fn is_inside(file: &str) -> bool {
-    Path::new(file)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+/// One more than the highest number in `input/`, so that a gap is a missing test and not the end.
+fn count_inputs(root: &Path) -> usize {
+    let number = |path: &PathBuf| {
+        files::name_of(path).strip_prefix("input")?.strip_suffix(".txt")?.parse::<usize>().ok()
+    };
+    let paths = files::list(&root.join("input")).unwrap_or_default();
+    paths.iter().filter_map(number).max().map_or(0, |highest| highest.saturating_add(1))
 }
 
 fn read_scoring(root: &Path, task: &Task, list: &TestList, cases: &[&str]) -> Result<Scoring> {
     let total = task.total_value.unwrap_or(100.0);
     match (&task.score_type, &task.score_type_parameters) {
         (Some(kind), Some(parameters)) => scoring::of_score_type(kind, parameters, cases)
-            .map_err(|cause| Error::file(root.join(CMS_FILE), cause)),
+            .map_err(|cause| Error::file(root.join(FILE), cause)),
         _ if !list.subtasks.is_empty() => scoring::of_subtasks(&list.subtasks, cases)
             .map_err(|cause| Error::file(root.join("gen/GEN"), cause)),
         _ if (0.0..1e9).contains(&total) => Ok(scoring::by_case(cases, total / cases.len() as f64)),
-        _ => Err(Error::file(root.join(CMS_FILE), "`total_value` is no number of points")),
+        _ => Err(Error::file(root.join(FILE), "`total_value` is no number of points")),
     }
 }

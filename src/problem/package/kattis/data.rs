@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::package::Package;
+use super::package::{FILE, Package};
 use super::scoring;
 use crate::files;
 use crate::model::score::Marking;
@@ -15,9 +15,9 @@ use crate::model::{
     text,
 };
 use crate::problem::definition::Problem;
-use crate::problem::discover;
-use crate::problem::markers::KATTIS_FILE;
+use crate::problem::discover::{self, Listing};
 use crate::problem::package::yaml::{self, Others, Words};
+use crate::problem::pairing::Inputs;
 
 /// What `testdata.yaml`, `test_group.yaml` or `CASE.yaml` says.
 #[derive(Clone, Default, Deserialize)]
@@ -62,13 +62,13 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
     let data = package.root.join("data");
     let top = Settings::default();
     let options =
-        top.options(package).map_err(|cause| Error::file(package.root.join(KATTIS_FILE), cause))?;
+        top.options(package).map_err(|cause| Error::file(package.root.join(FILE), cause))?;
     let groups = HashMap::from([(package.root.to_owned(), (top, options))]);
     let mut reader = Reader { package, notes: &mut problem.notes, groups };
     let mut unused = Vec::new();
     for group in ["sample", "secret"].into_iter().filter(|group| data.join(group).is_dir()) {
-        let found =
-            discover::in_folder(&data.join(group), true, |path| files::extension(path) == "in")?;
+        let is_input = |path: &Path| files::extension(path) == "in";
+        let found = Listing::of(&data.join(group), true)?.cases(Inputs::Only(&is_input));
         for mut case in found.cases {
             let Data::File(input) = &case.input else { continue };
             if !package.admits(input) {
@@ -82,8 +82,9 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
                 ));
             }
             // A sample's `.out` is for the statement only.
-            case.answer
-                .take_if(|it| !matches!(it, Data::File(path) if files::extension(path) == "ans"));
+            case.answer.take_if(
+                |answer| !matches!(answer, Data::File(path) if files::extension(path) == "ans"),
+            );
             if case.answer.is_none() && !package.interactive {
                 return Err(Error::file(input, "has no .ans file beside it"));
             }
@@ -93,7 +94,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
             problem.cases.push(Arc::new(case));
         }
         unused.extend(
-            found.skipped.into_iter().filter(|path| !is_annex(path) && package.admits(path)),
+            found.skipped.into_iter().filter(|path| !is_auxiliary(path) && package.admits(path)),
         );
     }
     if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
@@ -108,20 +109,21 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
         ["sample", "secret", "testdata.yaml", "test_group.yaml"].contains(&name)
             || discover::UNJUDGED.contains(&name)
     };
-    unused.extend(package.entries("data")?.into_iter().filter(|it| !is_known(&files::name_of(it))));
+    unused.extend(
+        package.entries("data")?.into_iter().filter(|path| !is_known(&files::name_of(path))),
+    );
     let (settings, options) = reader.group(&data.join("secret"))?;
     if !unused.is_empty() {
         let names =
             unused.iter().map(|path| files::shown(path.strip_prefix(package.root).unwrap_or(path)));
         problem.notes.push(PackageNote::OutsideGroups(text::some_of(names)).into());
     }
-
     problem.case_options = options;
     Ok(settings)
 }
 
 /// Whether the format lets this file lie among the cases without being an input or an answer.
-fn is_annex(path: &Path) -> bool {
+fn is_auxiliary(path: &Path) -> bool {
     const ENDINGS: &str =
         "yaml out hint desc interaction statement download md png jpg jpeg svg pdf";
     ENDINGS.split(' ').any(|ending| ending == files::extension(path))
@@ -147,8 +149,8 @@ impl Reader<'_> {
         }
         self.package.refuse_templates(path)?;
         let own: Settings = yaml::read(path)?;
-        let matter = [&KEYS[..], &scoring::KEYS].concat();
-        yaml::check_keys(path, &own.others, &matter, &HARMLESS_KEYS, self.notes)?;
+        let significant = [&KEYS[..], &scoring::KEYS].concat();
+        yaml::check_keys(path, &own.others, &significant, &HARMLESS_KEYS, self.notes)?;
         let settings = Settings {
             args: own.args.or(inherited.0.args),
             output_validator_args: own.output_validator_args.or(inherited.0.output_validator_args),

@@ -5,11 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::domjudge;
-use super::package::Package;
+use super::package::{FILE, Package};
 use crate::model::units::{self, MIB};
 use crate::model::{Error, Limits, PackageNote, Result};
 use crate::problem::definition::{Problem, TimeRule};
-use crate::problem::markers::KATTIS_FILE;
 use crate::problem::package::yaml::{self, Others, Words};
 
 #[derive(Default, Deserialize)]
@@ -86,7 +85,7 @@ const UNENFORCED_LIMITS: [&str; 4] =
     ["code", "compilation_time", "compilation_memory", "validation_passes"];
 
 pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
-    let path = root.join(KATTIS_FILE);
+    let path = root.join(FILE);
     let bad = |cause: String| Error::file(&path, cause);
     let metadata: Metadata = yaml::read(&path)?;
     yaml::check_keys(&path, &metadata.others, &KEYS, &HARMLESS_KEYS, &mut problem.notes)?;
@@ -106,6 +105,7 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
     let objective = metadata.scoring.or(metadata.grading).and_then(|given| given.objective);
     let mut package = Package {
         root,
+        domjudge: domjudge::Ini::read(root)?,
         legacy,
         custom_validator: false,
         interactive: false,
@@ -176,14 +176,14 @@ fn set_limits(
     }
     problem.too_slow_margin = Some(margin);
     let multiplier =
-        keys.time_multipliers.and_then(|it| it.ac_to_time_limit).or(keys.time_multiplier);
+        keys.time_multipliers.and_then(|given| given.ac_to_time_limit).or(keys.time_multiplier);
     let multiplier = multiplier.unwrap_or(if package.legacy { 5.0 } else { 2.0 });
     if !(1.0..=1000.0).contains(&multiplier) {
         return Err(bad("time_multiplier", "a multiplier must be from 1 to 1000".into()));
     }
     let resolution = time("time_resolution", keys.time_resolution.unwrap_or(1.0))?;
     match keys.time_limit.map_or_else(
-        || domjudge::time_limit(package.root),
+        || package.domjudge.time_limit(),
         |given| time("time_limit", given).map(Some),
     )? {
         Some(limit) => problem.limits.time = limit,

@@ -1,12 +1,14 @@
 //! `problem.xml`: finding its elements, and saying where in it something is wrong.
 
 use std::fmt::Display;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
+use crate::files;
 use crate::model::{Error, Result};
-use crate::problem::markers::POLYGON_FILE;
+
+pub const FILE: &str = "problem.xml";
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
@@ -44,7 +46,7 @@ impl<'a> Element<'a> {
     pub fn error(self, cause: impl Display) -> Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
         let name = self.node.tag_name().name();
-        Error::file(self.root.join(POLYGON_FILE), format!("line {line}: <{name}> {cause}"))
+        Error::file(self.root.join(FILE), format!("line {line}: <{name}> {cause}"))
     }
 
     /// `text` is its own, or an attribute's.
@@ -60,7 +62,7 @@ impl<'a> Element<'a> {
     /// The place of a file that it names, which must be inside the package.
     pub fn file(self, name: &str) -> Result<PathBuf> {
         let path = PathBuf::from(name.replace('\\', "/"));
-        if !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        if !files::stays_inside(&path) {
             return Err(self.error(format!("names `{name}`, which is outside the package")));
         }
         Ok(self.root.join(path))
