@@ -14,7 +14,7 @@ mod shrink;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod variants;
+pub(crate) mod variants;
 
 pub use board::{Answer, Board, Move};
 pub use error::ReadError;

@@ -70,7 +70,7 @@ impl Solver {
         (self.solve)(input)
     }
 
-    #[cfg(any(test, feature = "unstable-fuzzing"))]
+    #[cfg(test)]
     pub(crate) fn historical() -> impl Iterator<Item = Self> {
         ALL.into_iter().filter(|solver| solver.time_in_2009.is_some())
     }

@@ -1,5 +1,7 @@
 //! Targets for Flip Game.
 
+use crate::flip::variants::flips::{by_pow, by_xor};
+use crate::flip::variants::{bit_list, bit_ring, pow_list};
 use crate::flip::{Answer, Board, Move, Solver};
 use crate::model::text;
 
@@ -40,32 +42,41 @@ pub fn readers(bytes: &[u8]) {
         });
         u16::try_from(id).ok()
     };
-    let models = [
-        highest_first(&mut stored.iter()).filter(|_| stored.len() == 16),
-        highest_first(&mut pieces.iter().rev()),
-        highest_first(&mut pieces.iter()),
-    ];
-    for (solver, model) in Solver::historical().zip(models) {
-        assert_eq!(
-            solver.solve(bytes).ok(),
-            model.map(|id| Board::from_bits(id).answer()),
-            "{}",
-            solver.name()
-        );
-    }
+    assert_eq!(
+        pow_list::read(bytes).ok(),
+        highest_first(&mut stored.iter()).filter(|_| stored.len() == 16)
+    );
+    assert_eq!(bit_list::read(bytes).ok(), highest_first(&mut pieces.iter().rev()));
+    assert_eq!(bit_ring::read(bytes).ok(), highest_first(&mut pieces.iter()));
 }
 
-/// Every solver agrees with the reference, on any board and on one that some moves made.
+/// The bytes are a board and some moves. Both ways to flip make each move as the board does, and
+/// the reference's solutions work and are no longer than the moves. The solvers search only where
+/// that ends within two moves: a whole search takes milliseconds, and `flip/tests.rs` has those.
 pub fn variants(bytes: &[u8]) {
-    let [high, low, ref moves @ ..] = *bytes else { return };
-    let moves = moves.iter().filter_map(|&byte| Move::all().nth(usize::from(byte % 16)));
-    let played = moves.fold(Board::from_bits(0), Board::play);
-    assert!(
-        matches!(played.answer(), Answer::Moves(count) if usize::from(count) <= bytes.len() - 2)
-    );
-    for board in [Board::from_bits(u16::from_be_bytes([high, low])), played] {
-        for solver in Solver::all() {
-            assert_eq!(solver.solve(&board.input()), Ok(board.answer()), "{}", solver.name());
+    let [high, low, ref pieces @ ..] = *bytes else { return };
+    let play = |board: Board, byte: &u8| {
+        let piece = usize::from(byte % 16);
+        let next = board.play(Move { row: piece / 4, column: piece % 4 });
+        assert_eq!(
+            [by_pow(board.bits(), piece), by_xor(board.bits(), 15 - piece)],
+            [next.bits(); 2]
+        );
+        next
+    };
+    let given = Board::from_bits(u16::from_be_bytes([high, low]));
+    let [moved, from_white] =
+        [given, Board::from_bits(0)].map(|start| pieces.iter().fold(start, play));
+    assert_eq!(moved.solution().is_some(), given.solution().is_some());
+    assert!(from_white.solution().is_some_and(|moves| moves.len() <= pieces.len()));
+    for board in [moved, from_white] {
+        let Some(moves) = board.solution() else { continue };
+        assert_eq!(board.answer(), Answer::Moves(moves.len() as u8));
+        if moves.len() <= 2 {
+            for solver in Solver::all() {
+                assert_eq!(solver.solve(&board.input()), Ok(board.answer()), "{}", solver.name());
+            }
         }
+        assert!(matches!(moves.into_iter().fold(board, Board::play).bits(), 0 | u16::MAX));
     }
 }

@@ -4,9 +4,10 @@ use std::io::Cursor;
 use std::path::Path;
 use std::time::Duration;
 
+use super::scratch::Scratch;
 use crate::files;
 use crate::model::{Error, Result};
-use crate::problem::{Choice, Draft, Problem, Unpacked, apply_settings};
+use crate::problem::{Draft, Problem, Unpacked, apply_settings};
 
 fn is_usable(problem: &Problem) -> bool {
     let limits = problem.limits;
@@ -38,13 +39,18 @@ pub fn settings(bytes: &[u8]) {
 /// The bytes, split at form feeds, are a package's YAML files. It opens whole, or the error names
 /// one of its files.
 pub fn package(bytes: &[u8]) {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let fixed = [
-        "data/secret/g/1.in",
-        "data/secret/g/1.ans",
-        "submissions/accepted/a.c",
-        "submissions/rejected/b.c",
-    ];
+    thread_local! {
+        static FOLDER: Scratch = Scratch::with_files(&[
+            "data/secret/g/1.in",
+            "data/secret/g/1.ans",
+            "submissions/accepted/a.c",
+            "submissions/rejected/b.c",
+        ]);
+    }
+    FOLDER.with(|folder| check_package(folder, bytes));
+}
+
+fn check_package(folder: &Scratch, bytes: &[u8]) {
     let given = [
         "problem.yaml",
         "submissions/submissions.yaml",
@@ -52,15 +58,9 @@ pub fn package(bytes: &[u8]) {
         "data/secret/g/1.yaml",
         "output_validator/run",
     ];
-    for (name, bytes) in fixed
-        .into_iter()
-        .zip([&b"1"[..]; 4])
-        .chain(given.into_iter().zip(bytes.split(|&it| it == 0x0c)))
-    {
-        files::create(&folder.path().join(name), bytes).expect("a package's file");
-    }
-    let choice = Choice { problem: Some(folder.path().into()), ..Choice::default() };
-    match choice.open() {
+    let mut texts = bytes.split(|&byte| byte == 0x0c);
+    given.into_iter().for_each(|name| folder.set(name, texts.next()));
+    match folder.open() {
         Ok(problem) => {
             assert!(is_usable(&problem) && problem.cases.len() == 1 && problem.solvers.len() == 2);
             assert!(problem.solvers.iter().all(|solver| !solver.expected.is_empty()));

@@ -4,6 +4,7 @@
 mod boards;
 mod loaders;
 mod polygon;
+mod scratch;
 mod texts;
 
 pub use boards::{parser, readers, variants};

@@ -1,8 +1,7 @@
 //! The target for the XML reader, and the Polygon loader behind it. Nothing that it loads is run.
 
-use crate::files;
+use super::scratch::Scratch;
 use crate::model::{Data, Error};
-use crate::problem::Choice;
 use crate::problem::package::xml;
 
 /// The bytes are `problem.xml`. They parse within the limits, with nothing expanded, or are refused.
@@ -15,12 +14,21 @@ pub fn polygon(bytes: &[u8]) {
         let texts = document.descendants().filter(|node| node.is_text());
         assert!(texts.filter_map(|node| node.text()).map(str::len).sum::<usize>() <= source.len());
     }
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    files::create(&folder.path().join("problem.xml"), bytes).expect("the descriptor");
-    for name in ["tests/01", "tests/01.a", "files/check.c", "files/gen.c", "solutions/main.c"] {
-        files::create(&folder.path().join(name), b"1").expect("a package's file");
+    thread_local! {
+        static FOLDER: Scratch = Scratch::with_files(&[
+            "tests/01",
+            "tests/01.a",
+            "files/check.c",
+            "files/gen.c",
+            "solutions/main.c",
+        ]);
     }
-    match (Choice { problem: Some(folder.path().into()), ..Choice::default() }).open() {
+    FOLDER.with(|folder| check_package(folder, bytes));
+}
+
+fn check_package(folder: &Scratch, descriptor: &[u8]) {
+    folder.set("problem.xml", Some(descriptor));
+    match folder.open() {
         Ok(problem) => {
             let made = problem.recipes.as_ref().map(|recipes| &recipes.folder);
             for case in &problem.cases {

@@ -1,5 +1,7 @@
 //! Targets for comparing, specs, shrinking and reporting.
 
+use std::cell::Cell;
+
 use crate::check::{self, CheckResult, Sides};
 use crate::commands::merge::merge;
 use crate::input::{Attempts, Generator, Guide, InputSpec, Scale, shrink};
@@ -63,8 +65,9 @@ pub fn shrinker(bytes: &[u8]) {
     let Some(input) = texts.next().filter(|input| input.contains(&b'7')) else { return };
     let examples: Vec<&[u8]> = texts.collect();
     let mut fails = |input: &[u8]| Some(input.contains(&b'7'));
-    let started = std::time::Instant::now();
-    let in_time = || started.elapsed().as_secs() < 1;
+    // Counting steps in place of time keeps a run short, and makes it repeatable.
+    let steps = Cell::new(0);
+    let in_time = || steps.replace(steps.get() + 1) < 60;
     let guide = Guide { spec: None, examples: &examples, validated: bytes.len().is_multiple_of(2) };
     let result = shrink(input, guide, &mut Attempts::new(100, &mut fails).until(&in_time));
     assert!(result.contains(&b'7') && tokens(&result).len() <= tokens(input).len());
@@ -86,7 +89,8 @@ pub fn spec(bytes: &[u8]) {
     }
 }
 
-/// A report that opens is stored again unchanged, and puts no control character in any format.
+/// A report that opens is stored again unchanged, puts no control character in any format, and puts
+/// no formula in CSV.
 pub fn report(bytes: &[u8]) {
     let Ok(report) = parse(bytes) else { return };
     assert_eq!(parse(&render(&report, Format::Json, false)).as_ref(), Ok(&report));
@@ -95,6 +99,15 @@ pub fn report(bytes: &[u8]) {
             String::from_utf8(render(&report, format, false))
                 .is_ok_and(|text| has_no_controls(&text))
         );
+    }
+    let table = render(&report, Format::Csv, false);
+    for row in
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(&*table).records()
+    {
+        for cell in &row.expect("a row of UTF-8") {
+            let is_formula = cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+            assert!(has_no_controls(cell) && !is_formula, "{cell:?}");
+        }
     }
     if let Ok(merged) = merge(vec![("report.json".into(), report.clone())]) {
         assert_eq!(merged.head(), report.head());

@@ -11,7 +11,7 @@ pub fn solve(input: &[u8]) -> Result<Answer, ReadError> {
 }
 
 /// Every byte but a line feed is a piece. The top left is the lowest bit.
-fn read(input: &[u8]) -> Result<u16, ReadError> {
+pub fn read(input: &[u8]) -> Result<u16, ReadError> {
     let pieces = input.iter().filter(|&&byte| byte != b'\n');
     let mut state = 0;
     for (index, _) in pieces.enumerate().filter(|&(_, &byte)| byte == b'b') {

@@ -11,7 +11,7 @@ pub fn solve(input: &[u8]) -> Result<Answer, ReadError> {
 }
 
 /// Every byte but a line feed is a piece. The top left is the highest bit.
-fn read(input: &[u8]) -> Result<u16, ReadError> {
+pub fn read(input: &[u8]) -> Result<u16, ReadError> {
     let pieces = input.iter().filter(|&&byte| byte != b'\n');
     let mut state = 0_u16;
     for &byte in pieces {
