@@ -180,7 +180,8 @@ impl<'a> Printer<'a> {
             }
             Until::Line(words) => {
                 let word = |word: &String| {
-                    if word.parse::<i64>().is_ok() { word.clone() } else { quoted(word) }
+                    let is_number = word.parse::<i64>().is_ok() && !word.starts_with('+');
+                    if is_number { word.clone() } else { quoted(word) }
                 };
                 format!("{name} ...\n{}\n", Vec::from_iter(words.iter().map(word)).join(" "))
             }
@@ -274,7 +275,13 @@ impl<'a> Printer<'a> {
 }
 
 fn quoted(word: &str) -> String {
-    if word.contains('"') { format!("'{word}'") } else { format!("\"{word}\"") }
+    // A word's first letter never closes its quotes.
+    let is_free = |quote: &char| word.rfind(*quote).is_none_or(|at| at == 0);
+    let quotes = ['"', '\'', '`'].into_iter();
+    match quotes.clone().find(|&quote| !word.contains(quote)).or(quotes.clone().find(is_free)) {
+        Some(quote) => format!("{quote}{word}{quote}"),
+        None => word.into(),
+    }
 }
 
 fn property_name(property: Property) -> &'static str {

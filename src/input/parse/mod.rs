@@ -99,7 +99,7 @@ fn lines(bytes: &[u8]) -> Result<Vec<Line>, Mistake> {
             return Err(Mistake { line: at + 1, column: 1, cause });
         }
         if !written.trim_start().starts_with('#') && !written.starts_with("```") {
-            lines.push(Line::new(at + 1, written));
+            lines.push(Line::new(at + 1, &written.replace(['\t', '\r', '\u{b}', '\u{c}'], " ")));
         }
     }
     Ok(lines)

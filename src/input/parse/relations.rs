@@ -31,6 +31,7 @@ pub fn without_quantifier(line: Piece) -> Piece {
         let rest = line.text[*at..].trim_end_matches('.');
         let is_remark = group_length(rest) == Some(rest.len())
             && rest.starts_with('(')
+            && rest.ends_with(')')
             && rest.contains(['<', '=']);
         (is_remark || [" for ", " if "].iter().any(|word| rest.starts_with(word)))
             && is_about_indexes(rest)

@@ -27,6 +27,16 @@ fn what_is_printed_is_read_back() {
 }
 
 #[test]
+fn words_that_look_like_notation_are_read_back() {
+    let texts =
+        [r#"S\nS in {"(i<", "a"}"#, r#"S\nS in {`a"b'c`, "d"}"#, r#"case ...\n"+1"\ncase:\nN"#];
+    for text in texts.map(|text| text.replace("\\n", "\n")) {
+        let printed = spec(&text).to_string();
+        assert_eq!(spec(&printed).to_string(), printed);
+    }
+}
+
+#[test]
 fn pasted_spellings_mean_the_plain_one() {
     let plain = spec("N K\nA_1 ... A_N\n1 <= K <= N <= 200000\n-1000000000 <= A_i <= 10^9");
     let pasted = [
