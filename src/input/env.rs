@@ -19,7 +19,9 @@ impl Env {
     pub fn new(spec: &InputSpec) -> Self {
         let mut rows: Vec<Option<Row>> = spec.ids().map(|_| None).collect();
         for rule in &spec.rules {
-            let Test::Compare(left, _, right) = &rule.test else { continue };
+            let (Test::Compare(left, _, right) | Test::Sum(left, _, right)) = &rule.test else {
+                continue;
+            };
             for side in [left, right] {
                 side.visit(&mut |part| {
                     if let Expr::Item(id, _) = part {

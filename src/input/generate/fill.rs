@@ -315,7 +315,7 @@ impl Filler<'_> {
                 .zip(&mut self.totals)
                 .filter(|(sum, _)| sum.owner == id)
             {
-                *total = total.saturating_add(sum.check.left.eval(&self.env)?);
+                *total = total.saturating_add(sum.check.left.eval(&self.env).unwrap_or(0));
             }
             return Some(());
         }
@@ -350,11 +350,12 @@ impl Filler<'_> {
             let Some(bound) = check.right.eval(&self.env) else { continue };
             let rounds_left: i128 =
                 open.map(|&(_, round, count)| (count - round) as i128).product();
-            let left = bound - i128::from(check.relation == Relation::Less) - total;
+            let left =
+                (bound - i128::from(check.relation == Relation::Less)).saturating_sub(*total);
             let share = left.div_euclid(rounds_left);
             // A round may take twice its share, or the terms would all be alike.
             let share = if rounds_left > 2 && share > 2 && self.random.percent(30) {
-                2 * share
+                share.saturating_mul(2)
             } else {
                 share
             };

@@ -122,3 +122,13 @@ fn variations_keep_some_columns_of_their_template() {
         assert!(all.iter().any(|input| input.contains(row) && input != template));
     }
 }
+
+#[test]
+fn a_sum_may_name_single_elements() {
+    let steps = spec("N\nA_1 ... A_N\n1 <= N, A_i <= 4\nsum of |A_i - A_{i-1}| <= 3");
+    assert!(steps.validate(b"3\n1 4 1\n").is_err());
+    for input in inputs(&steps, 1, 20) {
+        let row = &numbers(&input)[1];
+        assert!(row.windows(2).map(|two| (two[0] - two[1]).abs()).sum::<i64>() <= 3, "{input}");
+    }
+}
