@@ -8,7 +8,7 @@ use super::expr::{Id, format_fixed};
 use super::print;
 use super::property::{self, first_out_of_order, first_repeat};
 use super::read::read;
-use super::spec::{InputSpec, Property, Test, Until};
+use super::spec::{InputSpec, Node, Property, Test, Until};
 use crate::model::text::brief;
 
 /// A rule that a value breaks.
@@ -64,8 +64,13 @@ impl Validator {
         // A round that looks like the closing line would end its repeat early.
         let is_closed =
             self.spec.repeats().iter().any(|repeat| matches!(repeat.until, Until::Line(_)));
-        let reads_back = || read(&self.spec, &text).is_ok_and(|again| again.document == *document);
-        (!is_closed || reads_back()).then_some(text)
+        let reads_back = if is_closed {
+            read(&self.spec, &text).is_ok_and(|again| again.document == *document)
+        } else {
+            let has_empty_string = document.texts.iter().flatten().any(Vec::is_empty);
+            !(has_empty_string || is_ambiguous(&self.spec.layout)) || self.read(&text).is_ok()
+        };
+        reads_back.then_some(text)
     }
 
     /// For each rule, whether the document breaks it.
@@ -220,6 +225,24 @@ impl Validator {
         let offset = reading.offsets[id].get(at).copied().unwrap_or(input.len());
         Err(Mistake::at(input, offset, cause))
     }
+}
+
+/// Whether a text may be read otherwise than it was written: a value may hold the mark after it, an
+/// open range may take what follows it, or a line may fit an earlier kind.
+fn is_ambiguous(nodes: &[Node]) -> bool {
+    nodes.iter().any(|node| match node {
+        Node::Glue(_) => true,
+        Node::Repeat(repeat) => repeat.until == Until::InputEnd || is_ambiguous(&repeat.body),
+        Node::Choice(_, kinds) => {
+            let keywords = kinds.iter().map(|kind| match kind.first() {
+                Some(Node::Literal(word)) => Some(word),
+                _ => None,
+            });
+            keywords.collect::<Option<Vec<_>>>().is_none_or(|words| first_repeat(words).is_some())
+                || kinds.iter().any(|kind| is_ambiguous(kind))
+        }
+        _ => false,
+    })
 }
 
 fn number_passes(value: i128, test: &Test) -> bool {

@@ -132,3 +132,17 @@ fn a_sum_may_name_single_elements() {
         assert!(row.windows(2).map(|two| (two[0] - two[1]).abs()).sum::<i64>() <= 3, "{input}");
     }
 }
+
+#[test]
+fn an_input_that_would_be_misread_is_never_generated() {
+    let texts = [
+        "S/T\nS, T in [a/]\n2 <= |S|, |T| <= 3",
+        "S N\nS in [a]\n0 <= |S| <= 1\n1 <= N <= 9",
+        "query\nquery:\nx\nquery:\ny\n1 <= x <= 5\n1 <= y <= 9",
+    ];
+    for spec in texts.map(spec) {
+        for input in inputs(&spec, 1, 40) {
+            assert_eq!(spec.validate(input.as_bytes()), Ok(()), "{spec}\n{input}");
+        }
+    }
+}
