@@ -58,7 +58,10 @@ pub fn split(line: Piece) -> Option<(Piece, Piece)> {
             .rfind(|at| is_verb(at) && !verbs_before(line, *at))
     };
     let at = starting(&VERBS).or_else(|| starting(&["in"]))?;
-    let is_sum = line.text.to_ascii_lowercase().contains("sum ");
+    // Neither `checksum is even` nor `sum is even` adds anything up.
+    let is_sum = line.text.to_ascii_lowercase().match_indices("sum ").any(|(start, _)| {
+        !line.text[..start].ends_with(char::is_alphabetic) && start + "sum".len() != at
+    });
     let subject = line.slice(0, at);
     (!subject.text.contains(['<', '>', '=']) && !is_sum).then(|| (subject, line.from(at + 1)))
 }
@@ -88,8 +91,14 @@ pub fn tests(
     names: &Names,
 ) -> Result<Vec<Test>, Mistake> {
     let (subjects, letters, options, tests) = Default::default();
-    let of_letters = predicate.text.contains("consist") || subject.text.contains("character");
-    let of_length = subject.text.contains("length") || subject.text.contains('|');
+    // A value may itself be called `length`.
+    let speaks_of = |noun: &str| {
+        let mut words = subject.text.split(|letter: char| !letter.is_alphanumeric());
+        words.any(|word| word.starts_with(noun) && names.find(word, "").is_none())
+            || subject.text.contains(&format!("{noun} of "))
+    };
+    let of_letters = predicate.text.contains("consist") || speaks_of("character");
+    let of_length = speaks_of("length") || subject.text.contains('|');
     let mut sentence =
         Sentence { spec, names, subjects, of_letters, of_length, letters, options, tests };
     sentence.subject(subject)?;

@@ -57,6 +57,11 @@ fn pasted_spellings_mean_the_plain_one() {
 #[test]
 fn sentences_are_read_as_statements_word_them() {
     let pairs = [
+        ("length\nlength is an integer between 1 and 9", "length\n1 <= length <= 9"),
+        (
+            "sum checksum\nsum is at most 9\nchecksum is between 1 and 9",
+            "sum checksum\nsum <= 9\n1 <= checksum <= 9",
+        ),
         (
             "N\nS\nS is a string of length N consisting of lowercase English letters.",
             "N\nS\n|S| = N\nS in [a-z]",
