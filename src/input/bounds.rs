@@ -198,11 +198,9 @@ impl Bounds {
                     (count.clone(), Expr::binary(Op::Div, pairs, Expr::Number(2)))
                 }),
                 Property::Forest => width(ids).map(|n| (count.clone(), n.plus(-1))),
-                Property::Connected => width(ids).map(|n| (n.plus(-1), count.clone())),
-                Property::Tree => width(ids).map(|n| {
-                    let edges = n.plus(-1);
-                    (edges.clone(), count.clone())
-                }),
+                Property::Connected | Property::Tree => {
+                    width(ids).map(|n| (n.plus(-1), count.clone()))
+                }
                 _ => None,
             };
             let Some((left, right)) = need.filter(|(left, right)| left != right) else { continue };

@@ -149,6 +149,13 @@ impl Expr {
         self.replace(&mut |part| (*part == Self::Var(id)).then(|| value.clone()))
     }
 
+    /// Turns each `Var(n)` into `Var(ids[n])`.
+    pub fn renumbered(&self, ids: &[Id]) -> Self {
+        self.replace(&mut |part| {
+            if let Self::Var(at) = part { Some(Self::Var(ids[*at])) } else { None }
+        })
+    }
+
     /// The variables in it, in order and each once.
     pub fn ids(&self) -> Vec<Id> {
         let mut ids = Vec::new();

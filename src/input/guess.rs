@@ -48,7 +48,7 @@ impl Rule {
 impl InputSpec {
     pub(super) fn limit_test(&self, limit: Limit) -> Test {
         let Limit { id, is_upper, value } = limit;
-        let subject = if self.is_number(id) { Expr::Var(id) } else { Expr::length(id) };
+        let subject = self.measure(id);
         let bound = Expr::fixed(value, self.places(id));
         if is_upper { Test::at_most(subject, bound) } else { Test::at_most(bound, subject) }
     }

@@ -1,5 +1,6 @@
 //! Asks a validator how far guessed rules can be relaxed.
 
+use super::bounds::Bounds;
 use super::generate::{Hints, Random, Scale, Source};
 use super::guess::{Limit, whole_alphabets};
 use super::spec::{InputSpec, Origin, Rule, Test};
@@ -120,7 +121,7 @@ impl Prober<'_> {
             Test::Is(..) | Test::Has(..) | Test::Compare(..) => drop(candidate.rules.remove(at)),
             _ => return,
         }
-        let bounds = Source::new(candidate.clone()).validator.bounds;
+        let bounds = Bounds::new(&candidate);
         let is_bounded = |id: &usize| {
             !candidate.is_value(*id)
                 || !(bounds.of[*id].lower.is_empty() || bounds.of[*id].upper.is_empty())

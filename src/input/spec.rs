@@ -267,6 +267,17 @@ impl InputSpec {
         self.scope(id).filter(|&scope| self.is_indexed(scope))
     }
 
+    /// Whether a variable is an element of a row or a value of a query.
+    pub(super) fn is_in_row(&self, id: Id) -> bool {
+        self.scope(id)
+            .is_some_and(|scope| self.is_indexed(scope) || self.kind(scope) == Kind::Choice)
+    }
+
+    /// What a variable's bounds are on: a number itself, or a string's length.
+    pub(super) fn measure(&self, id: Id) -> Expr {
+        if self.is_number(id) { Expr::Var(id) } else { Expr::length(id) }
+    }
+
     /// The repeat around a row, if the row is all that it holds.
     pub(super) fn matrix_of(&self, id: Id) -> Option<Id> {
         let row = self.row_of(id)?;

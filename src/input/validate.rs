@@ -51,6 +51,14 @@ impl Validator {
         self.rules[id].iter().map(|&rule| &self.spec.rules[rule].test)
     }
 
+    /// The letters that a string may have, if a rule gives them.
+    pub fn alphabet(&self, id: Id) -> Option<&[u8]> {
+        self.tests(id).find_map(|test| match test {
+            Test::Alphabet(_, letters) => Some(&letters[..]),
+            _ => None,
+        })
+    }
+
     /// Whether the latest value of `id` keeps its comparisons and the rules about it alone.
     pub fn allows_number(&self, id: Id, value: i128, env: &Env) -> bool {
         self.bounds.of[id].checks.iter().all(|check| check.holds(env))

@@ -17,7 +17,7 @@ use crate::input::spec::{InputSpec, Kind, Node, Property, Relation, Repeat, Test
 use crate::input::validate::Validator;
 
 /// No input has more values or letters than this, whatever the spec demands.
-pub const MAX_VALUES: i128 = 20_000_000;
+const MAX_VALUES: i128 = 20_000_000;
 /// How often one value, or one round of a repeat, is drawn again.
 const RETRIES: usize = 40;
 
@@ -30,7 +30,7 @@ pub struct Hints<'a> {
     pub pushed: &'a [Limit],
 }
 
-pub struct Filler<'a> {
+struct Filler<'a> {
     validator: &'a Validator,
     spec: &'a InputSpec,
     /// For each variable, whether it is a size.
@@ -121,6 +121,12 @@ impl Filler<'_> {
         (at < template.len(id)).then(|| template.value(id, at))
     }
 
+    /// A count or a length, if every round of the open repeats could have as much.
+    fn affordable(&self, count: i128) -> Option<usize> {
+        let rounds: i128 = self.rounds.iter().map(|&(.., count)| count as i128).product();
+        (0..=MAX_VALUES / rounds.max(1)).contains(&count).then_some(count as usize)
+    }
+
     fn repeat(&mut self, repeat: &Repeat) -> Option<()> {
         let (validator, id) = (self.validator, repeat.id);
         let count = match &validator.bounds.of[id].count {
@@ -129,9 +135,7 @@ impl Filler<'_> {
                 self.kept(id).unwrap_or_else(|| self.random.between(1, self.scale.size.min(20)))
             }
         };
-        let rounds_outside: i128 = self.rounds.iter().map(|&(.., count)| count as i128).product();
-        let is_possible = (0..=MAX_VALUES / rounds_outside.max(1)).contains(&count);
-        let count = is_possible.then_some(count as usize)?;
+        let count = self.affordable(count)?;
         self.document.numbers[id].push(count as i128);
         let first = self.env.begin(self.spec, repeat);
         let inside = self.spec.inside(id);
@@ -503,8 +507,7 @@ impl Filler<'_> {
     }
 
     fn text(&mut self, id: Id, length: i128) -> Option<Vec<u8>> {
-        let rounds: i128 = self.rounds.iter().map(|&(.., count)| count as i128).product();
-        let length = (length <= MAX_VALUES / rounds.max(1)).then_some(length as usize)?;
+        let length = self.affordable(length)?;
         if let Some((template, _)) =
             self.hints.template.filter(|_| self.kept(id) == Some(length as i128))
         {
@@ -514,9 +517,7 @@ impl Filler<'_> {
         let has = |property| {
             tests.clone().any(|test| matches!(test, Test::Is(_, other) if *other == property))
         };
-        let alphabet = tests.clone().find_map(|test| {
-            if let Test::Alphabet(_, letters) = test { Some(letters) } else { None }
-        })?;
+        let alphabet = self.validator.alphabet(id)?;
         if has(Property::Balanced) {
             return length
                 .is_multiple_of(2)
@@ -529,7 +530,7 @@ impl Filler<'_> {
                 .copied()
                 .filter(|letter| marks.iter().all(|mark| mark.0 != *letter))
                 .collect();
-            let plain = if plain.is_empty() { alphabet.clone() } else { plain };
+            let plain = if plain.is_empty() { alphabet.to_vec() } else { plain };
             self.plans[id].palette =
                 if self.is_retry { plain } else { strings::palette(self.random, &plain) };
         }

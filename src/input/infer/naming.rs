@@ -22,9 +22,6 @@ pub fn name_values(spec: &mut InputSpec) {
     let mut names: Vec<String> = Vec::new();
     for id in spec.ids() {
         let has_mates = spec.scope(id).is_some_and(|scope| spec.inside(scope).len() > 1);
-        let is_in_row = spec
-            .scope(id)
-            .is_some_and(|scope| spec.is_indexed(scope) || spec.kind(scope) == Kind::Choice);
         let letters = match () {
             () if !spec.is_value(id) => {
                 names.push(spec.variables[id].name.clone());
@@ -35,8 +32,8 @@ pub fn name_values(spec: &mut InputSpec) {
             () if spec.kind(id) == Kind::Text => "STUV",
             () if bounds.of[id].is_count || is_limit(id) => "NMQKL",
             () if is_graph(id) => "uvpq",
-            () if is_in_row && has_mates => "abcdefghxyzw",
-            () if is_in_row => "ABCDEFG",
+            () if spec.is_in_row(id) && has_mates => "abcdefghxyzw",
+            () if spec.is_in_row(id) => "ABCDEFG",
             () => "XYZWPR",
         };
         let plain = letters.chars().map(String::from);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::input::bounds::Bounds;
 use crate::input::document::Document;
 use crate::input::expr::Id;
 use crate::input::property::{BRACKETS, first_out_of_order, first_repeat, text_has};
@@ -146,7 +147,7 @@ pub fn of_row(spec: &InputSpec, documents: &[Document], id: Id) -> Vec<Rule> {
 
 /// The rules about graphs, pairs and matrices. They need the bounds, so `spec` must have those.
 pub fn of_groups(spec: &InputSpec, documents: &[Document], is_free: &[bool]) -> Vec<Rule> {
-    let bounds = Validator::new(spec.clone()).bounds;
+    let bounds = Bounds::new(spec);
     let mut candidates = InputSpec {
         rules: spec.rules.iter().filter(|rule| rule.origin != Origin::Chance).cloned().collect(),
         ..spec.clone()

@@ -32,7 +32,7 @@ impl Ranges<'_> {
         let mut rules = Vec::new();
         for id in spec.ids().filter(|&id| spec.is_value(id)) {
             let mut add = |test, origin| rules.push(Rule { test, origin });
-            let subject = if spec.is_number(id) { Expr::Var(id) } else { Expr::length(id) };
+            let subject = spec.measure(id);
             let (survey, [mut has_low, mut has_high]) = (&self.surveys[id], self.declared(id));
             if let Some(length) = self.length(id).filter(|_| !has_low && !has_high) {
                 add(Test::Compare(subject, Relation::Equal, length), Origin::Shown);
@@ -68,14 +68,14 @@ impl Ranges<'_> {
                 let reaches_size = mates().any(|other| {
                     self.surveys[other].against(size).is_some_and(|pair| pair.ever_equal)
                 });
-                if is_sure && self.is_in_row(id) {
+                if is_sure && self.spec.is_in_row(id) {
                     add(
                         Test::at_most(Expr::Number(i128::from(!is_from_zero)), subject.clone()),
                         Origin::Shown,
                     );
                     has_low = true;
                 }
-                let is_short = is_from_zero && !reaches_size && self.is_in_row(id);
+                let is_short = is_from_zero && !reaches_size && self.spec.is_in_row(id);
                 let relation = if is_short { Relation::Less } else { Relation::AtMost };
                 add(
                     Test::Compare(subject.clone(), relation, Expr::Var(size)),
@@ -200,12 +200,6 @@ impl Ranges<'_> {
         }
     }
 
-    fn is_in_row(&self, id: Id) -> bool {
-        self.spec.scope(id).is_some_and(|scope| {
-            self.spec.is_indexed(scope) || self.spec.kind(scope) == Kind::Choice
-        })
-    }
-
     /// What a string's length always equals.
     fn length(&self, id: Id) -> Option<Expr> {
         let survey = &self.surveys[id];
@@ -217,7 +211,7 @@ impl Ranges<'_> {
             let is_text = self.spec.kind(pair.other) == Kind::Text;
             let other = if is_text { Expr::length(pair.other) } else { Expr::Var(pair.other) };
             match pair.differences {
-                _ if survey.greatest == 1 && survey.count > 1 && self.is_in_row(id) => None,
+                _ if survey.greatest == 1 && survey.count > 1 && self.spec.is_in_row(id) => None,
                 (0, 0) if self.spec.kind(pair.other) != Kind::Repeat || varies => Some((0, other)),
                 (low @ (-1 | 1), high) if low == high && varies => Some((2, other.plus(low))),
                 _ if pair.always_double && !is_text => {
@@ -244,12 +238,12 @@ impl Ranges<'_> {
             let repeat = spec.around(id).find(|&scope| spec.kind(scope) == Kind::Repeat);
             repeat.is_some_and(|repeat| self.bounds.of[repeat].count == Some(Expr::Var(other)))
         };
-        let is_in_row = self.is_in_row(id);
+        let is_in_row = self.spec.is_in_row(id);
         let can_be_size = |pair: &&Pair| {
             let other = pair.other;
             let is_limit = match is_in_row {
                 true => {
-                    !self.is_in_row(other)
+                    !self.spec.is_in_row(other)
                         && (survey.count < MANY || pair.closest >= 0.75)
                         && pair.closest >= 0.3
                 }
@@ -316,7 +310,7 @@ impl Ranges<'_> {
             {
                 continue;
             }
-            let is_ends = same_size && pair.other + 1 == id && self.is_in_row(id);
+            let is_ends = same_size && pair.other + 1 == id && self.spec.is_in_row(id);
             let sure_from =
                 |count| if survey.count >= count { Origin::Shown } else { Origin::Chance };
             let origin = sure_from(if is_ends { 2 } else { 6 });

@@ -218,7 +218,5 @@ fn fixed_subscript(spec: &InputSpec, names: &Names, text: &str, row: Id) -> Resu
     let ids: Option<Vec<Id>> = operands.iter().map(resolve).collect();
     let ids =
         ids.ok_or(format!("the subscript `{text}` must be `i`, `i-1`, or known before its row"))?;
-    Ok(expr.replace(&mut |part| {
-        if let Expr::Var(at) = part { Some(Expr::Var(ids[*at])) } else { None }
-    }))
+    Ok(expr.renumbered(&ids))
 }

@@ -257,9 +257,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         };
         let ids: Option<Vec<Id>> = operands.iter().map(resolve).collect();
         let ids = ids.ok_or_else(|| mistake("it has no single value here".into()))?;
-        let expr = expr.replace(&mut |part| {
-            if let Expr::Var(at) = part { Some(Expr::Var(ids[*at])) } else { None }
-        });
+        let expr = expr.renumbered(&ids);
         for &id in &ids {
             let is_length = expr.any(|part| *part == Expr::length(id));
             match self.spec.kind(id) {

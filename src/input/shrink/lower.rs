@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::state::{Shrinker, complexity, letter_rank};
 use crate::input::document::Document;
 use crate::input::expr::Id;
-use crate::input::spec::{Kind, Test};
+use crate::input::spec::Kind;
 
 /// Values are lowered one at a time only when there are this few. Before that, removing is better.
 const MAX_SINGLES: usize = 200;
@@ -130,13 +130,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn lower_letters(&mut self, id: Id, max_pieces: usize) {
-        let tests = self.source.validator.tests(id);
-        let mut alphabet = tests
-            .clone()
-            .find_map(|test| {
-                if let Test::Alphabet(_, letters) = test { Some(letters.clone()) } else { None }
-            })
-            .unwrap_or_default();
+        let mut alphabet = self.source.validator.alphabet(id).unwrap_or_default().to_vec();
         alphabet.sort_by_key(|&letter| letter_rank(letter));
         let Some(&simplest) = alphabet.first() else { return };
         let length = |best: &Document| best.texts[id].iter().map(Vec::len).sum();

@@ -136,7 +136,7 @@ impl Shrinker<'_, '_> {
             for &at in &occurrences {
                 while self.remove_and_compensate(id, at) || self.remove_pair(id, at) {}
                 for other in 0..at {
-                    while self.remove_from_both(id, [other, at]) {}
+                    while self.remove_one_from_each([(id, other), (id, at)]) {}
                 }
             }
         }
@@ -193,11 +193,6 @@ impl Shrinker<'_, '_> {
         pairs.any(|pair| self.try_removing(id, &[at], &Self::marked(count, &pair), |_| {}))
     }
 
-    /// Removes an item from each of two tests, for a failure that needs them to be alike.
-    fn remove_from_both(&mut self, id: Id, occurrences: [usize; 2]) -> bool {
-        self.remove_one_from_each([(id, occurrences[0]), (id, occurrences[1])])
-    }
-
     /// Removes a row and a column at once, or an element and a query.
     fn remove_from_two_sizes(&mut self, first: Id, second: Id) -> bool {
         self.best.len(first) == 1
@@ -205,6 +200,7 @@ impl Shrinker<'_, '_> {
             && self.remove_one_from_each([(second, 0), (first, 0)])
     }
 
+    /// Removes an item from each of two sizes or tests, for a failure that needs them to be alike.
     fn remove_one_from_each(&mut self, [(id, at), (other, other_at)]: [(Id, usize); 2]) -> bool {
         let counts = [items(&self.best, id, at), items(&self.best, other, other_at)];
         if counts[0] * counts[1] > FEW * FEW / 2 {
