@@ -581,6 +581,38 @@ fn a_tree_loses_inner_vertices_and_keeps_its_edges_in_order() {
     assert_eq!(rows(&shrunk_by_spec(spec, start, has_fork))[0], [4]);
 }
 
+/// Fresh inputs are not drawn here, so the edits alone must get from any five nodes to four.
+#[test]
+fn no_small_tree_with_a_fork_is_a_local_minimum() {
+    let example = |parents: &[i64], as_edges: bool| {
+        let edges = parents.iter().zip(2..).map(|(&parent, child)| line([parent, child]));
+        let body = if as_edges { edges.collect() } else { line(parents.iter().copied()) };
+        line([parents.len() as i64 + 1]) + &body
+    };
+    for as_edges in [false, true] {
+        // A vertex is named three times: it has three children, or three neighbours.
+        let has_fork = |input: &[u8]| {
+            let named = rows(std::str::from_utf8(input).unwrap())[1..].concat();
+            named.iter().any(|vertex| named.iter().filter(|&other| other == vertex).count() > 2)
+        };
+        let examples = [&[1, 2, 1, 4, 2, 6, 3, 8, 5][..], &[1, 1, 3, 2, 5, 4, 7], &[1]]
+            .map(|parents| example(parents, as_edges));
+        let examples = examples.each_ref().map(String::as_bytes);
+        for code in 0..120 {
+            let parents = [1, 1 + code % 2, 1 + code / 2 % 3, 1 + code / 6 % 4, 1 + code / 24];
+            let start = example(&parents[..if code < 24 { 4 } else { 5 }], as_edges);
+            if has_fork(start.as_bytes()) {
+                let (guide, mut fails) =
+                    (Guide { examples: &examples, ..Guide::default() }, |input: &[u8]| {
+                        Some(has_fork(input))
+                    });
+                let result = shrink(start.as_bytes(), guide, &mut Attempts::new(2000, &mut fails));
+                assert!(result.starts_with(b"4\n"), "{start}\n{}", result.escape_ascii());
+            }
+        }
+    }
+}
+
 #[test]
 fn a_validator_with_a_rule_that_no_spec_has_still_lets_items_go() {
     let generate = |random: &mut Random| {
