@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
@@ -38,9 +39,10 @@ pub struct Languages(Vec<Language>);
 
 impl Default for Languages {
     fn default() -> Self {
-        let rows: BTreeMap<String, Language> =
-            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid");
-        Self(rows.into_iter().map(|(name, row)| Language { name, ..row }).collect())
+        static ROWS: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
+            toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
+        });
+        Self(ROWS.clone().into_iter().map(|(name, row)| Language { name, ..row }).collect())
     }
 }
 
