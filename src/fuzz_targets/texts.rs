@@ -1,6 +1,7 @@
 //! Targets for comparing, specs, shrinking and reporting.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 use crate::check::{self, CheckResult, Sides};
 use crate::commands::merge::merge;
@@ -58,19 +59,36 @@ pub fn compare(bytes: &[u8]) {
     );
 }
 
-/// The bytes, split at `|`, are a failing input and samples. The result still fails, and has no
-/// more tokens.
+/// A graph, queries of two kinds, and many grids.
+static SPECS: LazyLock<[InputSpec; 3]> = LazyLock::new(|| {
+    let texts = [
+        "N M\nu_1 v_1\n:\nu_M v_M\n1 <= N, M <= 99\n1 <= u_i, v_i <= N\nu v is simple",
+        "Q\nquery_1\n:\nquery_Q\nquery:\n1 k x\nquery:\n2 j\n1 <= Q, x <= 99\n1 <= k, j <= Q",
+        "T\ncase_1\n:\ncase_T\ncase:\nH W\nc_1\n:\nc_H\n1 <= T, H, W <= 9\n|c_i| = W\nc in [.#7]",
+    ];
+    texts.map(|text| InputSpec::parse(text.as_bytes(), &[]).expect("a spec"))
+});
+
+/// The bytes, split at `|`, are a failing input and samples. The result still fails, has no more
+/// tokens, and keeps the spec that the input keeps. The search for a layout takes milliseconds from
+/// four lines on, so a longer input must keep one of `SPECS`.
 pub fn shrinker(bytes: &[u8]) {
     let mut texts = bytes.split(|&byte| byte == b'|');
     let Some(input) = texts.next().filter(|input| input.contains(&b'7')) else { return };
+    let spec = SPECS.iter().find(|spec| spec.validate(input).is_ok());
+    let lines = input.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_empty());
+    if spec.is_none() && lines.count() > 3 {
+        return;
+    }
     let examples: Vec<&[u8]> = texts.collect();
     let mut fails = |input: &[u8]| Some(input.contains(&b'7'));
     // Counting steps in place of time keeps a run short, and makes it repeatable.
     let steps = Cell::new(0);
     let in_time = || steps.replace(steps.get() + 1) < 60;
-    let guide = Guide { spec: None, examples: &examples, validated: bytes.len().is_multiple_of(2) };
+    let guide = Guide { spec, examples: &examples, validated: bytes.len().is_multiple_of(2) };
     let result = shrink(input, guide, &mut Attempts::new(100, &mut fails).until(&in_time));
     assert!(result.contains(&b'7') && tokens(&result).len() <= tokens(input).len());
+    assert!(spec.is_none_or(|spec| spec.validate(&result).is_ok()));
 }
 
 /// A spec that is read can be printed and read again, and what it generates, it validates.
