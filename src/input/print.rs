@@ -34,6 +34,8 @@ struct Printer<'a> {
     indexes: Vec<(Id, String)>,
     /// Named parts that are still to be defined.
     parts: Vec<(&'a str, &'a [Node])>,
+    /// The mark that was written last, if no word has followed it yet.
+    glue: Option<u8>,
 }
 
 fn subscripted(name: &str, subscripts: &[String]) -> String {
@@ -42,6 +44,18 @@ fn subscripted(name: &str, subscripts: &[String]) -> String {
         one if one.chars().count() == 1 => format!("{name}_{one}"),
         more => format!("{name}_{{{more}}}"),
     }
+}
+
+/// `x1,y` and `AB,y` would each be one name with two subscripts, so they are written `x_1,y`.
+fn before_comma(mut name: String) -> String {
+    let runs_on = name.ends_with(|last: char| last.is_ascii_digit() || last.is_uppercase());
+    if runs_on
+        && !name.contains('_')
+        && let Some((last @ 1.., _)) = name.char_indices().last()
+    {
+        name.insert(last, '_');
+    }
+    name
 }
 
 /// Round numbers are written as statements write them.
@@ -57,7 +71,7 @@ fn number(value: i128) -> String {
 
 impl<'a> Printer<'a> {
     fn new(spec: &'a InputSpec) -> Self {
-        Self { spec, indexes: Vec::new(), parts: Vec::new() }
+        Self { spec, indexes: Vec::new(), parts: Vec::new(), glue: None }
     }
 
     fn index(&self, repeat: Id) -> String {
@@ -132,23 +146,33 @@ impl<'a> Printer<'a> {
 
     fn nodes(&mut self, nodes: &'a [Node], out: &mut String) {
         for (place, node) in nodes.iter().enumerate() {
-            let is_glued = place > 0 && matches!(nodes[place - 1], Node::Glue(_));
-            let is_word = !matches!(node, Node::Glue(_) | Node::Newline);
-            if is_word && !is_glued && !out.is_empty() && !out.ends_with(['\n', ' ']) {
+            let is_word = matches!(node, Node::Value(_) | Node::Literal(_));
+            let glue = self.glue.take_if(|_| is_word);
+            if is_word && glue.is_none() && !out.is_empty() && !out.ends_with(['\n', ' ']) {
                 out.push(' ');
             }
             match node {
+                Node::Value(id) if nodes.get(place + 1) == Some(&Node::Glue(b',')) => {
+                    *out += &before_comma(self.variable(*id, None))
+                }
                 Node::Value(id) => *out += &self.variable(*id, None),
-                Node::Literal(word) if word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                // In `a_i-1` and `a,1` the number would be read as part of a subscript.
+                Node::Literal(word)
+                    if word.bytes().all(|byte| byte.is_ascii_digit())
+                        && !matches!(glue, Some(b',' | b'-')) =>
+                {
                     *out += word
                 }
                 Node::Literal(word) => *out += &quoted(word),
-                Node::Glue(mark) => out.push(*mark as char),
+                Node::Glue(mark) => {
+                    out.push(*mark as char);
+                    self.glue = Some(*mark);
+                }
                 Node::Newline => out.push('\n'),
                 Node::Repeat(repeat) => self.repeat(repeat, out),
                 Node::Choice(id, kinds) => {
                     let name = &self.spec.variables[*id].name;
-                    *out += &format!("{name}\n");
+                    *out += &format!("{}\n", self.variable(*id, None));
                     self.parts.extend(kinds.iter().map(|kind| (name.as_str(), &kind[..])));
                 }
             }

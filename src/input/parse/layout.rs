@@ -97,7 +97,21 @@ impl<'p, 'a> Builder<'p, 'a> {
         while let [entry, rest @ ..] = entries {
             entries = rest;
             match (entry, self.part_in(entry)) {
-                (_, Some((part, false))) => nodes.extend(self.part(part)?),
+                (_, Some((part, false))) => {
+                    nodes.extend(self.part(part)?);
+                    let is_in_range =
+                        self.scopes.last().is_some_and(|&(id, _)| self.spec.is_indexed(id));
+                    if matches!(
+                        nodes.last(),
+                        Some(Node::Repeat(Repeat { until: Until::InputEnd, .. }))
+                    ) && (is_in_range || !rest.is_empty())
+                    {
+                        let Part { name, place, .. } = &self.parts[part];
+                        return Err(place.mistake(format!(
+                            "`{name}` goes on to the end of the input, so it must come last"
+                        )));
+                    }
+                }
                 (Entry::Line(items), Some((part, true))) => {
                     let (name, place) = (&self.parts[part].name, self.parts[part].place);
                     let until = match (rest.first().map(closing_line), &items[0]) {

@@ -48,7 +48,8 @@ pub fn tokens(line: Piece) -> Result<Vec<(Token, bool)>, Mistake> {
             }
             '/' | ':' | ',' | '-' | '.'
                 if touches
-                    && rest.text[1..].starts_with(char::is_alphanumeric)
+                    && (rest.text[1..].starts_with(char::is_alphanumeric)
+                        || quoted_length(&rest.text[1..]).is_some())
                     && matches!(tokens.last(), Some((Token::Word(_) | Token::Literal(_), _))) =>
             {
                 (Token::Glue(letter as u8), 1)

@@ -28,11 +28,17 @@ fn what_is_printed_is_read_back() {
 
 #[test]
 fn words_that_look_like_notation_are_read_back() {
-    let texts =
-        [r#"S\nS in {"(i<", "a"}"#, r#"S\nS in {`a"b'c`, "d"}"#, r#"case ...\n"+1"\ncase:\nN"#];
-    for text in texts.map(|text| text.replace("\\n", "\n")) {
-        let printed = spec(&text).to_string();
-        assert_eq!(spec(&printed).to_string(), printed);
+    let texts = [
+        "S\nS in {\"(i<\", \"a\"}",
+        "S\nS in {`a\"b'c`, \"d\"}",
+        "case ...\n\"+1\"\ncase:\nN",
+        "x_1,y_1 A_B,z p_{1}-2",
+        "N/a_1 ... a_N",
+        "N\nquery_1\nx_1\n:\nquery_N\nx_N\nquery:\n1 a\nquery:\n2 b",
+    ];
+    for text in texts {
+        let printed = spec(text).to_string();
+        assert_eq!(spec(&printed).layout, spec(text).layout, "{printed}");
     }
 }
 
@@ -128,6 +134,10 @@ fn a_line_that_cannot_be_read_is_named_with_its_place() {
         (
             "N\nPrint the answer",
             "line 2, column 7: this looks like a sentence that is no rule; reword it, or put `#` before it",
+        ),
+        (
+            "list\nM\nlist:\na_1\n:",
+            "line 3, column 1: `list` goes on to the end of the input, so it must come last",
         ),
         ("N\ncase:\nM", "line 2, column 1: the layout never uses `case`"),
         (
