@@ -27,6 +27,22 @@ fn what_is_printed_is_read_back() {
 }
 
 #[test]
+fn words_that_look_like_notation_are_read_back() {
+    let texts = [
+        "S\nS in {\"(i<\", \"a\"}",
+        "S\nS in {`a\"b'c`, \"d\"}",
+        "case ...\n\"+1\"\ncase:\nN",
+        "x_1,y_1 A_B,z p_{1}-2",
+        "N/a_1 ... a_N",
+        "N\nquery_1\nx_1\n:\nquery_N\nx_N\nquery:\n1 a\nquery:\n2 b",
+    ];
+    for text in texts {
+        let printed = spec(text).to_string();
+        assert_eq!(spec(&printed).layout, spec(text).layout, "{printed}");
+    }
+}
+
+#[test]
 fn pasted_spellings_mean_the_plain_one() {
     let plain = spec("N K\nA_1 ... A_N\n1 <= K <= N <= 200000\n-1000000000 <= A_i <= 10^9");
     let pasted = [
@@ -47,6 +63,11 @@ fn pasted_spellings_mean_the_plain_one() {
 #[test]
 fn sentences_are_read_as_statements_word_them() {
     let pairs = [
+        ("length\nlength is an integer between 1 and 9", "length\n1 <= length <= 9"),
+        (
+            "sum checksum\nsum is at most 9\nchecksum is between 1 and 9",
+            "sum checksum\nsum <= 9\n1 <= checksum <= 9",
+        ),
         (
             "N\nS\nS is a string of length N consisting of lowercase English letters.",
             "N\nS\n|S| = N\nS in [a-z]",
@@ -113,6 +134,10 @@ fn a_line_that_cannot_be_read_is_named_with_its_place() {
         (
             "N\nPrint the answer",
             "line 2, column 7: this looks like a sentence that is no rule; reword it, or put `#` before it",
+        ),
+        (
+            "list\nM\nlist:\na_1\n:",
+            "line 3, column 1: `list` goes on to the end of the input, so it must come last",
         ),
         ("N\ncase:\nM", "line 2, column 1: the layout never uses `case`"),
         (
