@@ -14,7 +14,10 @@ const COMMON_OPTIONS: [(&str, &str); 6] = [
     ("bench", "problem cases duration instructions baseline max-regression out"),
     ("gen", "generate reference generator spec validator update seed"),
     ("spec", "spec cases problem generator"),
-    ("grade", "problem cases checker time-limit memory-limit input-file output-file no-sandbox out"),
+    (
+        "grade",
+        "problem cases checker time-limit memory-limit input-file output-file no-sandbox out",
+    ),
 ];
 
 /// The short help of the command called `name`, or else of flipjudge itself.

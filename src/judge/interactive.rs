@@ -73,7 +73,9 @@ impl Judge {
         let dialogue = runner::again_if_starved(
             worker,
             |worker| worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code()),
-            |dialogue| [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved)),
+            |dialogue| {
+                [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved))
+            },
         )?;
         let mut execution = program.interpret(dialogue.solver);
         execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();

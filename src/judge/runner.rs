@@ -202,7 +202,8 @@ impl Runner {
 
     fn execute(&self, worker: &mut Worker, job: &Job) -> Result<Execution> {
         let was_starved = |execution: &Execution| execution.limit == Some(Limit::Starved);
-        let execution = again_if_starved(worker, |worker| worker.executor.execute(job), was_starved)?;
+        let execution =
+            again_if_starved(worker, |worker| worker.executor.execute(job), was_starved)?;
         Ok(self.program.interpret(execution))
     }
 

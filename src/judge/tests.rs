@@ -10,8 +10,8 @@ use super::*;
 use crate::build::Program;
 use crate::exec::{Arg, Dialogue, Executor, FirstToEnd, Job, ServerKind, Start};
 use crate::model::{
-    Checking, Error, Execution, Exit, HelperFailure, JudgingNote, Limit, Limits, Note, Result, Test, Verdict,
-    lock,
+    Checking, Error, Execution, Exit, HelperFailure, JudgingNote, Limit, Limits, Note, Result,
+    Test, Verdict, lock,
 };
 
 /// One run of a fake program: its name, the number on its input or else its argument, and its start.

@@ -8,7 +8,10 @@
  * negative errno.
  *
  * The program may define `read`, `wait` or `memset` as anything it likes, so this file makes its
- * own system calls. */
+ * own system calls.
+ *
+ * Binding every symbol ahead (LD_BIND_NOW) would make C++ clones a tenth quicker. It is not done,
+ * because binding on first use leaves traces on the stack, and a clone must have the same ones. */
 
 #define _GNU_SOURCE
 #include <fcntl.h>
@@ -27,6 +30,7 @@
 enum { CHANNEL = 3, THIS_LIBRARY = 4, RULESET = 5 };
 /* Older headers lack this number. */
 enum { LANDLOCK_RESTRICT_SELF = 446 };
+enum { CLONES_PER_POISON = 16 };
 
 static char packet[1 << 16];
 static char *packet_end;
@@ -62,8 +66,23 @@ static void receive(int streams[3]) {
         streams[i] = ((int *)CMSG_DATA(&control.header))[i];
 }
 
+/* After a plain start, the top of the stack holds the dynamic linker's leftovers, and a clone's
+ * would not be quite the same. So it is filled with a large positive number for some clones, and a
+ * large negative one for others. A program that reads an unset local then fails here, and is judged
+ * by plain starts instead. */
+static inline __attribute__((always_inline)) void poison_stack(unsigned clones) {
+#ifndef FOR_PYTHON
+    if (clones % CLONES_PER_POISON == 0)
+        __asm__ volatile("lea -32896(%%rsp), %%rdi; mov $32768, %%ecx; rep stosb"
+                         :
+                         : "a"(clones / CLONES_PER_POISON % 2 ? 0xa5 : 0x5a)
+                         : "rdi", "rcx", "memory");
+#endif
+    (void)clones;
+}
+
 /* Returns only in a clone, with the first of its arguments. */
-static char *serve(void) {
+static inline __attribute__((always_inline)) char *serve(void) {
     /* A clone must update glibc's copy of its thread id and register its robust futexes again,
      * as glibc's own fork would. */
     long tid_address = 0, futexes = 0, futexes_size = 0;
@@ -72,8 +91,9 @@ static char *serve(void) {
     call(SYS_get_robust_list, 0, (long)&futexes, (long)&futexes_size, 0);
     int is_contained = call(SYS_fcntl, RULESET, F_GETFD, 0, 0) >= 0;
 
-    for (;;) {
+    for (unsigned clones = 0;; clones++) {
         int streams[3];
+        poison_stack(clones);
         receive(streams);
         /* CLONE_PARENT makes the launcher the parent: it limits, measures and ends the clone just
          * as it does a program that it started itself. */
@@ -137,20 +157,19 @@ int fork(void) {
 
 #else
 
-/* After a plain start, the top of the stack holds the dynamic linker's leftovers, and a clone's
- * would not be quite the same. So it is filled with something that no program can mistake for a
- * zero. One that reads an unset local then fails here, and is judged by plain starts instead. */
-static inline __attribute__((always_inline)) void poison_stack(void) {
-    __asm__ volatile("lea -32896(%%rsp), %%rdi; mov $32768, %%ecx; rep stosb"
-                     :
-                     : "a"(0x5a)
-                     : "rdi", "rcx", "memory");
-}
+/* The constructor and destructor of `std::ios_base::Init`. They are null in a C program. */
+extern void open_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 
 /* The server was started with as many arguments as each of its requests has. */
 __attribute__((constructor)) static void start(int argc, char **argv, char **envp) {
     remove_traces(envp);
-    poison_stack();
+    /* Setting up `std::cin` and its kin is the library's work, and the same in every clone. */
+    if (open_iostreams && flush_iostreams) {
+        char object;
+        open_iostreams(&object);
+        flush_iostreams(&object);
+    }
     char *word = serve();
     for (int i = 0; i < argc; i++, word = next_word(word))
         argv[i] = word;

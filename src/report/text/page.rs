@@ -88,7 +88,8 @@ impl Page {
             let width = word.trim_end().width();
             // A word that is too long for any line gains nothing by a new one.
             if end > 0 && column + width > WIDTH && indent + width <= WIDTH {
-                self.unwrapped(tone, text[start..end].trim_end()).put(Tone::Plain, " ".repeat(indent));
+                self.unwrapped(tone, text[start..end].trim_end())
+                    .put(Tone::Plain, " ".repeat(indent));
                 (column, start) = (indent, end);
             }
             (column, end) = (column + word.width(), end + word.len());
@@ -111,7 +112,8 @@ impl Page {
         tone: impl Fn(&str) -> Tone,
     ) -> &mut Self {
         for line in lines {
-            self.put(Tone::Plain, " ".repeat(indent)).unwrapped(tone(line), line.replace('\t', "    "));
+            self.put(Tone::Plain, " ".repeat(indent))
+                .unwrapped(tone(line), line.replace('\t', "    "));
         }
         self
     }
