@@ -1,6 +1,7 @@
 //! A few lines of diff around the first difference, however large the two files are.
 
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::algorithms::{Capture, Compact, Replace, lcs};
+use similar::{DiffOp, DiffTag};
 
 use crate::model::text;
 
@@ -40,12 +41,19 @@ fn window((bytes, offset): (&[u8], usize)) -> Window<'_> {
     Window { lines, has_more_before, has_more_after: start < bytes.len() }
 }
 
+/// The plain algorithm suits so few lines. `similar`'s own shortcut would compile all of the others.
+fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = lcs::diff_deadline_raw(&mut hook, old, 0..old.len(), new, 0..new.len(), None);
+    hook.into_inner().into_inner().into_ops()
+}
+
 /// Each file comes with the offset of its first difference. A line of `…` stands for what is left out.
 pub fn around(answer: (&[u8], usize), output: (&[u8], usize)) -> String {
     let (old, new) = (window(answer), window(output));
     let [old_lines, new_lines] =
         [&old, &new].map(|window| window.lines.iter().map(|line| line.whole).collect::<Vec<_>>());
-    let mut operations = similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
+    let mut operations = operations(&old_lines, &new_lines);
     // What one window has past the end of the other may only lie beyond the other's edge.
     let is_cut = old.has_more_after || new.has_more_after;
     let is_change = |operation: &DiffOp| operation.tag() != DiffTag::Equal;

@@ -258,7 +258,7 @@ fn data_that_is_not_judged_is_named() {
     workspace.case("data/secret/invalid_input/1", "2", "4").case("data/invalid_input/1", "x", "");
     workspace.write("data/secret/1.png", "").write("data/secret/2.in.txt", "");
     std::os::unix::fs::symlink("gone", workspace.path("data/secret/lost")).unwrap();
-    let said = "secret: data/secret/2.in.txt, data/secret/lost\n";
+    let said = "secret: data/secret/2.in.txt,\n  data/secret/lost\n";
     workspace.run("run").exits(0).says("on 2 cases").says(said).omits("no full test");
     std::fs::rename(workspace.path("data/secret"), workspace.path("data/sample")).unwrap();
     workspace.run("run").says("data/secret has no cases");
@@ -314,7 +314,7 @@ fn names_that_the_format_does_not_allow_are_ignored_with_a_note() {
     workspace.c("submissions/accepted/b/b.c", DOUBLE).write("submissions/accepted/b/-b.c", "no C");
     assert_eq!(workspace.verdicts("run --out r.txt", 0), "AC AC");
     let said =
-        "no such name: data/secret/-old, data/secret/2 (copy).in, data/secret/é.in and 2 more";
+        "no such name: data/secret/-old,\n  data/secret/2 (copy).in, data/secret/é.in and 2 more";
     assert!(workspace.read("r.txt").contains(said), "{}", workspace.read("r.txt"));
 }
 
