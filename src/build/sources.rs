@@ -75,7 +75,7 @@ fn language_of<'a>(
         [] if spec.own_file().is_some_and(Path::is_dir) => {
             Err(unknown("is a folder with no source in a known language; for cases, use --cases"))
         }
-        [] if paths.iter().all(|path| files::extension(path) == "in") => {
+        [] if paths.iter().all(|path| ["in", "txt"].contains(&&*files::extension(path))) => {
             Err(unknown("is no program; for cases, use --cases"))
         }
         [] => Err(unknown(

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::options::{Shared, case_count};
 
 use crate::commands::bench::{self, Baseline, Measure, Request};
-use crate::model::report::{Report, Status};
+use crate::model::report::{Kind, Report, Status};
 use crate::model::{Error, Result, units};
 
 const EXAMPLES: &str = "\
@@ -57,6 +57,6 @@ pub fn run(args: &Args) -> Result<Status> {
         generate: args.generate,
         baseline: baseline.transpose()?,
     };
-    let report = args.shared.in_session(|session| bench::bench(session, &request))?;
+    let report = args.shared.in_session(Kind::Bench, |session| bench::bench(session, &request))?;
     args.shared.output.emit(&Report::Bench(report))
 }

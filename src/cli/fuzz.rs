@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::options::Shared;
 use super::output;
 use crate::commands::fuzz::{self, Request};
-use crate::model::report::{Report, Status};
+use crate::model::report::{Kind, Report, Status};
 use crate::model::{FuzzNote, Result, units};
 
 const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: &Args, command: String) -> Result<Status> {
     args.shared.output.check()?;
-    let report = args.shared.in_session(|session| {
+    let report = args.shared.in_session(Kind::Fuzz, |session| {
         if args.spellings {
             return fuzz::try_spellings(session, args.runs, command);
         }

@@ -44,6 +44,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let judging = JudgeArgs::default();
     let mut choice = options::choice(&args.problem, &judging)?;
     choice.problem = choice.problem.or(Problem::is_at(&args.folder).then(|| args.folder.clone()));
+    choice.ignores_groups = true;
     choice.is_own_problem =
         choice.settings.reference.as_ref().is_some_and(|it| it.as_built_in().is_none());
     let request =

@@ -14,6 +14,7 @@ use crate::build::ProgramSpec;
 use crate::commands::watch::Watched;
 use crate::commands::{Options, Session};
 use crate::exec::system;
+use crate::model::report::Kind;
 use crate::model::{CheckerStyle, FileIo, Result, text, units};
 use crate::problem::{CheckerChoice, Choice, Settings};
 
@@ -130,14 +131,15 @@ pub struct JudgeArgs {
 
 impl Shared {
     /// Does a command's work. The progress bar is gone by the time that this returns.
-    pub fn in_session<T>(&self, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
+    pub fn in_session<T>(&self, kind: Kind, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
+        let ignores_groups = kind != Kind::Run;
         let options = Options {
             reports: self.output.out.clone(),
             watched: self.watched.get().cloned(),
             ..options(&self.problem, &self.judging)
         };
         Session::with(
-            choice(&self.problem, &self.judging)?,
+            Choice { ignores_groups, ..choice(&self.problem, &self.judging)? },
             options,
             &Bar::new(Some(&self.output)),
             work,
@@ -171,7 +173,7 @@ pub fn choice(args: &ProblemArgs, judging: &JudgeArgs) -> Result<Choice> {
             file_io: FileIo { input: args.input_file.clone(), output: args.output_file.clone() },
         },
         verbatim: args.verbatim,
-        is_own_problem: false,
+        ..Choice::default()
     })
 }
 

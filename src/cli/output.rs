@@ -18,7 +18,7 @@ pub struct OutputArgs {
     /// What goes to standard output
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Also write a .html, .json, .csv, .xml or .txt report; .xml is JUnit; repeatable
+    /// A report to write: .html, .json, .csv, .xml, .txt; .xml is JUnit; repeatable
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// The start of the text, if that was printed ahead of the rest.

@@ -6,7 +6,7 @@ use super::options::{Shared, case_count};
 use super::output;
 use crate::commands::run::{self, Cases, Request};
 use crate::commands::watch::Watched;
-use crate::model::report::{Report, Status};
+use crate::model::report::{Kind, Report, Status};
 use crate::model::{Error, Result, Shard};
 use crate::problem::SETTINGS_FILE;
 
@@ -73,7 +73,9 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
         baseline: baseline.transpose()?,
         command,
     };
-    let judge = || args.shared.in_session(|session| run::run(session, &request)).map(Report::Run);
+    let judge = || {
+        args.shared.in_session(Kind::Run, |session| run::run(session, &request)).map(Report::Run)
+    };
     if !args.watch {
         return args.shared.output.emit(&judge()?);
     }

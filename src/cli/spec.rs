@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let solvers = Vec::from_iter(args.solver.clone());
     let judging = JudgeArgs { solvers, cases: args.cases.clone(), ..JudgeArgs::default() };
     let mut choice = options::choice(&args.problem, &judging)?;
-    choice.is_own_problem = true;
+    (choice.is_own_problem, choice.ignores_groups) = (true, true);
     let shown = Session::with(
         choice,
         options::options(&args.problem, &judging),

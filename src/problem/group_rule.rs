@@ -18,14 +18,20 @@ pub struct GroupRule {
 /// Gives the problem these groups of its cases.
 pub fn resolve(rules: &[GroupRule], problem: &mut Problem) -> Result<(), String> {
     let names = || problem.cases.iter().map(|case| &*case.name);
+    // Where every case is in `tests/`, a group's `small` can only mean `tests/small`.
+    let folders: HashSet<_> = names().map(|case| case.split('/').next()).collect();
+    let share_a_folder = folders.len() == 1;
     let (mut members, mut grouped) = (Vec::new(), HashSet::new());
     for GroupRule { name, cases, points, aggregate, requires } in rules {
         let mut chosen = HashSet::new();
         for glob in cases {
             let matches = pattern::matcher(glob.trim_end_matches('/'));
-            let picked: Vec<&str> = names()
-                .filter(|case| case == glob || pattern::with_parents(case).any(&matches))
-                .collect();
+            let is_named = |case: &str| case == glob || pattern::with_parents(case).any(&matches);
+            let mut picked: Vec<&str> = names().filter(|case| is_named(case)).collect();
+            if picked.is_empty() && share_a_folder {
+                let below = |case: &&str| case.split_once('/').is_some_and(|it| is_named(it.1));
+                picked = names().filter(below).collect();
+            }
             if picked.is_empty() {
                 let hint = suggestion(glob, names());
                 return Err(format!("in the group `{name}`, `{glob}` matches no case{hint}"));

@@ -27,6 +27,8 @@ pub struct Choice {
     pub verbatim: bool,
     /// A problem that nothing names is a plain one, never a built-in one.
     pub is_own_problem: bool,
+    /// The command scores nothing. It may be making the very cases that a group still lacks.
+    pub ignores_groups: bool,
 }
 
 fn folder_name(folder: &Path) -> String {
@@ -75,6 +77,9 @@ impl Choice {
         own_output::discard_answers(&mut draft.problem, &self.solvers);
         draft.problem.verbatim = self.verbatim;
         draft.apply(std::mem::take(&mut self.settings));
+        if self.ignores_groups {
+            draft.groups.clear();
+        }
         let (problem, finished) = draft.finish();
         loaded.and(finished).map_err(|error| problem.in_users_terms(error))?;
         Ok(problem)

@@ -95,7 +95,8 @@ fn solvers_with_no_answers_are_diffed() {
         .run("run a.c square.c")
         .exits(1)
         .says("The solvers disagree on 1 of 2 cases")
-        .says("differs from a.c");
+        .says("a.c: differs from square.c")
+        .omits("differs from a.c");
     let report = workspace.json("run square.c a.c a.c --only 1", 1);
     assert_eq!(column(&report["results"], "peers"), "differ agree agree");
     assert_eq!(column(&report["results"], "verdict"), "UNCHECKED UNCHECKED UNCHECKED");

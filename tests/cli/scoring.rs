@@ -68,6 +68,19 @@ fn groups_give_points_and_shards_merge_to_the_same() {
 }
 
 #[test]
+fn groups_may_be_written_before_their_cases_and_without_the_folder_of_all() {
+    let workspace = Workspace::new();
+    let groups = "[[groups]]\nname = 'small'\npoints = 30\n[[groups]]\nname = 'large'\npoints = 70";
+    workspace.write("flipjudge.toml", groups).write("input.spec", "N\n1 <= N <= 9");
+    workspace.run("spec").exits(0);
+    workspace.run("gen tests/small --generate 2 --reference cat").exits(0);
+    workspace.refuses("run cat", "`large` matches no case");
+    workspace.run("gen tests/large --generate 2 --reference cat").exits(0);
+    let ran = workspace.run("run cat true").exits(1);
+    ran.says("small (30)  large (70)       score\n").says("100 of 100\n");
+}
+
+#[test]
 fn a_mistake_in_a_group_is_named() {
     for (right, wrong, said) in [
         ("points = 20", "point = 20", "group 1: unknown key `point`; did you mean `points`?"),

@@ -28,7 +28,7 @@ pub struct Saved {
 }
 
 fn open(target: Option<&Path>) -> Result<Problem> {
-    let mut choice = Choice { is_own_problem: true, ..Choice::default() };
+    let mut choice = Choice { is_own_problem: true, ignores_groups: true, ..Choice::default() };
     match target {
         Some(folder) if folder.is_dir() => choice.problem = Some(folder.to_owned()),
         Some(source) if source.is_file() => {

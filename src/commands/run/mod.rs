@@ -75,7 +75,8 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
     let mut head = session.head(Kind::Run, &judge);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
-    let is_silent = judge.log.saw_only_silence() && request.shard.is_none();
+    let is_silent =
+        judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();
     head.add_notes(is_silent.then_some(JudgingNote::NoOutput));
     head.add_notes((judged.cleaned > 0).then_some(JudgingNote::Cleaned(judged.cleaned)));
     let has_own_cases = problem.case_source == CaseSource::Own;

@@ -17,9 +17,9 @@ pub enum FuzzNote {
     CheckerNotSaved,
     #[error("it fails at once; if the problem is not {0}, give --generator or --problem")]
     MaybeAnotherProblem(&'static str),
-    #[error("{}; `flipjudge spec` shows the guess", format_guessed(*.0))]
+    #[error("{}; `flipjudge spec` shows it", format_guessed(*.0))]
     FormatGuessed(usize),
-    #[error("{}; `flipjudge spec` shows the guess", rules_guessed(file, names, *examples))]
+    #[error("{}; `flipjudge spec` shows it", rules_guessed(file, names, *examples))]
     RulesGuessed { file: String, names: String, examples: usize },
     #[error("{} left out, which the validator or the reference refused", counted(*.0, "input"))]
     Refused(u64),

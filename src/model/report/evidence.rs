@@ -17,6 +17,14 @@ pub struct Evidence {
     pub outputs: Vec<Output>,
 }
 
+impl Evidence {
+    /// Two solvers disagree, so the second's `detail` and `diff` only mirror the first's.
+    pub fn is_one_against_one(&self) -> bool {
+        let differs = |one: &Output| one.verdict == Verdict::Unchecked && !one.detail.is_empty();
+        self.outputs.len() == 2 && self.outputs.iter().all(differs)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     pub solver: String,

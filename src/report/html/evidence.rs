@@ -28,6 +28,8 @@ fn explain(output: &Output) -> Markup {
 /// A card that folds, with `more` at its foot.
 pub fn card(head: &Head, title: &str, evidence: &Evidence, open: bool, more: Markup) -> Markup {
     let failed = || evidence.outputs.iter().filter(|output| !output.detail.is_empty());
+    let is_mirror =
+        |output: &Output| evidence.is_one_against_one() && *output == evidence.outputs[1];
     html! {
         details.card open[open] {
             summary {
@@ -41,8 +43,8 @@ pub fn card(head: &Head, title: &str, evidence: &Evidence, open: bool, more: Mar
                     (pane(html! { (output.solver) " " (verdict_badge(output.verdict)) }, &output.stdout))
                 }
             }
-            @for output in failed() { (explain(output)) }
-            @for output in evidence.outputs.iter().filter(|output| output.detail.is_empty() && !output.stderr.is_empty()) {
+            @for output in failed().filter(|output| !is_mirror(output)) { (explain(output)) }
+            @for output in evidence.outputs.iter().filter(|output| (output.detail.is_empty() || is_mirror(output)) && !output.stderr.is_empty()) {
                 (pane(html! { "Standard error of " (output.solver) }, &output.stderr))
             }
             @if let Some(picture) = picture::of_input(head, &evidence.input) { (picture) }

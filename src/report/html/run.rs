@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::parts::{Tone, column, table, table_of, verdict_badge};
 use super::plot::{self, Point};
 use super::{evidence, scores};
-use crate::model::report::{CaseResult, Change, Peers, RunReport, SolverInfo, Standing};
+use crate::model::report::{CaseResult, Change, Peers, Relative, RunReport, SolverInfo, Standing};
 use crate::model::{Verdict, units};
 use crate::report::summary;
 
@@ -24,6 +24,7 @@ pub fn body(report: &RunReport) -> Markup {
     let has_scores = report.has_scores();
     html! {
         section { h2 { "Solvers" } (solvers(report, &standings))
+            @if standings.iter().any(|it| it.relative == Some(Relative::TooSmall)) { p.note { (summary::TOO_SMALL) } }
             @for it in &standings { @for unmet in &it.tally.unmet { p.note { (it.solver) " was expected to get " (unmet) ", and did not." } } }
             @for it in &report.skipped { p.note { "Skipped " (it.solver) ": " (it.reason) "." } }
             (evidence::compile_errors(&report.solvers))

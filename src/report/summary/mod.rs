@@ -16,6 +16,8 @@ pub use run::worst_changes;
 use crate::model::report::{Head, Report};
 use crate::model::units::{self, counted};
 
+pub const TOO_SMALL: &str = "too small: its own work can't be seen beside the cost of starting it";
+
 /// What was done, to follow the problem's name.
 pub fn facts(report: &Report) -> Vec<String> {
     let Head { limits, checker, seed, .. } = report.head();

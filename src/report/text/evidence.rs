@@ -60,6 +60,10 @@ pub fn write(
     table.write(page);
 
     for (index, output) in evidence.outputs.iter().filter(|it| blamed(it)).enumerate() {
+        let is_mirror = index > 0 && evidence.is_one_against_one();
+        if is_mirror && output.stderr.trim().is_empty() {
+            continue;
+        }
         page.put(
             Tone::of(output.verdict),
             format!("  {}: ", label(&output.solver, output.verdict)),
@@ -72,7 +76,7 @@ pub fn write(
         let all_shown = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout]
             .iter()
             .all(|it| column(it, 1).1);
-        if !all_shown {
+        if !all_shown && !is_mirror {
             page.block(4, output.diff.lines(), |line| match line.as_bytes().first() {
                 Some(b'-') => Tone::Good,
                 Some(b'+') => Tone::Bad,

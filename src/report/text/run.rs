@@ -30,10 +30,7 @@ pub fn write(page: &mut Page, report: &RunReport) {
     if !report.results.is_empty() {
         table(report, &standings).write(page.gap());
         if !report.grouped && standings.iter().any(|row| row.relative == Some(Relative::TooSmall)) {
-            page.line(
-                Tone::Faint,
-                "too small: its own work can't be seen beside the cost of starting it",
-            );
+            page.line(Tone::Faint, summary::TOO_SMALL);
         }
     }
     for standing in &standings {
@@ -84,10 +81,10 @@ fn write_failures(page: &mut Page, report: &RunReport) {
     let others: Vec<&str> = others.map(|row| &*row[0].case).collect();
     if !others.is_empty() && report.changes.is_none() {
         let more = units::counted(others.len(), "more failing case");
-        page.gap().line(
-            Tone::Plain,
-            clip(&format!("{more}: {}", others[..others.len().min(30)].join(", ")), WIDTH),
-        );
+        let names = others[..others.len().min(30)].join(", ");
+        let line = clip(&format!("{more}: {names}"), WIDTH);
+        let whole_names = line.strip_suffix('…').and_then(|cut| cut.rsplit_once(", "));
+        page.gap().line(Tone::Plain, whole_names.map_or(line.clone(), |it| format!("{}, …", it.0)));
     }
 }
 
@@ -133,6 +130,9 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
                 + if it.as_expected { ", as expected" } else { "" },
         )
     };
+    if has_scores {
+        table.prefer_break();
+    }
     table.toned("verdicts", each().map(verdicts));
     table.figures("CPU time", each().map(|it| ran(it, units::time(it.tally.cpu_ns))));
     table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));

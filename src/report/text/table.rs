@@ -27,6 +27,8 @@ pub struct Table {
     /// The first column does not name the rows, so a later band does not repeat it.
     pub unnamed_rows: bool,
     pub indent: usize,
+    /// How many columns come before the best place to start a second band.
+    best_break: usize,
 }
 
 impl Table {
@@ -99,6 +101,11 @@ impl Table {
         self
     }
 
+    /// If the table needs a second band, that starts here.
+    pub fn prefer_break(&mut self) {
+        self.best_break = self.columns.len();
+    }
+
     fn squeeze(&mut self) {
         let width: usize = self.columns.iter().map(|it| it.width + GUTTER).sum();
         let excess = (self.indent + width).saturating_sub(WIDTH + GUTTER);
@@ -124,8 +131,12 @@ impl Table {
                 used += column.width + GUTTER;
                 used <= WIDTH + GUTTER
             };
-            let (band, later) =
-                rest.split_at(rest.iter().take_while(fits).count().max(1).min(rest.len()));
+            let mut count = rest.iter().take_while(fits).count().max(1).min(rest.len());
+            let before_break = self.best_break.saturating_sub(self.columns.len() - rest.len());
+            if count < rest.len() && before_break > 0 {
+                count = count.min(before_break);
+            }
+            let (band, later) = rest.split_at(count);
             self.write_band(page, &names.iter().chain(band).collect::<Vec<_>>());
             rest = later;
             if rest.is_empty() {
