@@ -47,7 +47,10 @@ impl Names {
     pub fn find(&self, name: &str, index: &str) -> Option<Term> {
         let full = format!("{name}{}", plain(index));
         let without_letters = format!("{name}{}", plain(&index.replace(['i', 'j'], "")));
-        self.matching("", |known| known.full == full)
+        // `c_i` is an element of the row `c`, even where some other value is called `ci`.
+        let is_element = index.starts_with(['i', 'j', 'k', 'l']);
+        (self.matching(index, |known| is_element && known.is_row && known.full == name))
+            .or_else(|| self.matching("", |known| known.full == full))
             .or_else(|| self.matching(index, |known| known.full == name))
             .or_else(|| self.matching("", |known| known.full == without_letters))
             .or_else(|| self.matching("", |known| known.base == name))

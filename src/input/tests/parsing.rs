@@ -27,6 +27,12 @@ fn what_is_printed_is_read_back() {
 }
 
 #[test]
+fn an_element_is_not_taken_for_a_name_with_the_same_letters() {
+    let spec = spec("N ci\nc_1 ... c_N\nN = 1\nci = 5\nc_i = 7");
+    assert_eq!(spec.validate(b"1 5\n7\n"), Ok(()));
+}
+
+#[test]
 fn words_that_look_like_notation_are_read_back() {
     let texts = [
         "S\nS in {\"(i<\", \"a\"}",
