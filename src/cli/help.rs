@@ -8,12 +8,11 @@ use crate::report::text::{Page, Tone};
 const MAX_EXAMPLES: usize = 3;
 
 /// The options that `-h` shows. A command that is not here has few, and shows them all.
-const COMMON_OPTIONS: [(&str, &str); 6] = [
+const COMMON_OPTIONS: [(&str, &str); 5] = [
     ("run", "problem cases checker time-limit memory-limit only verbose watch sanitize out"),
     ("fuzz", "reference generator spec validator checker duration runs seed save out"),
     ("bench", "problem cases duration instructions baseline max-regression out"),
     ("gen", "generate reference generator spec validator update seed"),
-    ("spec", "spec cases problem generator"),
     (
         "grade",
         "problem cases checker time-limit memory-limit input-file output-file no-sandbox out",

@@ -39,10 +39,10 @@ pub struct Shared {
     pub watched: OnceLock<Arc<Watched>>,
 }
 
-/// What makes a problem, and how its programs run.
-#[derive(clap::Args, Clone)]
+/// Which problem it is, and what its inputs look like.
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
-pub struct ProblemArgs {
+pub struct InputArgs {
     /// A folder, a zip, or `flip-game` [default: chosen by what is in the current folder]
     #[arg(long, value_name = "PATH")]
     pub problem: Option<PathBuf>,
@@ -53,12 +53,20 @@ pub struct ProblemArgs {
     /// for A.cpp]
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
-    /// A trusted solver, for cases that have no answer
-    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
-    pub reference: Option<String>,
     /// Reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub validator: Option<String>,
+}
+
+/// What makes a problem, and how its programs run.
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Problem")]
+pub struct ProblemArgs {
+    #[command(flatten)]
+    pub inputs: InputArgs,
+    /// A trusted solver, for cases that have no answer
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub reference: Option<String>,
     /// CPU time for a case; a bare number is seconds [default: the problem's, else 2s]
     #[arg(long, value_name = "TIME", value_parser = units::parse_time)]
     pub time_limit: Option<Duration>,
@@ -155,7 +163,7 @@ pub fn choice(args: &ProblemArgs, judging: &JudgeArgs) -> Result<Choice> {
     };
     let checker = judging.checker.as_ref().map(|text| CheckerChoice::parse(text, here));
     Ok(Choice {
-        problem: args.problem.clone(),
+        problem: args.inputs.problem.clone(),
         solvers: solvers.collect::<Result<_>>()?,
         cases: judging.cases.clone(),
         settings: Settings {
@@ -166,10 +174,10 @@ pub fn choice(args: &ProblemArgs, judging: &JudgeArgs) -> Result<Choice> {
             checker_style: judging.checker_style,
             ignore_case: judging.ignore_case,
             interactor: program(&judging.interactor)?,
-            generator: program(&args.generator)?,
+            generator: program(&args.inputs.generator)?,
             reference: program(&args.reference)?,
-            validator: program(&args.validator)?,
-            input_spec: args.spec.clone(),
+            validator: program(&args.inputs.validator)?,
+            input_spec: args.inputs.spec.clone(),
             file_io: FileIo { input: args.input_file.clone(), output: args.output_file.clone() },
         },
         verbatim: args.verbatim,

@@ -86,7 +86,7 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
     }
     let watched = args.shared.watched.get_or_init(|| Watched::new(&args.shared.output.out).into());
     // What to watch is known only from a run, and a run may fail before it gets that far.
-    let (judging, problem) = (&args.shared.judging, &args.shared.problem.problem);
+    let (judging, problem) = (&args.shared.judging, &args.shared.problem.inputs.problem);
     let named = judging
         .solvers
         .iter()

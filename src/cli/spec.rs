@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use super::options::{self, JudgeArgs, ProblemArgs};
+use super::options::{self, InputArgs, JudgeArgs, ProblemArgs};
 use super::output;
 use super::progress::Bar;
 use crate::commands::{Session, spec};
@@ -28,21 +28,22 @@ pub struct Args {
     /// A file, folder or zip of samples; they replace the problem's own; repeatable
     #[arg(long, value_name = "PATH")]
     cases: Vec<PathBuf>,
+    /// Decides the inputs that are shown
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
-    problem: ProblemArgs,
+    inputs: InputArgs,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let solvers = Vec::from_iter(args.solver.clone());
     let judging = JudgeArgs { solvers, cases: args.cases.clone(), ..JudgeArgs::default() };
-    let mut choice = options::choice(&args.problem, &judging)?;
+    let problem =
+        ProblemArgs { inputs: args.inputs.clone(), seed: args.seed, ..Default::default() };
+    let mut choice = options::choice(&problem, &judging)?;
     (choice.is_own_problem, choice.ignores_groups) = (true, true);
-    let shown = Session::with(
-        choice,
-        options::options(&args.problem, &judging),
-        &Bar::new(None),
-        spec::spec,
-    )?;
+    let shown =
+        Session::with(choice, options::options(&problem, &judging), &Bar::new(None), spec::spec)?;
 
     // All but the spec is comments, so that the output is a spec file.
     let mut page = output::page();

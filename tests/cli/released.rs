@@ -1,6 +1,6 @@
 //! The two promises: what was released keeps working, and what it stored keeps opening.
 //!
-//! Everything in `fixtures/release-1` was written by the first release, and is never regenerated.
+//! Each `fixtures/release-N` holds what that release wrote or read, and is never regenerated.
 
 use flipjudge::{Answer, Board, Move, ParseError, ReadError, Solver};
 use serde_json::Value;
@@ -33,8 +33,9 @@ fn assert_has_fields(old: &Value, new: &Value, place: &str) {
 
 #[test]
 fn every_released_flag_is_there() {
-    let workspace = Workspace::copy_of("release-1");
-    for line in workspace.read("flags.txt").lines() {
+    let workspace = Workspace::new();
+    let lists = ["release-1", "release-2"].map(|name| Workspace::copy_of(name).read("flags.txt"));
+    for line in lists.concat().lines() {
         let (command, flags) = line.split_once(' ').unwrap();
         let help = workspace.run(&format!("{command} --help")).exits(0).stdout;
         let options = help.lines().filter(|line| line.trim_start().starts_with('-'));
@@ -83,6 +84,52 @@ fn saved_cases_baselines_and_shards_open() {
         workspace.verdicts("report shard-2.json shard-1.json", 0),
         workspace.verdicts("report run.json", 0)
     );
+}
+
+/// Runs in the second release's problem, with its user's settings.
+fn in_sums(workspace: &Workspace, line: &str) -> Ran {
+    let settings = "export XDG_CONFIG_HOME=$PWD/settings";
+    workspace.shell(&format!("{settings} && cd sums && flipjudge {line} --format json"))
+}
+
+#[test]
+fn groups_files_specs_and_defaults_give_the_same_scores_and_fields() {
+    let workspace = Workspace::copy_of("release-2");
+    for (file, line) in [
+        ("run.json", "run -v --no-explain"),
+        ("run.json", "report ../shard-2.json ../shard-1.json"),
+        ("grade.json", "grade ../hand-ins --no-sandbox --out ../now.csv"),
+    ] {
+        let mut old: Value = serde_json::from_str(&workspace.read(file)).unwrap();
+        let new = json(in_sums(&workspace, line).exits(1));
+        for field in ["problem", "corpus", "limits", "checker", "scores"] {
+            assert_eq!(old[field], new[field], "{line}: {field}");
+        }
+        assert_eq!(column(&old["results"], "verdict"), column(&new["results"], "verdict"));
+        if !line.starts_with("report") {
+            old.as_object_mut().unwrap().remove("explanations");
+            assert_has_fields(&old, &new, file);
+        }
+    }
+    assert_eq!(workspace.read("now.csv"), workspace.read("grade.csv"));
+    in_sums(&workspace, "run --baseline ../run.json").exits(0);
+}
+
+#[test]
+fn explanations_findings_specs_and_added_problems_open_whole() {
+    let workspace = Workspace::copy_of("release-2");
+    for file in ["run.json", "fuzz.json", "grade.json"] {
+        let old: Value = serde_json::from_str(&workspace.read(file)).unwrap();
+        let new = workspace.json(&format!("report {file}"), 1);
+        old.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&new[name], value));
+    }
+    let specs = workspace.list("specs");
+    assert_eq!(specs.len(), 18);
+    for name in specs.iter().filter_map(|file| file.strip_suffix(".spec")) {
+        let line = format!("spec --spec specs/{name}.spec --cases specs/{name}.in");
+        workspace.run(&line).exits(0).omits("uessed");
+    }
+    workspace.run("run cat --problem A-Echo").exits(0).says("1 case, limits 500 ms and 64 MiB");
 }
 
 #[test]
