@@ -71,7 +71,8 @@ fn fold<'a>(
         let Token::Word(word) = token else { break };
         // In `a_1 ... a_N a_{N+1} ... a_M`, the word before the second ellipsis is left to it.
         let is_taken = at > 0 && matches!(after.get(at + 1), Some((Token::Ellipsis(_), _)));
-        if is_taken || !left.iter().any(|(first, _)| first.index_of(word).is_some()) {
+        let is_another = right.first().is_some_and(|last| !last.may_go_on_to(word));
+        if is_taken || is_another || !left.iter().any(|(first, _)| first.index_of(word).is_some()) {
             break;
         }
         right.push(word);

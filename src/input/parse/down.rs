@@ -74,6 +74,8 @@ fn fold_at(entries: &mut Vec<Entry>, dots: usize, period: usize) -> Option<usize
     }
     let number = |block: &Block| block.to.as_ref().and_then(|to| to.parse::<i64>().ok());
     while let Some(longer) = between(first, last + period)
+        && (first_word(&entries[last]).zip(first_word(&entries[last + period])))
+            .is_none_or(|(word, next)| word.may_go_on_to(next))
         && !matches!(entries.get(last + 2 * period), Some(Entry::Dots(_)))
         && number(&longer).is_none_or(|to| number(&block).is_some_and(|before| before < to))
     {

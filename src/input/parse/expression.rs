@@ -234,7 +234,10 @@ impl<'a> Parser<'a> {
         }
         let index = subscripts.join(",");
         let is_letter = |letter: char| self.names.find(&letter.to_string(), "").is_some();
-        let (operand, length) = if let Some(term) = self.names.find(name, &index) {
+        // After `p_i`, an `i` is that subscript, even where some value is called `i` too.
+        let is_subscript = matches!(&rest[..end], "i" | "j" | "k")
+            && self.operands.iter().any(|seen| matches!(seen, Operand::Term(term) if term.index.split(',').any(|one| one == name)));
+        let (operand, length) = if !is_subscript && let Some(term) = self.names.find(name, &index) {
             (Operand::Term(term), end)
         } else if first == OUTER_INDEX || matches!(&rest[..end], "i" | "j" | "k") {
             (Operand::Index(first), 1)

@@ -99,12 +99,10 @@ impl<'p, 'a> Builder<'p, 'a> {
             match (entry, self.part_in(entry)) {
                 (_, Some((part, false))) => {
                     nodes.extend(self.part(part)?);
-                    let is_in_range =
-                        self.scopes.last().is_some_and(|&(id, _)| self.spec.is_indexed(id));
                     if matches!(
                         nodes.last(),
                         Some(Node::Repeat(Repeat { until: Until::InputEnd, .. }))
-                    ) && (is_in_range || !rest.is_empty())
+                    ) && !rest.is_empty()
                     {
                         let Part { name, place, .. } = &self.parts[part];
                         return Err(place.mistake(format!(
@@ -192,6 +190,10 @@ impl<'p, 'a> Builder<'p, 'a> {
     ) -> Result<Node, Mistake> {
         if self.scopes.len() >= MAX_NESTING {
             return Err(place.mistake(format!("ranges may nest {MAX_NESTING} deep")));
+        }
+        let is_repeat = |&(id, _): &(Id, usize)| self.spec.kind(id) == Kind::Repeat;
+        if until == Until::InputEnd && self.scopes.iter().any(is_repeat) {
+            return Err(place.mistake("this goes on to the end of the input, so it can't repeat"));
         }
         let id = self.add(name, Kind::Repeat, place)?;
         self.scopes.push((id, 0));

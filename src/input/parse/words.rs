@@ -4,7 +4,7 @@ use super::spelling::{ELLIPSIS, Piece, group_length, quoted_length};
 use crate::input::error::Mistake;
 
 /// These are never names, so that a sentence is not taken for a line of values.
-const PROSE: &str = "the of and or is are in has have consists consist contains form forms for if be that with each over";
+const PROSE: &str = "the of and or is are in has have consists consist contains form forms for if be that with each over exceed";
 
 pub fn is_prose(name: &str) -> bool {
     name == "The" || PROSE.split(' ').any(|word| word == name)
@@ -195,6 +195,12 @@ impl<'a> Word<'a> {
             .strip_prefix(&self.name)
             .filter(|more| more.is_empty() || (other.is_bare && !more.contains('\'')));
         more.map(|more| format!("{more}{}", other.index)).filter(|index| !index.is_empty())
+    }
+
+    /// Whether `next`, which follows this last element of a range, may be a later element. After
+    /// `a_N`, `ans` is a name of its own; after `aN`, it might not be.
+    pub fn may_go_on_to(&self, next: &Word) -> bool {
+        self.is_bare || !next.is_bare
     }
 
     pub fn with_index(&self, index: String) -> Self {

@@ -33,6 +33,21 @@ fn an_element_is_not_taken_for_a_name_with_the_same_letters() {
 }
 
 #[test]
+fn a_name_after_a_range_is_not_taken_for_its_last_element() {
+    for (layout, input) in [("a_1 ... a_N ans", "2\n1 1 9\n"), ("a_1\n:\na_N\nans", "2\n1\n1\n9\n")]
+    {
+        let spec = spec(&format!("N\n{layout}\nN = 2\na_i = 1\nans = 9"));
+        assert_eq!(spec.validate(input.as_bytes()), Ok(()));
+    }
+}
+
+#[test]
+fn a_subscript_is_not_taken_for_a_value_of_the_same_name() {
+    let spec = spec("N i\np_1 ... p_N\nN = 2\ni = 9\np_i = i");
+    assert_eq!(spec.validate(b"2 9\n1 2\n"), Ok(()));
+}
+
+#[test]
 fn words_that_look_like_notation_are_read_back() {
     let texts = [
         "S\nS in {\"(i<\", \"a\"}",
@@ -144,6 +159,10 @@ fn a_line_that_cannot_be_read_is_named_with_its_place() {
         (
             "list\nM\nlist:\na_1\n:",
             "line 3, column 1: `list` goes on to the end of the input, so it must come last",
+        ),
+        (
+            "T\ncase_1\n:\ncase_T\ncase:\na_1\n:",
+            "line 7, column 1: this goes on to the end of the input, so it can't repeat",
         ),
         ("N\ncase:\nM", "line 2, column 1: the layout never uses `case`"),
         (
