@@ -1,5 +1,7 @@
 //! Checks an input against a spec's rules.
 
+use std::collections::HashSet;
+
 use super::bounds::{Bounds, Check};
 use super::document::{Document, Event, Spans};
 use super::env::Env;
@@ -204,7 +206,10 @@ impl Validator {
                 let edges: Vec<_> =
                     row.iter().copied().zip(numbers(ids[1]).iter().copied()).collect();
                 let span = self.bounds.span(ids, repeat, env);
-                let vertices = span.map_or(edges.len() as i128 + 1, |(low, high)| high - low + 1);
+                // With no bounds to count them by, the vertices are those that the edges name.
+                let named = || HashSet::<&i128>::from_iter(row.iter().chain(numbers(ids[1]))).len();
+                let vertices =
+                    span.map_or_else(|| named().max(1) as i128, |(low, high)| high - low + 1);
                 property::first_bad_edge(&edges, vertices, property)
             }
         }

@@ -68,7 +68,8 @@ fn names_each_line(headers: &str, extension: &str, faulty: &[(&str, &str)]) {
             let is_it = |said: &str| {
                 said.starts_with(&format!("  {name}:{line}: ")) && said.contains(words)
             };
-            assert!(text.lines().any(is_it), "no {name}:{line}: {words} in\n{text}");
+            let unwrapped = text.replace("\n    ", " ");
+            assert!(unwrapped.lines().any(is_it), "no {name}:{line}: {words} in\n{text}");
         }
     }
 }

@@ -71,7 +71,13 @@ fn members(list: Piece) -> Vec<Piece> {
     if is_number && list.text.split(',').skip(1).all(|group| group.len() == 3) {
         return vec![list];
     }
-    list.split(",").into_iter().filter(|member| !member.text.starts_with(ELLIPSIS)).collect()
+    // An ellipsis may stand alone, or have no comma after it, as in `A_1, ... A_N`.
+    let mut members = list.split(",");
+    members.retain(|member| member.text != ELLIPSIS.to_string());
+    for member in members.iter_mut().filter(|member| member.text.starts_with(ELLIPSIS)) {
+        *member = member.from(ELLIPSIS.len_utf8()).trim();
+    }
+    if members.is_empty() { vec![list] } else { members }
 }
 
 /// Splits `1 <= N <= 9, 1 <= M <= 9` in two, but not `1 <= N, M <= 9`.

@@ -42,6 +42,20 @@ fn a_name_after_a_range_is_not_taken_for_its_last_element() {
 }
 
 #[test]
+fn what_follows_an_ellipsis_in_a_rule_is_kept() {
+    let spec = spec("N\nA_1 ... A_N\nN = 2\n1 <= A_1 < A_2 < ... A_N <= 9");
+    assert_eq!(spec.validate(b"2\n1 9\n"), Ok(()));
+    assert!(spec.without_guesses().validate(b"2\n1 10\n").is_err());
+}
+
+#[test]
+fn a_graph_with_no_bounds_has_the_vertices_that_its_edges_name() {
+    let spec = spec("M\nu_1 v_1\n:\nu_M v_M\nu v is connected").without_guesses();
+    assert_eq!(spec.validate(b"3\n1 2\n2 3\n3 1\n"), Ok(()));
+    assert!(spec.validate(b"2\n1 2\n3 4\n").is_err());
+}
+
+#[test]
 fn a_subscript_is_not_taken_for_a_value_of_the_same_name() {
     let spec = spec("N i\np_1 ... p_N\nN = 2\ni = 9\np_i = i");
     assert_eq!(spec.validate(b"2 9\n1 2\n"), Ok(()));
