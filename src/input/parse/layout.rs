@@ -70,7 +70,12 @@ impl<'p, 'a> Builder<'p, 'a> {
         let digits = full.chars().filter(char::is_ascii_digit);
         let mut unique: String =
             letters.chain(digits).chain(full.chars().filter(|&mark| mark == '\'')).collect();
+        let is_part = |name: &str| {
+            let letters = name.trim_end_matches(|last: char| last.is_ascii_digit());
+            self.parts.iter().any(|part| part.name.eq_ignore_ascii_case(letters))
+        };
         while is_prose(&unique)
+            || is_part(&unique)
             || self.spec.variables.iter().any(|variable| variable.name == unique)
         {
             unique.push('\'');
