@@ -325,13 +325,13 @@ fn build_by_template(
     for folder in ["-L", "-I"].into_iter().flat_map(|flag| placeholders.tool.folders_after(flag)) {
         inputs.add_folder(folder, |path| !files::extension(path).is_empty());
     }
-    // A compiler that does not say what it read may have read any source that this one names.
+    // A compiler that does not say what it read may have read any file that this one names.
     let main = &placeholders.sources.files[0];
     if inputs.add_dependency_lists(placeholders.out).is_empty()
         && template.contains("{out}")
         && main.copy.is_none()
     {
-        local_files::sources_named_by(&main.path).iter().for_each(|path| inputs.add(path));
+        local_files::files_named_by(&main.path).iter().for_each(|path| inputs.add(path));
     }
     Ok(compiled.map(|_| inputs))
 }

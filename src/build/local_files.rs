@@ -41,20 +41,29 @@ pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
 
 /// For a language whose imports are not understood: the sources of its kind that `main` names, or
 /// that those do. They lie beside it, or in a folder beside it that is named, as a Go package is.
-pub fn sources_named_by(main: &Path) -> Vec<PathBuf> {
+/// Any other file beside it counts if it is named in full, as an embedded one is; so does `go.mod`.
+pub fn files_named_by(main: &Path) -> Vec<PathBuf> {
     let is_source = |path: &PathBuf| files::extension(path) == files::extension(main);
     let mut unnamed = files::list(files::parent(main)).unwrap_or_default();
-    unnamed.retain(|path| is_source(path) || path.is_dir());
-    let (mut open, mut found) = (vec![main.to_owned()], Vec::new());
+    unnamed.retain(|path| path.extension().is_some() || path.is_dir());
+    let module_file = format!("{}.mod", files::extension(main));
+    let mut found: Vec<_> = unnamed.extract_if(.., |path| path.ends_with(&module_file)).collect();
+    let mut open = vec![main.to_owned()];
     while let Some(file) = open.pop() {
         let bytes = contents(&file);
         let is_named = |path: &mut PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().as_bytes();
-            stem.len() > 1 && memchr::memmem::find(&bytes, stem).is_some()
+            let name = if is_source(path) { path.file_stem() } else { path.file_name() };
+            let name = name.unwrap_or_default().as_bytes();
+            name.len() > 1 && memchr::memmem::find(&bytes, name).is_some()
         };
         for path in unnamed.extract_if(.., is_named) {
-            let inside = if path.is_dir() { files_below(&path) } else { Ok(vec![path]) };
-            open.extend(inside.into_iter().flatten().filter(is_source));
+            if path.is_dir() {
+                open.extend(files_below(&path).into_iter().flatten().filter(is_source));
+            } else if is_source(&path) {
+                open.push(path);
+            } else {
+                found.push(path);
+            }
         }
         found.push(file);
     }
@@ -95,12 +104,15 @@ mod tests {
     #[test]
     fn named_sources_are_followed_into_folders_and_onward() {
         let sources = [
-            ("a.go", "import \"contest/graph\""),
+            ("a.go", "import \"contest/graph\"\n//go:embed table.txt"),
+            ("table.txt", ""),
+            ("table.bak", ""),
+            ("go.mod", ""),
             ("graph/flow.go", "import \"contest/heap\""),
             ("graph/notes.txt", ""),
             ("heap/pairing.go", ""),
             ("other/unused.go", ""),
         ];
-        assert_eq!(found(sources_named_by, &sources), "a.go flow.go pairing.go");
+        assert_eq!(found(files_named_by, &sources), "a.go flow.go go.mod pairing.go table.txt");
     }
 }
