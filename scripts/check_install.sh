@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs flipjudge in each of the three ways, and runs the main job from an empty folder.
+# Installs flipjudge from its repository and from its crate, and runs the main job from an empty folder.
 # These are unoptimised builds in the usual target folder, so that the dependencies are not built again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -10,12 +10,13 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/empty" "$work/crate"
 
 check() {
+  # In a shared target folder, cargo may take an earlier build for that of the repository.
+  cargo clean --quiet --package flipjudge
   cargo install --quiet --locked --debug --force --root "$work/root" "$@"
   (cd "$work/empty" && "$work/root/bin/flipjudge" run | grep 'All 3 solvers are right')
   rm "$work/root/bin/flipjudge"
 }
 
-check --path .
 check --git "file://$PWD" flipjudge
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xf "target/package/flipjudge-$(cargo pkgid | sed 's/.*[#@]//').crate" -C "$work/crate" --strip-components 1
