@@ -21,6 +21,7 @@ mod built_in;
 mod check;
 mod cli;
 mod commands;
+mod diagnose;
 mod exec;
 mod files;
 mod flip;
@@ -31,6 +32,9 @@ mod judge;
 mod model;
 mod problem;
 mod report;
+mod search;
+mod source;
+mod statement;
 mod stats;
 #[cfg(test)]
 mod testing;

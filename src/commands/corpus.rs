@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::described::Described;
 use super::session::Session;
 use super::supply;
 use crate::exec::ScratchDir;
 use crate::files;
 use crate::judge::Role;
 use crate::model::{Case, Data, Error, InputOrder, JudgingNote, Note, Result, text, units};
+use crate::problem::InputFormat;
 use crate::problem::{self, CaseSource};
 
 /// How many cases are generated unless `--generate` says.
@@ -65,7 +65,7 @@ impl Corpus {
             None if count == 0
                 && let Some(file) = &problem.input_spec =>
             {
-                Described::required(problem, Some(file)).map(drop)
+                InputFormat::required(problem, Some(file)).map(drop)
             }
             _ if count == 0 => Ok(()),
             Some(built_in) if problem.generator.is_none() => {

@@ -4,7 +4,6 @@ pub mod add;
 pub mod bench;
 pub mod changed_answer;
 mod corpus;
-mod described;
 mod explain;
 pub mod fuzz;
 pub mod generate;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::watch::Watched;
-use super::{described, missing_tests, time_limit};
+use super::{missing_tests, time_limit};
 use crate::build::{Builder, Profile, ProgramSpec};
 use crate::exec::{LocalExecutor, interrupt, ulimit};
 use crate::files;
@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
         ulimit::lift_soft_limits();
         choice.sort_arguments();
         let named = choice.solvers.clone();
-        let spec_nearby = described::spec_nearby(&choice);
+        let spec_nearby = crate::problem::spec_nearby(&choice);
         choice.is_own_problem |= spec_nearby.is_some() || choice.settings.input_spec.is_some();
         let problem = choice.open_trusting(!options.sandbox)?;
         let unpacked = problem

@@ -1,10 +1,10 @@
 //! `spec`: what the problem's inputs are taken to look like, with a few examples.
 
-use super::described::{Described, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 use super::session::Session;
 use crate::input::{Generator, Scale};
 use crate::judge::{Judge, Role};
 use crate::model::{Error, FuzzNote, Result};
+use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
 /// The runs of a search whose inputs are shown.
 const EXAMPLE_RUNS: [u64; 3] = [6, 16, 23];
@@ -27,11 +27,11 @@ pub fn spec(session: &Session) -> Result<Shown> {
     let judge = session.assemble(session.plan(&[], &[Role::Generator, Role::Validator], 0))?;
     let outputs = outputs(&judge, session.seed())?;
     let described =
-        match Described::of(problem, file, &Vec::from_iter(outputs.iter().map(Vec::as_slice)))? {
+        match InputFormat::of(problem, file, &Vec::from_iter(outputs.iter().map(Vec::as_slice)))? {
             Some(described) => described,
-            None => Described::required(problem, file)?,
+            None => InputFormat::required(problem, file)?,
         };
-    let spec = described.probed(problem, &judge);
+    let spec = crate::search::probed(&described, problem, &judge);
     let generator = Generator::new(&spec);
     let example = |run| generator.generate(session.seed(), run, Scale::searching(run));
     let examples: Vec<Vec<u8>> = EXAMPLE_RUNS.into_iter().filter_map(example).collect();

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::described::Described;
 use super::session::Session;
 use crate::files;
 use crate::input::{Generator, Scale};
@@ -12,6 +11,7 @@ use crate::judge::{Flow, Judge, Role, Worker};
 use crate::model::{
     Case, Data, Error, FuzzNote, Hasher, HelperFailure, JudgingNote, Note, Result, lock,
 };
+use crate::problem::InputFormat;
 use crate::problem::Problem;
 
 /// How many inputs are drawn for one case, before a helper's refusal of them all is an error.
@@ -29,16 +29,16 @@ pub fn cases(session: &Session, count: usize, folder: &Path) -> Result<(Vec<Case
     let (described, roles): (_, &[Role]) = match (&problem.generator, session.spec_file()) {
         (Some(_), None) => (None, &[Role::Generator, Role::Validator]),
         (Some(_), file) => {
-            (Some(Described::required(problem, file)?), &[Role::Generator, Role::Validator])
+            (Some(InputFormat::required(problem, file)?), &[Role::Generator, Role::Validator])
         }
         (None, file) => {
-            (Some(Described::required(problem, file)?), &[Role::Validator, Role::Reference])
+            (Some(InputFormat::required(problem, file)?), &[Role::Validator, Role::Reference])
         }
     };
     let judge = session.assemble(session.plan(&[], roles, count as u64))?;
     let drawer =
         (if judge.generator.is_none() { described.as_ref() } else { None }).map(|described| {
-            let generator = Generator::new(&described.probed(problem, &judge));
+            let generator = Generator::new(&crate::search::probed(described, problem, &judge));
             Drawer { problem, judge: &judge, described, generator, seed, count: count as u64 }
         });
     let name = |index: usize| format!("{}{seed}-{}", Case::GENERATED, index + 1);
@@ -83,7 +83,7 @@ pub fn cases(session: &Session, count: usize, folder: &Path) -> Result<(Vec<Case
 struct Drawer<'a> {
     problem: &'a Problem,
     judge: &'a Judge,
-    described: &'a Described,
+    described: &'a InputFormat,
     generator: Generator,
     seed: u64,
     count: u64,

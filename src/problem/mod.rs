@@ -14,6 +14,7 @@ mod draft;
 mod group_rule;
 mod groups;
 mod inherit;
+mod input_format;
 mod load;
 mod markers;
 mod naming;
@@ -33,5 +34,6 @@ pub use definition::*;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use draft::Draft;
 pub use draft::{CheckerChoice, Settings};
+pub use input_format::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES, spec_nearby};
 pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE};
 pub use select::Choice;

@@ -5,18 +5,22 @@ use std::path::{Path, PathBuf};
 
 use crate::workspace::ROOT;
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 19] = [
     "model",
     "flip",
     "built_in",
     "exec",
     "files",
+    "source",
     "build",
     "input",
+    "statement",
     "check",
     "stats",
     "problem",
     "judge",
+    "search",
+    "diagnose",
     "report",
     "commands",
     "cli",

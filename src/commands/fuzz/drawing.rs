@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::commands::described::Described;
 use crate::input::{Generator, Scale};
 use crate::judge::{Judge, Worker};
 use crate::model::{Error, HelperFailure, Result, Test, lock};
+use crate::problem::InputFormat;
 use crate::problem::Problem;
 
 /// How long a reference is waited for, beyond what it needs to start. Brute forces are meant for
@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const PATIENCE_AT_LARGEST: Duration = Duration::from_millis(1500);
 
 pub struct Drawing {
-    pub described: Described,
+    pub described: InputFormat,
     generator: Generator,
     /// Every input that gets to a solver is valid.
     pub is_sure: bool,
@@ -32,12 +32,13 @@ struct Pace {
 impl Drawing {
     /// Some inputs will be variations on the `templates`.
     pub fn new(
-        described: Described,
+        described: InputFormat,
         problem: &Problem,
         judge: &Judge,
         templates: &[&[u8]],
     ) -> Self {
-        let generator = Generator::new(&described.probed(problem, judge)).with_templates(templates);
+        let generator = Generator::new(&crate::search::probed(&described, problem, judge))
+            .with_templates(templates);
         let is_sure = judge.validates_fully || !described.spec.is_guessed();
         Self { described, generator, is_sure, pace: Mutex::default() }
     }

@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use super::drawing::Drawing;
-use crate::commands::described::{Described, MAX_EXAMPLES};
 use crate::commands::session::Session;
 use crate::judge::{Generator, Judge, Outcome, Plan, Progress, Worker};
 use crate::model::report::{FuzzReport, Kind};
 use crate::model::{Error, HelperFailure, Result, Test, Verdict};
 use crate::problem::Problem;
+use crate::problem::{InputFormat, MAX_EXAMPLES};
 
 pub enum Inputs<'a> {
     /// All that there are, in the order to try them.
     Listed(Vec<Vec<u8>>),
     /// A generator's outputs, which must keep the spec if there is one.
-    Generated(&'a Generator, Option<Described>),
+    Generated(&'a Generator, Option<InputFormat>),
     Drawn(Drawing),
     /// Once a generator has shown what its outputs are like, every other input is drawn.
     Mixed(&'a Generator, Drawing),
@@ -43,7 +43,7 @@ impl Inputs<'_> {
         }
     }
 
-    pub fn described(&self) -> Option<&Described> {
+    pub fn described(&self) -> Option<&InputFormat> {
         match self {
             Self::Listed(_) => None,
             Self::Generated(_, described) => described.as_ref(),

@@ -16,7 +16,6 @@ pub use spellings::try_spellings;
 use self::drawing::Drawing;
 use self::fuzzer::{Fuzzer, Inputs, empty_report, is_failure};
 use self::search::{Budget, Found, Searched, Stop, TOO_SLOW};
-use super::described::{Described, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 use super::explain;
 use super::session::Session;
 use crate::exec::interrupt;
@@ -25,6 +24,7 @@ use crate::judge::Role;
 use crate::model::report::{FuzzReport, Peers};
 use crate::model::{Error, FuzzNote, InputOrder, JudgingNote, Result, text, units};
 use crate::problem::{CaseSource, Origin};
+use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -49,7 +49,7 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     }
     let described = match session.spec_file() {
         None if has_own_inputs => None,
-        file => Some(Described::required(problem, file)?),
+        file => Some(InputFormat::required(problem, file)?),
     };
     let folder = request.save.clone().unwrap_or_else(|| problem.saved_folder());
     files::check_folder(&folder)?;
@@ -140,7 +140,7 @@ fn search_with_help(fuzzer: &mut Fuzzer, budget: Budget) -> Result<Searched> {
         bytes <= MAX_EXAMPLE_BYTES
     };
     let outputs: Vec<&[u8]> = first.outputs.values().map(Vec::as_slice).take_while(fits).collect();
-    if let Some(described) = Described::of(problem, fuzzer.session.spec_file(), &outputs)? {
+    if let Some(described) = InputFormat::of(problem, fuzzer.session.spec_file(), &outputs)? {
         fuzzer.inputs =
             Inputs::Mixed(generator, Drawing::new(described, problem, fuzzer.judge, &outputs));
     }

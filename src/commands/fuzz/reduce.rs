@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::fuzzer::{Fuzzer, Inputs, Source, is_failure};
 use super::search::Found;
-use crate::commands::described::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 use crate::input::{self, Attempts, Guide};
 use crate::judge::{Judge, Outcome, Plan, Starts, Worker};
 use crate::model::{Error, HelperFailure, Limits, Result, Test, Verdict, text};
+use crate::problem::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
 const MAX_ATTEMPTS: u64 = 5000;
 const MAX_DURATION: Duration = Duration::from_secs(20);

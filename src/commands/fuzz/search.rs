@@ -8,10 +8,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::fuzzer::{Fuzzer, Inputs, Source, is_failure};
-use crate::commands::described::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 use crate::input::Scale;
 use crate::judge::{Flow, Outcome, Worker};
 use crate::model::{Error, Hasher, HelperFailure, Result, Test, Verdict, lock};
+use crate::problem::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
 /// Why an input has no answer.
 pub const TOO_SLOW: &str = "the reference was too slow";

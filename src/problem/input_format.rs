@@ -1,26 +1,24 @@
 //! Finds out what a problem's inputs look like: from its spec file, or else from its samples.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
+use super::definition::Problem;
+use super::select::Choice;
 use crate::files;
 use crate::input::{InputSpec, MAX_SPEC_BYTES, SpecError};
-use crate::judge::Judge;
 use crate::model::{Case, Data, Error, FuzzNote, HelperFailure, Result};
-use crate::problem::{Choice, Problem};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;
 pub const MAX_EXAMPLE_BYTES: usize = 4 << 20;
-/// How long a validator is asked about the limits of a guess.
-const MAX_PROBING: Duration = Duration::from_secs(8);
 
-pub struct Described {
+pub struct InputFormat {
     pub spec: InputSpec,
     /// `None` if the spec is inferred.
     pub file: Option<PathBuf>,
     /// How many valid inputs it was checked against, or inferred from.
     pub examples: usize,
+    unread: Vec<String>,
 }
 
 /// `A.spec` or `input.spec` beside a solver `A.cpp`, or else `input.spec` in the problem's folder.
@@ -56,7 +54,7 @@ fn samples(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     Ok(samples)
 }
 
-impl Described {
+impl InputFormat {
     /// Reads the spec in `file`, which the samples must keep. With no file, infers one from them and
     /// from a generator's `outputs`, if there is anything to go by.
     pub fn of(problem: &Problem, file: Option<&Path>, outputs: &[&[u8]]) -> Result<Option<Self>> {
@@ -68,6 +66,7 @@ impl Described {
                 spec,
                 file: None,
                 examples: inputs.len(),
+                unread: Vec::new(),
             }));
         };
         // UTF-32 takes four bytes a letter.
@@ -80,7 +79,12 @@ impl Described {
                 Error::file(sample, format!("{mistake}; the spec is {}", files::shown(file)))
             }
         })?;
-        Ok(Some(Self { spec, file: Some(file.to_owned()), examples: inputs.len() }))
+        Ok(Some(Self {
+            spec,
+            file: Some(file.to_owned()),
+            examples: inputs.len(),
+            unread: Vec::new(),
+        }))
     }
 
     /// The same, for a command that has no other source of inputs.
@@ -93,17 +97,9 @@ impl Described {
         })
     }
 
-    /// The spec to generate from: with its guesses pushed as far as the judge's validators allow.
-    pub fn probed(&self, problem: &Problem, judge: &Judge) -> InputSpec {
-        if !judge.validates_fully || !self.spec.is_guessed() {
-            return self.spec.clone();
-        }
-        let (started, worker) = (Instant::now(), &mut judge.workers.one());
-        self.spec.probed(&mut |input| {
-            let validate = |mut test| judge.validate(worker, &mut test);
-            (started.elapsed() < MAX_PROBING)
-                .then(|| problem.test_of("", input.to_vec()).and_then(validate).is_ok())
-        })
+    /// The statement's sentences about the input that were not read, and so are not kept.
+    pub fn assumptions(&self) -> &[String] {
+        &self.unread
     }
 
     /// Says what was guessed, if anything was.

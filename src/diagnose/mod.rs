@@ -1,0 +1,1 @@
+//! Why a solver fails. No verdict depends on anything here.

@@ -1,0 +1,1 @@
+//! Whole statements, as they are pasted or saved.

@@ -1,0 +1,1 @@
+//! What a search checks before it passes a solver or blames one.
