@@ -6,11 +6,23 @@ use super::expr::{Expr, Id};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputSpec {
-    pub(super) variables: Vec<Variable>,
-    pub(super) layout: Vec<Node>,
-    pub(super) rules: Vec<Rule>,
+    pub variables: Vec<Variable>,
+    pub layout: Vec<Node>,
+    pub rules: Vec<Rule>,
     /// The layout was inferred, not declared.
-    pub(super) inferred: bool,
+    pub inferred: bool,
+    pub remarks: Remarks,
+}
+
+/// What a statement said beyond its rules. It is printed with the spec, as comments.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Remarks {
+    /// The words that each rule came from.
+    pub sources: Vec<(Test, String)>,
+    /// How each doubtful number was read.
+    pub doubts: Vec<String>,
+    /// The sentences about the input that no rule stands for.
+    pub unread: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -200,92 +212,92 @@ impl Property {
 
 impl InputSpec {
     /// Adds a variable. One that holds others must be closed after they are added.
-    pub(super) fn add(&mut self, name: &str, kind: Kind, scope: Option<Id>, branch: usize) -> Id {
+    pub fn add(&mut self, name: &str, kind: Kind, scope: Option<Id>, branch: usize) -> Id {
         let id = self.variables.len();
         self.variables.push(Variable { name: name.into(), kind, scope, branch, end: id + 1 });
         id
     }
 
-    pub(super) fn close(&mut self, id: Id) {
+    pub fn close(&mut self, id: Id) {
         self.variables[id].end = self.variables.len();
     }
 
-    pub(super) fn add_rule(&mut self, test: Test, origin: Origin) {
+    pub fn add_rule(&mut self, test: Test, origin: Origin) {
         if !self.rules.iter().any(|rule| rule.test == test) {
             self.rules.push(Rule { test, origin });
         }
     }
 
-    pub(super) fn ids(&self) -> Range<Id> {
+    pub fn ids(&self) -> Range<Id> {
         0..self.variables.len()
     }
 
-    pub(super) fn kind(&self, id: Id) -> Kind {
+    pub fn kind(&self, id: Id) -> Kind {
         self.variables[id].kind
     }
 
-    pub(super) fn scope(&self, id: Id) -> Option<Id> {
+    pub fn scope(&self, id: Id) -> Option<Id> {
         self.variables[id].scope
     }
 
-    pub(super) fn is_number(&self, id: Id) -> bool {
+    pub fn is_number(&self, id: Id) -> bool {
         matches!(self.kind(id), Kind::Number { .. })
     }
 
-    pub(super) fn is_value(&self, id: Id) -> bool {
+    pub fn is_value(&self, id: Id) -> bool {
         !matches!(self.kind(id), Kind::Repeat | Kind::Choice)
     }
 
-    pub(super) fn places(&self, id: Id) -> u32 {
+    pub fn places(&self, id: Id) -> u32 {
         if let Kind::Number { places } = self.kind(id) { places } else { 0 }
     }
 
     /// The variables inside a repeat or a choice.
-    pub(super) fn inside(&self, id: Id) -> Range<Id> {
+    pub fn inside(&self, id: Id) -> Range<Id> {
         id + 1..self.variables[id].end
     }
 
     /// The repeats and choices around a variable, innermost first.
-    pub(super) fn around(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn around(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(self.scope(id), |&scope| self.scope(scope))
     }
 
     /// Whether this is a repeat that is written with subscripts, not as a named part.
-    pub(super) fn is_indexed(&self, id: Id) -> bool {
+    pub fn is_indexed(&self, id: Id) -> bool {
         self.kind(id) == Kind::Repeat && self.variables[id].name.is_empty()
     }
 
     /// The repeats that give a variable its subscripts, outermost first.
-    pub(super) fn subscripts(&self, id: Id) -> Vec<Id> {
+    pub fn subscripts(&self, id: Id) -> Vec<Id> {
         let mut repeats: Vec<Id> = self.around(id).take_while(|&at| self.is_indexed(at)).collect();
         repeats.reverse();
         repeats
     }
 
     /// The repeat whose elements make a variable's row.
-    pub(super) fn row_of(&self, id: Id) -> Option<Id> {
+    pub fn row_of(&self, id: Id) -> Option<Id> {
         self.scope(id).filter(|&scope| self.is_indexed(scope))
     }
 
     /// Whether a variable is an element of a row or a value of a query.
-    pub(super) fn is_in_row(&self, id: Id) -> bool {
+    pub fn is_in_row(&self, id: Id) -> bool {
         self.scope(id)
             .is_some_and(|scope| self.is_indexed(scope) || self.kind(scope) == Kind::Choice)
     }
 
     /// What a variable's bounds are on: a number itself, or a string's length.
-    pub(super) fn measure(&self, id: Id) -> Expr {
+    pub fn measure(&self, id: Id) -> Expr {
         if self.is_number(id) { Expr::Var(id) } else { Expr::length(id) }
     }
 
     /// The repeat around a row, if the row is all that it holds.
-    pub(super) fn matrix_of(&self, id: Id) -> Option<Id> {
+    pub fn matrix_of(&self, id: Id) -> Option<Id> {
         let row = self.row_of(id)?;
         self.row_of(row).filter(|&outer| self.inside(outer) == (row..id + 1) && id == row + 1)
     }
 
     /// Whether `earlier` has one definite value whenever `id` is read.
-    pub(super) fn sees(&self, id: Id, earlier: Id) -> bool {
+    pub fn sees(&self, id: Id, earlier: Id) -> bool {
         if self.kind(earlier) == Kind::Repeat {
             return self.inside(earlier).contains(&id);
         }
@@ -295,7 +307,7 @@ impl InputSpec {
     }
 
     /// The variable on whose reading these expressions can first be worked out.
-    pub(super) fn owner(&self, sides: [&Expr; 2]) -> Option<Id> {
+    pub fn owner(&self, sides: [&Expr; 2]) -> Option<Id> {
         let mut owner = None;
         for side in sides {
             side.visit(&mut |part| match part {
@@ -312,7 +324,7 @@ impl InputSpec {
     }
 
     /// The repeat over which a rule about many values is checked.
-    pub(super) fn group(&self, test: &Test) -> Option<Id> {
+    pub fn group(&self, test: &Test) -> Option<Id> {
         match test {
             Test::Has(id, ..) => self.row_of(*id),
             Test::Is(ids, Property::Distinct) => self.matrix_of(ids[0]).or(self.row_of(ids[0])),
@@ -323,7 +335,7 @@ impl InputSpec {
     }
 
     /// Every repeat, in order.
-    pub(super) fn repeats(&self) -> Vec<&Repeat> {
+    pub fn repeats(&self) -> Vec<&Repeat> {
         fn collect<'a>(nodes: &'a [Node], all: &mut Vec<&'a Repeat>) {
             for node in nodes {
                 match node {
@@ -341,10 +353,15 @@ impl InputSpec {
         all
     }
 
-    pub(super) fn has(&self, id: Id, property: Property) -> bool {
+    pub fn has(&self, id: Id, property: Property) -> bool {
         self.rules.iter().any(
             |rule| matches!(&rule.test, Test::Is(ids, other) if *other == property && *ids == [id]),
         )
+    }
+
+    /// The sentences about the input that were not read, so that an input may break them.
+    pub fn unread(&self) -> &[String] {
+        &self.remarks.unread
     }
 
     /// Whether the layout or any rule was taken from samples.
