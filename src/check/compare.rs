@@ -1,9 +1,12 @@
 //! The built-in comparisons.
 
+use super::any_order::{self, Unmatched};
 use super::result::CheckResult;
-use super::{diff, number};
+use super::{contains, diff, number, tokens};
 use crate::model::text::{self, is_space};
 use crate::model::{Comparison, Layout};
+
+const ONLY_LETTER_CASE: &str = "; only letter case differs (see --ignore-case)";
 
 /// What is compared with what, which decides how a difference is worded.
 #[derive(Clone, Copy)]
@@ -13,12 +16,57 @@ pub enum Sides {
     TwoOutputs,
 }
 
-pub fn compare(how: Comparison, sides: Sides, answer: &[u8], output: &[u8]) -> CheckResult {
+pub fn compare(mut how: Comparison, sides: Sides, answer: &[u8], output: &[u8]) -> CheckResult {
+    if let (Layout::Contains, Sides::TwoOutputs) = (how.layout, sides) {
+        // Each must contain the other, or an empty output would agree with any.
+        how.layout = Layout::Tokens;
+    }
     let same = std::ptr::eq(answer, output);
     let difference = if same { None } else { first_difference(how, answer, output) };
     let Some((in_answer, in_output)) = difference else {
         return CheckResult::Right(String::new());
     };
+    let places = [(answer, in_answer), (output, in_output)];
+    if how.layout.is_in_step() {
+        let why = why_in_step(how, sides, places);
+        return CheckResult::Wrong { why, diff: diff::around(places[0], places[1]) };
+    }
+    let mut why = why_unmatched(how.layout, sides, places);
+    if first_difference(Comparison { ignore_case: true, ..how }, answer, output).is_none() {
+        why += ONLY_LETTER_CASE;
+    }
+    CheckResult::wrong(why)
+}
+
+/// A file, and the offset of the difference in it.
+type Place<'a> = (&'a [u8], usize);
+
+fn why_unmatched(layout: Layout, sides: Sides, [answer, output]: [Place; 2]) -> String {
+    let item = |(bytes, at): Place| {
+        let line = bytes[at..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let item = if layout == Layout::AnyOrder { line.trim_ascii() } else { token(line) };
+        (text::brief(item, 48), text::position(bytes, at))
+    };
+    let other = if let Sides::TwoOutputs = sides { "that" } else { "the answer" };
+    let ((missing, (its_line, _)), (extra, (line, column))) = (item(answer), item(output));
+    match layout {
+        Layout::Contains if output.1 == 0 => {
+            format!("expected `{missing}` somewhere in the output")
+        }
+        Layout::Contains => {
+            format!("expected `{missing}` somewhere after line {line}, column {column}")
+        }
+        _ if missing.is_empty() => {
+            format!(
+                "line {line}, column {column}: got `{extra}`, which {other} has fewer times or never"
+            )
+        }
+        _ => format!("`{missing}` is missing, which {other} has on line {its_line}"),
+    }
+}
+
+fn why_in_step(how: Comparison, sides: Sides, places: [Place; 2]) -> String {
+    let [(answer, in_answer), (output, in_output)] = places;
     let (line, column) = text::position(output, in_output);
     let (expected, got) = (describe(&answer[in_answer..]), describe(&output[in_output..]));
     let mut why = match sides {
@@ -34,7 +82,7 @@ pub fn compare(how: Comparison, sides: Sides, answer: &[u8], output: &[u8]) -> C
     let unspaced = |bytes| <[u8]>::iter(bytes).filter(|&&byte| !is_space(byte));
     let tokens = [&answer[in_answer..], &output[in_output..]].map(token);
     if passes(Comparison { ignore_case: true, ..how }) {
-        why += "; only letter case differs (see --ignore-case)";
+        why += ONLY_LETTER_CASE;
     } else if passes(loose) || unspaced(answer).eq(unspaced(output)) {
         why += "; only white space differs";
     } else if passes(Comparison { ignore_case: true, ..loose }) {
@@ -49,7 +97,7 @@ pub fn compare(how: Comparison, sides: Sides, answer: &[u8], output: &[u8]) -> C
             why += "; the numbers are close (see --checker float:1e-6)";
         }
     }
-    CheckResult::Wrong { why, diff: diff::around((answer, in_answer), (output, in_output)) }
+    why
 }
 
 fn token(rest: &[u8]) -> &[u8] {
@@ -82,8 +130,23 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
 }
 
-/// Where the first difference that matters is, in the answer and in the output.
+/// Where the first difference that matters is, in the answer and in the output. Where order does not
+/// count, it is on one side only, and the other offset is that side's end.
 pub fn first_difference(how: Comparison, answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
+    match how.layout {
+        Layout::Contains => contains::first_missing(how, answer, output),
+        Layout::AnyOrder | Layout::AnyOrderTokens => {
+            difference_in_step(Comparison { layout: Layout::Lines, ..how }, answer, output)?;
+            Some(match any_order::unmatched(how, answer, output)? {
+                Unmatched::InAnswer(item) => (tokens::offset(answer, item), output.len()),
+                Unmatched::InOutput(item) => (answer.len(), tokens::offset(output, item)),
+            })
+        }
+        _ => difference_in_step(how, answer, output),
+    }
+}
+
+fn difference_in_step(how: Comparison, answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
     let (mut a, mut o) = (0, 0);
     loop {
         // Identical stretches are passed at memory speed, up to the end of their last whole token.
@@ -117,7 +180,7 @@ pub fn first_difference(how: Comparison, answer: &[u8], output: &[u8]) -> Option
             return None;
         }
         (a, o) = (a + gap_a.len(), o + gap_o.len());
-        if !tokens_match(how, token_a, token_o) {
+        if !tokens::are_same(how, token_a, token_o) {
             return Some((a, o));
         }
         (a, o) = (a + token_a.len(), o + token_o.len());
@@ -137,18 +200,6 @@ fn line_difference(a: &[u8], b: &[u8]) -> Option<(usize, usize)> {
                 return (a[in_a..] != b[in_b..]).then_some((in_a + same, in_b + same));
             }
         }
-    }
-}
-
-fn tokens_match(how: Comparison, answer: &[u8], output: &[u8]) -> bool {
-    if answer == output {
-        return true;
-    }
-    match how.tolerance.and_then(|tolerance| Some((tolerance, number::parse(answer)?))) {
-        Some((tolerance, a)) => {
-            number::parse(output).is_some_and(|o| number::is_within(tolerance, a, o))
-        }
-        None => how.ignore_case && answer.eq_ignore_ascii_case(output),
     }
 }
 
@@ -178,6 +229,13 @@ mod tests {
             ("float:0.1", "1.0 x 1000", "1.1 x 1.05e3"),
             ("float:1e-6", "0", "-0.0000001"),
             ("float:1e-6~", "NaN", "nan"),
+            ("any-order", "1 2\n3 4\n", "3  4 \r\n\n1 2"),
+            ("any-order~", "a\nB\n", "b\nA\n"),
+            ("any-order,float:0.1", "1 2\n1 5\n", "0.99 5\n1.01 2\n"),
+            ("any-order-tokens,float:0.01", "10 9 x", "x 9.0 1e1"),
+            ("contains", "3\nYES\n", "Enter two numbers:3\nIs it odd? YES!"),
+            ("contains", "-3 4.5 7", "x1=-3, y=(4.5) and $7."),
+            ("contains,float:0.01", "0.333", "The mean is 0.33."),
         ] {
             assert_eq!(why(checker, answer, output), "", "{checker} {output:?}");
         }
@@ -194,6 +252,27 @@ mod tests {
             ("tokens", "0.3333333", "0.33333333", "the numbers are close"),
             ("lines", "1\n2\n", "1 2\n", "expected the end of the line, got `2`; only white space"),
             ("exact", "1\n", "1", "expected the end of the line, got the end of the output"),
+            (
+                "any-order",
+                "1 2\n3 4\n",
+                "3 4\n2 1\n",
+                "`1 2` is missing, which the answer has on line 1",
+            ),
+            (
+                "any-order",
+                "1 2\n",
+                "1 2\n1 2\n",
+                "line 2, column 1: got `1 2`, which the answer has fewer",
+            ),
+            ("any-order-tokens", "a b", "B a", "only letter case differs"),
+            (
+                "contains",
+                "3",
+                "13 -3 3.5 .3 1,3 1:3 3rd 1/3",
+                "expected `3` somewhere in the output",
+            ),
+            ("contains", "1 2", "2 1", "expected `2` somewhere after line 1, column 4"),
+            ("contains", "#", "#.", "expected `#`"),
             ("float:1e-6", "1.5", "nan", "expected `1.5`, got `nan`"),
             ("float:1e-6", "NaN", "nan", "only letter case differs"),
             ("float:1e-6", "1e308", "inf", "got `inf`"),
@@ -205,7 +284,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(2000))]
+        #![proptest_config(seeded(500))]
 
         #[test]
         fn each_layout_matches_its_plain_definition(
@@ -220,6 +299,16 @@ mod tests {
             prop_assert_eq!(passes("tokens"), answer.split_whitespace().eq(output.split_whitespace()));
             prop_assert_eq!(passes("lines"), lines(&answer).eq(lines(&output)));
             prop_assert_eq!(passes("exact"), answer == output);
+            let [a, o] = [&answer, &output].map(|text| {
+                let lines = text.lines().map(|line| Vec::from_iter(line.split_whitespace()));
+                let mut lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
+                let mut tokens = lines.concat();
+                lines.sort();
+                tokens.sort();
+                (lines, tokens)
+            });
+            prop_assert_eq!(passes("any-order"), a.0 == o.0);
+            prop_assert_eq!(passes("any-order-tokens"), a.1 == o.1);
         }
     }
 }

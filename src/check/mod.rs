@@ -1,12 +1,15 @@
 //! Is this output right, and why did that program fail?
 
+mod any_order;
 mod compare;
+mod contains;
 mod diff;
 mod number;
 mod points;
 pub mod program;
 mod result;
 pub mod subtest;
+mod tokens;
 pub mod trace;
 
 pub use compare::{Sides, compare, first_difference};

@@ -108,7 +108,8 @@ pub struct JudgeArgs {
     /// A file, folder or zip of cases; they replace the problem's own, and - is standard input
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,
-    /// tokens, lines, exact, float:1e-6, or a program [default: the problem's, else tokens]
+    /// tokens, lines, exact, float:1e-6, any-order, any-order-tokens, contains, or a program
+    /// [default: the problem's, else tokens]
     #[arg(long)]
     pub checker: Option<String>,
     /// How a checker or interactor is called [default: the problem's, else testlib]

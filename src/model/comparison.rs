@@ -15,6 +15,33 @@ pub enum Layout {
     Exact,
     /// Each line must have the same tokens, as in CMS's white-diff.
     TokensByLine,
+    /// The same lines in any order. Each has the same tokens, and blank lines do not count.
+    AnyOrder,
+    /// The same tokens in any order, each as often.
+    AnyOrderTokens,
+    /// The answer's tokens in their order, among any others.
+    Contains,
+}
+
+impl Layout {
+    const NAMED: [(&str, Self); 6] = [
+        ("tokens", Self::Tokens),
+        ("lines", Self::Lines),
+        ("exact", Self::Exact),
+        ("any-order", Self::AnyOrder),
+        ("any-order-tokens", Self::AnyOrderTokens),
+        ("contains", Self::Contains),
+    ];
+
+    fn name(self) -> &'static str {
+        let named = Self::NAMED.iter().find(|(_, layout)| *layout == self);
+        named.map_or("tokens, line by line", |(name, _)| name)
+    }
+
+    /// Whether each token is compared with the one at the same place.
+    pub fn is_in_step(self) -> bool {
+        !matches!(self, Self::AnyOrder | Self::AnyOrderTokens | Self::Contains)
+    }
 }
 
 /// A number is right if it is within either bound.
@@ -32,22 +59,40 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub const NAMES: [&str; 4] = ["tokens", "lines", "exact", "float:1e-6"];
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Layout::NAMED.into_iter().map(|(name, _)| name).chain(["float:1e-6"])
+    }
 
-    /// `None` if `text` names no comparison, and so must be a checker program.
+    /// Reads a layout, a tolerance, or both as in `any-order,float:1e-6`. `None` if `text` names no
+    /// comparison, and so must be a checker program.
     pub fn parse(text: &str) -> Option<Result<Self, String>> {
-        let of = |layout| Ok(Self { layout, ..Self::default() });
         let text = text.trim().to_lowercase();
-        Some(match text.as_str() {
-            "tokens" => of(Layout::Tokens),
-            "lines" => of(Layout::Lines),
-            "exact" => of(Layout::Exact),
+        let (first, rest) = text.split_once([',', ' ']).unwrap_or((&text, ""));
+        let (layout, float) = match Layout::NAMED.iter().find(|(name, _)| *name == first) {
+            Some(&(_, layout)) => (layout, rest.trim()),
+            None => (Layout::Tokens, &*text),
+        };
+        let plain = Self { layout, ..Self::default() };
+        Some(match float {
+            "" if !text.is_empty() => Ok(plain),
             "float" => Err("`float` needs a tolerance, as in float:1e-6".into()),
-            _ => Tolerance::parse_bound(text.strip_prefix("float:")?).map(|bound| Self {
+            _ => Tolerance::parse_bound(float.strip_prefix("float:")?).map(|bound| Self {
                 tolerance: Some(Tolerance { absolute: bound, relative: bound }),
-                ..Self::default()
+                ..plain
             }),
         })
+    }
+
+    /// What `parse` reads. Letter case is a setting of its own.
+    pub fn name(self) -> String {
+        let Some(Tolerance { absolute, relative }) = self.tolerance else {
+            return self.layout.name().into();
+        };
+        let float = format!("float:{:e}", absolute.max(relative));
+        match self.layout {
+            Layout::Tokens | Layout::Exact => float,
+            layout => format!("{},{float}", layout.name()),
+        }
     }
 }
 
@@ -61,11 +106,7 @@ impl Tolerance {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.tolerance {
-            Some(tolerance) => write!(f, "float:{:e}", tolerance.absolute.max(tolerance.relative))?,
-            None if self.layout == Layout::TokensByLine => f.write_str("tokens, line by line")?,
-            None => f.write_str(Self::NAMES[self.layout as usize])?,
-        }
+        f.write_str(&self.name())?;
         f.write_str(if self.ignore_case { ", any letter case" } else { "" })
     }
 }

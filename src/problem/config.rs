@@ -182,8 +182,9 @@ impl UserDefaults {
     pub fn apply(self, draft: &mut Draft) -> Result<()> {
         let Self(source, defaults) = self;
         if let Some(text) = defaults.checker {
-            let no_program =
-                || Err("a default checker must be tokens, lines, exact or float:1e-6".into());
+            let no_program = || {
+                Err("a default checker must be a comparison such as tokens, and no program".into())
+            };
             let parsed = Comparison::parse(text.get_ref()).unwrap_or_else(no_program);
             draft.comparison = parsed.map_err(|cause| source.error(text.span(), cause))?;
         }

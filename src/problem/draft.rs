@@ -34,7 +34,7 @@ impl CheckerChoice {
             return Err(Error::Usage(format!("`{text}` is no checker; did you mean `{meant}`?")));
         }
         ProgramSpec::parse(text, base).map(|spec| Self::Program(spec.into())).map_err(|error| {
-            match suggestion(text, Comparison::NAMES) {
+            match suggestion(text, Comparison::names()) {
                 hint if hint.is_empty() => error,
                 hint => Error::Usage(format!("`{text}` is no comparison or program{hint}")),
             }
