@@ -19,6 +19,7 @@ use super::sources::Sources;
 use super::spec::{ProgramSpec, Target};
 use super::template::Placeholders;
 use super::tool::{Tool, Tools};
+use super::traced::{self, Tracing};
 use super::{contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
@@ -86,6 +87,7 @@ impl Builder {
         let cache = self.cache_for(spec.own_file().unwrap_or(Path::new("")));
         std::fs::create_dir_all(&cache.folder).at(&cache.folder)?;
         let dir = &mut BuildDir::new(executor, &cache.folder);
+        dir.keeps_all_errors = profile == Profile::Edits;
         let build = |dir: &mut BuildDir| self.build_in(dir, &cache, spec, profile, limits);
         match containment {
             Some(containment) if spec.as_built_in().is_none() => {
@@ -171,6 +173,8 @@ impl Builder {
                 tool.flags.extend(native::pattern_flag(&tool, dir)?);
             }
         }
+        let tracing = Tracing::of(profile, language);
+        tool.flags.extend(profile.flags(&language.name).split_whitespace().map(OsString::from));
         dir.env = language.environment();
         if let Err(reason) = self.tools.identify(&mut tool, dir)? {
             return Ok(Built::Unavailable(reason));
@@ -183,43 +187,22 @@ impl Builder {
                 Err(missing) => return Ok(Built::Unavailable(language.needs(&missing))),
             }
         }
-        let entry = match self.compile(language, &placeholders(Path::new("")), cache, dir)? {
-            Ok(entry) => entry,
-            Err(words) => return Ok(Built::Refused(words)),
-        };
-        let run =
-            placeholders(&entry.folder).expand(language.run.as_deref().unwrap_or_default())?;
-        let main = absolute(&sources.files[0].path).unwrap_or_default();
-        let mut digest = Hasher::default();
-        digest.add(format!("{:?} {:?} {:?}", tool.flags, language.build, language.run));
-        sources.all().for_each(|source| _ = digest.add(&source.bytes));
-        // Headers from elsewhere may rightly differ between the machines of one run.
-        for (path, hash) in entry.inputs.own_files() {
-            if path.starts_with(files::parent(&main)) && path != main {
-                digest.add(hash.to_le_bytes());
-            }
-        }
-        Ok(Built::Ready(Box::new(Program {
-            command: resolved(run).unwrap_or_default(),
-            env: language.environment(),
-            digest: digest.value(),
-            source: Some(SourceInfo {
-                language: language.name.clone(),
-                files: own_files(sources, &entry),
-                main,
-                build_folder: entry.folder,
-                has_checked_build: language.checked_flags.is_some(),
-            }),
-            out_of_memory: language.out_of_memory.clone(),
-            caveats: sources.caveat.iter().cloned().collect(),
-            ..Program::default()
-        })))
+        let entry =
+            match self.compile(language, &placeholders(Path::new("")), tracing, cache, dir)? {
+                Ok(entry) => entry,
+                Err(words) => return Ok(Built::Refused(words)),
+            };
+        let built = placeholders(&entry.folder);
+        let mut program = program_of(language, &built, &entry)?;
+        tracing.into_iter().for_each(|tracing| tracing.complete(&mut program, &built));
+        Ok(Built::Ready(Box::new(program)))
     }
 
     fn compile(
         &self,
         language: &Language,
         placeholders: &Placeholders,
+        tracing: Option<Tracing>,
         cache: &Cache,
         dir: &mut BuildDir,
     ) -> Result<Compiled<Entry>> {
@@ -232,16 +215,20 @@ impl Builder {
             key.add(source.copy.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes());
         }
         dir.enclosure.iter().for_each(|enclosure| _ = key.add(enclosure.identity()));
+        tracing.into_iter().for_each(|tracing| tracing.add_to_key(&mut key));
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;
             let compiled = match &language.build {
+                _ if tracing == Some(Tracing::Python) => {
+                    traced::build_python(&Placeholders { out, ..*placeholders }, dir)?
+                }
                 Some(template) => {
                     build_by_template(template, &Placeholders { out, ..*placeholders }, dir)?
                 }
                 None if language.is_native() => {
                     let headers = self.temporary_cache.is_none().then(|| self.cache.of_headers());
                     let order_header = &|order| self.note_missed(order);
-                    NativeBuild { language, tool, sources, headers, order_header }
+                    NativeBuild { language, tool, sources, tracing, headers, order_header }
                         .build(out, dir)?
                 }
                 None => Ok(Inputs::default()),
@@ -273,6 +260,37 @@ impl Builder {
             orders.push(order);
         }
     }
+}
+
+/// The program that a finished build holds.
+fn program_of(language: &Language, built: &Placeholders, entry: &Entry) -> Result<Program> {
+    let Placeholders { tool, sources, .. } = *built;
+    let run = built.expand(language.run.as_deref().unwrap_or_default())?;
+    let main = absolute(&sources.files[0].path).unwrap_or_default();
+    let mut digest = Hasher::default();
+    digest.add(format!("{:?} {:?} {:?}", tool.flags, language.build, language.run));
+    sources.all().for_each(|source| _ = digest.add(&source.bytes));
+    // Headers from elsewhere may rightly differ between the machines of one run.
+    for (path, hash) in entry.inputs.own_files() {
+        if path.starts_with(files::parent(&main)) && path != main {
+            digest.add(hash.to_le_bytes());
+        }
+    }
+    Ok(Program {
+        command: resolved(run).unwrap_or_default(),
+        env: language.environment(),
+        digest: digest.value(),
+        source: Some(SourceInfo {
+            language: language.name.clone(),
+            files: own_files(sources, entry),
+            main,
+            build_folder: entry.folder.clone(),
+            has_checked_build: language.checked_flags.is_some(),
+        }),
+        out_of_memory: language.out_of_memory.clone(),
+        caveats: sources.caveat.iter().cloned().collect(),
+        ..Program::default()
+    })
 }
 
 /// The language with more flags, if it is C or C++.
@@ -356,6 +374,7 @@ fn complete(program: &mut Program, spec: &ProgramSpec, profile: Profile, limits:
     let argv: Vec<&Path> = program.command.iter().chain(&program.args).map(Path::new).collect();
     let script = python::script_in(&argv);
     program.server = match script {
+        Some(_) if program.has_tracer => program.server,
         Some(script) => exec::can_serve_python(argv[0]).then_some(ServerKind::Python { script }),
         None => exec::can_serve_native(argv[0]).then_some(ServerKind::Native),
     };

@@ -166,6 +166,7 @@ impl Cache {
                 inputs.close(&[&out, &self.of_headers().folder], started);
                 self.store(key, &out, inputs).inspect(|made| build_dir.allow(&made.folder)).map(Ok)
             }
+            Err(words) if build_dir.keeps_all_errors => Ok(Err(words)),
             Err(words) => Ok(Err(text::escape(text::head(words.trim_end().as_bytes(), 8 << 10)))),
         }
     }

@@ -24,11 +24,20 @@ pub struct BuildDir<'a> {
     pub env: Vec<(OsString, OsString)>,
     /// What the steps may read, if they are contained.
     pub enclosure: Option<Enclosure<'a>>,
+    /// A refusal is for a program to read, and is not cut short.
+    pub keeps_all_errors: bool,
 }
 
 impl<'a> BuildDir<'a> {
     pub fn new(executor: &'a mut dyn Executor, cache: &Path) -> Self {
-        Self { executor, cache: cache.to_owned(), scratch: None, env: Vec::new(), enclosure: None }
+        Self {
+            executor,
+            cache: cache.to_owned(),
+            scratch: None,
+            env: Vec::new(),
+            enclosure: None,
+            keeps_all_errors: false,
+        }
     }
 
     /// A new, empty folder for a build's results.

@@ -5,6 +5,7 @@
 
 mod builder;
 mod cache;
+mod code_map;
 mod command;
 mod compile;
 mod contained;
@@ -27,6 +28,7 @@ mod sources;
 mod spec;
 mod template;
 mod tool;
+mod traced;
 
 pub use builder::Builder;
 pub use command::find_on_path;

@@ -13,6 +13,7 @@ use super::precompile::{HEADER, Order};
 use super::program::MESSAGES;
 use super::sources::{Source, Sources};
 use super::tool::Tool;
+use super::traced::{self, Tracing};
 use super::{contained, headers};
 use crate::files;
 use crate::model::{Hasher, Result};
@@ -37,6 +38,7 @@ pub struct NativeBuild<'a> {
     pub language: &'a Language,
     pub tool: &'a Tool,
     pub sources: &'a Sources,
+    pub tracing: Option<Tracing>,
     /// Where precompiled headers are, if they may be used.
     pub headers: Option<Cache>,
     /// Takes the order for a header that would have helped.
@@ -91,8 +93,10 @@ impl NativeBuild<'_> {
         let out = files::parent(object);
         let warnings =
             if self.has_flag("-Werror") || self.has_flag("@") { "" } else { FOR_WARNINGS };
+        let coverage = self.tracing.map(|it| it.compile_flags(self.tool)).unwrap_or_default();
         let argv = |more_flags: &str, paths: &[OsString]| {
-            let flags = format!("{more_flags} {warnings} -MD -c -x {} -iquote", self.dialect());
+            let dialect = self.dialect();
+            let flags = format!("{more_flags} {warnings} {coverage} -MD -c -x {dialect} -iquote");
             let (home, to) = (files::parent(&source.path).into(), ["-o".into(), object.into()]);
             command(&self.compiler(), &flags, &[&[home], paths, &to].concat())
         };
@@ -109,13 +113,19 @@ impl NativeBuild<'_> {
                     dir.allow(&header.folder);
                     let rest = write_rest(source, preamble, object)?;
                     let paths = ["-include".into(), header.folder.join(HEADER).into(), rest.into()];
-                    // Any failure is left to the plain compile, whose words are the true ones.
-                    if let Ok(Ok(said)) = dir.step(&argv("", &paths))
-                        && !(preamble.sets_options && includes_more(object, &header.folder))
-                    {
-                        inputs.extend(header.inputs);
-                        inputs.add(&source.path);
-                        return Ok(Ok(said));
+                    match dir.step(&argv("", &paths)) {
+                        Ok(Ok(said))
+                            if !(preamble.sets_options
+                                && includes_more(object, &header.folder)) =>
+                        {
+                            inputs.extend(header.inputs);
+                            inputs.add(&source.path);
+                            return Ok(Ok(said));
+                        }
+                        // These words are never shown, and a second compile would double the wait.
+                        Ok(Err(words)) if self.tracing.is_some() => return Ok(Err(words)),
+                        // Any other failure is left to the plain compile, whose words are the true ones.
+                        _ => {}
                     }
                 }
             }
@@ -142,7 +152,7 @@ impl NativeBuild<'_> {
     fn preamble_of<'s>(&self, source: &'s Source) -> Option<Preamble<'s>> {
         // A forced header would come first, and then GCC passes over a precompiled one.
         let is_usable = self.dialect() == "c++"
-            && !self.tool.identity.contains("clang")
+            && !self.tool.is_clang()
             && !["-include", "-imacros", "-iquote", "@", "-Werror"]
                 .into_iter()
                 .any(|flag| self.has_flag(flag));
@@ -169,7 +179,10 @@ impl NativeBuild<'_> {
         dir: &mut BuildDir,
     ) -> Result<Compiled<String>> {
         // Flags follow the objects, since they may name libraries.
-        let start = [&self.tool.words[..], objects, &self.tool.flags].concat();
+        let mut start = [&self.tool.words[..], objects, &self.tool.flags].concat();
+        if self.tracing.is_some() {
+            start.extend(traced::link_tracer(out)?);
+        }
         let argv = command(&start, &format!("{FOR_LINKING} -o"), &[out.join("program").into()]);
         let mut done = dir.ask(&argv)?;
         let log = [std::mem::take(&mut done.stdout), done.stderr.clone()].concat();

@@ -2,9 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::exec::{self, Arg, Job, SandboxPolicy, ServerKind, system};
-use crate::model::{BuiltInSolver, Caveat, Execution, Exit, Limit, Limits, text, units};
+use crate::model::{BuiltInSolver, Caveat, CodeMap, Execution, Exit, Limit, Limits, text, units};
 
 pub enum Built {
     Ready(Box<Program>),
@@ -49,6 +50,9 @@ pub struct Program {
     /// What it writes to standard error when it dies for want of memory.
     pub out_of_memory: Option<String>,
     pub caveats: Vec<Caveat>,
+    /// It expects a tracer's orders after its input.
+    pub has_tracer: bool,
+    pub code_map: Option<Arc<CodeMap>>,
 }
 
 impl Program {

@@ -96,6 +96,11 @@ impl ProgramSpec {
         Ok(paths)
     }
 
+    fn edited_text(&self, source: &Path) -> Option<Vec<u8>> {
+        let (file, text) = self.edited.as_ref()?;
+        (std::path::absolute(source).ok()? == *file).then(|| text.clone())
+    }
+
     /// The language of this source, if it has one whose tool is installed.
     pub fn installed_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
         let path = self.own_file()?;
@@ -168,8 +173,10 @@ impl Sources {
         // The classes with `main`, each with its file, and those that should have had it.
         let (mut starts, mut classes) = (Vec::new(), Vec::new());
         for (index, path) in paths.into_iter().enumerate() {
-            let mut bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
-            let mut name = None;
+            let edited = spec.edited_text(&path);
+            let mut name = edited.is_some().then(|| files::name_of(&path));
+            let mut bytes =
+                edited.map_or_else(|| files::read(&path, files::MAX_SOURCE_BYTES), Ok)?;
             if language.name == "java" {
                 let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
                 let outline = java::outline(&text);

@@ -34,6 +34,8 @@ pub struct ProgramSpec {
     pub is_own_name: fn(&str) -> bool,
     /// A doubt that this is what the user meant.
     pub caveat: Option<Caveat>,
+    /// The absolute path of one of its sources, and the text to build in that file's place.
+    pub edited: Option<(PathBuf, Vec<u8>)>,
 }
 
 impl ProgramSpec {
@@ -50,6 +52,7 @@ impl ProgramSpec {
             flags: Vec::new(),
             is_own_name: |_| true,
             caveat: None,
+            edited: None,
         }
     }
 

@@ -82,6 +82,10 @@ impl Tool {
         self.words.len() == 1 && self.path().is_some_and(python::is_interpreter)
     }
 
+    pub fn is_clang(&self) -> bool {
+        self.identity.contains("clang")
+    }
+
     /// The folders that its flags give as `FLAG FOLDER` or `FLAGFOLDER`.
     pub fn folders_after(&self, flag: &'static str) -> impl Iterator<Item = &Path> {
         self.flags.iter().enumerate().filter_map(move |(index, word)| {

@@ -29,6 +29,10 @@ pub enum ServerKind {
     Python {
         script: usize,
     },
+    /// `tracer.py`, which is a server itself, is at this place.
+    PythonTracer {
+        script: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

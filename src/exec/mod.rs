@@ -32,6 +32,7 @@ mod scratch;
 mod supervisor;
 mod sys;
 pub mod system;
+pub mod tracer;
 mod transcript;
 pub mod ulimit;
 mod walls;

@@ -13,6 +13,7 @@ mod sanitize;
 mod setup;
 #[cfg(test)]
 mod tests;
+mod tracing;
 mod verdict;
 mod workers;
 

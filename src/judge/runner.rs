@@ -128,11 +128,7 @@ impl Runner {
         job: &mut Job,
         mut assess: impl FnMut(&mut Worker, &Execution) -> Result<T>,
     ) -> Result<(Execution, T)> {
-        let server = lock(&self.record).server;
-        let mut first = match server {
-            Server::Trusted(kind) if worker.may_serve() => self.served(worker, job, kind)?,
-            _ => self.plain(worker, job)?,
-        };
+        let mut first = self.run_once(worker, job)?;
         let assessment = assess(worker, &first)?;
         if !first.served || (assessment.passed() && self.believe(&mut first, job.limits)) {
             return Ok((first, assessment));
@@ -145,6 +141,15 @@ impl Runner {
         }
         lock(&self.record).confirmed_passes += 1;
         Ok((second, assessment))
+    }
+
+    /// Runs the job just once, the quickest way, for a result that only guides.
+    pub fn run_once(&self, worker: &mut Worker, job: &mut Job) -> Result<Execution> {
+        let server = lock(&self.record).server;
+        match server {
+            Server::Trusted(kind) if worker.may_serve() => self.served(worker, job, kind),
+            _ => self.plain(worker, job),
+        }
     }
 
     /// Repeats a served execution from a plain start, which is the one that counts.

@@ -14,6 +14,7 @@ pub mod score;
 mod shard;
 mod sync;
 pub mod text;
+mod trace;
 pub mod units;
 mod verdict;
 
@@ -27,4 +28,5 @@ pub use expectation::Expectation;
 pub use note::{BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote};
 pub use shard::Shard;
 pub use sync::lock;
+pub use trace::{Cap, CodeMap, Edit, Ending, SourceLine, Trace};
 pub use verdict::Verdict;

@@ -72,7 +72,10 @@ impl ForkServers {
         streams: [BorrowedFd; 3],
         mut sandbox: Option<&mut Sandbox>,
     ) -> io::Result<Pid> {
-        let fixed = if let ServerKind::Python { script } = kind { script } else { 0 };
+        let fixed = match kind {
+            ServerKind::Native => 0,
+            ServerKind::Python { script } | ServerKind::PythonTracer { script } => script,
+        };
         let identity = Identity {
             kind,
             command: request.argv[..=fixed].to_vec(),
@@ -129,7 +132,12 @@ impl Server {
         request: &Request,
         sandbox: Option<&mut Sandbox>,
     ) -> io::Result<Self> {
+        let mut env = identity.env.clone();
         let (library, argv) = match identity.kind {
+            ServerKind::PythonTracer { .. } => {
+                env.push(("FLIPJUDGE_SERVE".into(), "1".into()));
+                (PYTHON_LIBRARY, request.argv.clone())
+            }
             ServerKind::Native => (NATIVE_LIBRARY, request.argv.clone()),
             ServerKind::Python { script } => {
                 let path = request.argv[script].clone();
@@ -144,10 +152,10 @@ impl Server {
         // A server that does not read its requests must not hold the launcher up.
         set_socket_timeout(&channel.socket, Timeout::Send, Some(TIMEOUT))?;
         let library = memory_file(library)?;
-        let preload = ("LD_PRELOAD".into(), "/proc/self/fd/4".into());
+        env.push(("LD_PRELOAD".into(), "/proc/self/fd/4".into()));
         let spawn = Spawn {
             argv: &argv,
-            env: &[&identity.env[..], &[preload]].concat(),
+            env: &env,
             folder: "/".as_ref(),
             files: &[stdin.as_fd(), stdout.as_fd(), stdout.as_fd(), far.as_fd(), library.as_fd()],
             stack: identity.stack,
