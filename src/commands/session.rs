@@ -216,6 +216,7 @@ impl<'a> Session<'a> {
                 [] => usual.to_string(),
                 _ => programs.join(" and "),
             },
+            needs_checker: None,
             notes: Vec::new(),
             warnings: Vec::new(),
             interrupted: false,

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use super::definition::Problem;
 use super::select::Choice;
 use crate::files;
-use crate::input::{InputSpec, MAX_SPEC_BYTES, SpecError};
+use crate::input::InputSpec;
 use crate::model::{Case, Data, Error, FuzzNote, HelperFailure, Result};
+use crate::statement::page::{MAX_PAGE_BYTES, Page};
+use crate::statement::{self, SpecError};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;
@@ -69,9 +71,17 @@ impl InputFormat {
                 unread: Vec::new(),
             }));
         };
-        // UTF-32 takes four bytes a letter.
-        let text = files::read(file, 4 * MAX_SPEC_BYTES as u64 + 4)?;
-        let spec = InputSpec::parse(&text, &inputs).map_err(|error| match error {
+        let text = files::read(file, MAX_PAGE_BYTES)?;
+        let page = Page::read(&text).map_err(|cause| Error::file(file, cause))?;
+        if page.is_statement() && files::extension(file) != "spec" {
+            let own = page.samples.iter().map(|sample| sample.input.as_bytes());
+            let inputs = Vec::from_iter(inputs.iter().copied().chain(own));
+            let reading = statement::read(page.sections.wording(), &inputs)
+                .ok_or_else(|| Error::file(file, "the input's layout could not be read"))?;
+            let (spec, unread, examples) = (reading.spec, reading.unread, inputs.len());
+            return Ok(Some(Self { spec, file: Some(file.to_owned()), examples, unread }));
+        }
+        let spec = statement::read_spec(&text, &inputs).map_err(|error| match error {
             SpecError::Spec(mistake) => Error::file(file, mistake),
             SpecError::Sample(at, mistake) => {
                 let sample =

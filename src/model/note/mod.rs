@@ -5,18 +5,22 @@ mod fuzz;
 mod judging;
 mod package;
 mod problem;
+mod statement;
 
 pub use bench::BenchNote;
 pub use fuzz::FuzzNote;
 pub use judging::{Caveat, JudgingNote};
 pub use package::PackageNote;
 pub use problem::ProblemNote;
+pub use statement::StatementNote;
 
 /// `thiserror` supplies `Display` and `From`. A note is never returned as an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Note {
     #[error(transparent)]
     Problem(#[from] ProblemNote),
+    #[error(transparent)]
+    Statement(#[from] StatementNote),
     #[error(transparent)]
     Package(#[from] PackageNote),
     #[error(transparent)]

@@ -17,6 +17,20 @@ pub enum Kind {
     Grade,
 }
 
+/// Why comparing an output with the answer can't show that it is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum NeedsChecker {
+    #[error(
+        "several answers are right, so an output that differs is not judged; a checker is needed: give --checker"
+    )]
+    AnyAnswer,
+    #[error(
+        "the problem is interactive, so outputs are not judged; a checker that talks to the solver is needed: give --interactor"
+    )]
+    Interactive,
+}
+
 /// What every report starts with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Head {
@@ -28,6 +42,9 @@ pub struct Head {
     pub corpus: String,
     pub limits: Limits,
     pub checker: String,
+    /// The statement calls for a checker, and there is none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs_checker: Option<NeedsChecker>,
     pub notes: Vec<String>,
     /// Those of the notes that are reasons to doubt a pass.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -68,6 +85,7 @@ impl Head {
 fn is_warning(note: &Note) -> bool {
     match note {
         Note::Package(note) => note.is_warning(),
+        Note::Statement(note) => note.is_warning(),
         other => matches!(other, Note::Caveat(_)),
     }
 }

@@ -23,7 +23,7 @@ pub use evidence::{Evidence, EvidenceSampler, Output, Subtest};
 pub use explanation::{Cause, Explanation};
 pub use fuzz::*;
 pub use grade::*;
-pub use head::{Head, Kind, Status, VERSION};
+pub use head::{Head, Kind, NeedsChecker, Status, VERSION};
 pub use own_work::{OwnWork, Relative};
 pub use result::{CaseResult, Peers};
 pub use run::{Change, RunReport, Skipped, SolverInfo};

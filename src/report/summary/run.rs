@@ -38,6 +38,9 @@ pub fn conclusion(report: &RunReport) -> String {
         {
             format!("The problem's scoring is at fault: for {solver}, {fault}.")
         }
+        Status::Fault if let Some(why) = report.head.needs_checker => {
+            format!("No verdict on {} of {cases}: {why}.", count(having(&CaseResult::is_unchecked)))
+        }
         Status::Fault => {
             let unchecked = count(having(&CaseResult::is_unchecked));
             format!(
