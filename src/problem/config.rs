@@ -188,6 +188,7 @@ impl UserDefaults {
             let parsed = Comparison::parse(text.get_ref()).unwrap_or_else(no_program);
             draft.comparison = parsed.map_err(|cause| source.error(text.span(), cause))?;
         }
+        let given = draft.problem.given;
         draft.apply(Settings {
             time_limit: source.limit(defaults.time_limit, units::parse_time)?,
             memory_limit: source.limit(defaults.memory_limit, units::parse_size)?,
@@ -195,6 +196,8 @@ impl UserDefaults {
             ignore_case: defaults.ignore_case,
             ..Settings::default()
         });
+        // A statement's limits win over a user's defaults too.
+        draft.problem.given = given;
         Ok(())
     }
 }
@@ -222,7 +225,7 @@ pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<
             .map_err(|error| source.error(text.span(), error))
     });
     if config.ignore_case == Some(false) && !draft.problem.is_package() {
-        draft.comparison.ignore_case = false;
+        (draft.comparison.ignore_case, draft.problem.given.ignore_case) = (false, true);
     }
     draft.apply(Settings {
         time_limit: source.limit(config.time_limit, units::parse_time)?,

@@ -8,10 +8,12 @@ use super::archive::Unpacked;
 use super::naming::SAVED_FOLDER;
 use super::recipes::Recipes;
 use crate::build::{Languages, ProgramSpec};
+use crate::model::report::NeedsChecker;
 use crate::model::score::Scoring;
 use crate::model::{
     BuiltInProblem, Case, CaseOptions, Checking, Expectation, FileIo, Limits, Note,
 };
+use crate::statement::page::Page;
 
 #[derive(Clone, Copy, Default)]
 pub enum Origin {
@@ -73,9 +75,31 @@ pub struct TimeRule {
     pub resolution: Duration,
 }
 
+/// What the problem's own settings or the command line said, which a statement does not replace.
+#[derive(Clone, Copy, Default)]
+pub struct Given {
+    pub time_limit: bool,
+    pub memory_limit: bool,
+    pub checker: bool,
+    pub ignore_case: bool,
+}
+
+pub struct Statement {
+    pub file: PathBuf,
+    pub page: Page,
+    /// `--spec` or the settings name it. Otherwise it was only found.
+    pub is_named: bool,
+}
+
 #[derive(Default)]
 pub struct Problem {
     pub name: String,
+    /// Absent for a built-in problem, and for cases that merely lie about.
+    pub folder: Option<PathBuf>,
+    pub given: Given,
+    pub statement: Option<Statement>,
+    /// The statement calls for a checker, and there is none.
+    pub needs_checker: Option<NeedsChecker>,
     pub origin: Origin,
     /// The time limit is only a default if there is a `time_rule`.
     pub limits: Limits,

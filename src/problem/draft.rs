@@ -76,6 +76,11 @@ pub struct Draft {
 
 impl Draft {
     pub fn apply(&mut self, settings: Settings) {
+        let given = &mut self.problem.given;
+        given.time_limit |= settings.time_limit.is_some();
+        given.memory_limit |= settings.memory_limit.is_some();
+        given.checker |= settings.checker.is_some();
+        given.ignore_case |= settings.ignore_case;
         if let Some(checker) = settings.checker {
             self.set_checker(checker);
         }

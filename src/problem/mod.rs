@@ -24,6 +24,7 @@ pub mod package;
 mod pairing;
 pub mod recipes;
 mod select;
+pub mod statement;
 mod toml_value;
 
 pub use archive::{Unpacked, is_zip};

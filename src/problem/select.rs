@@ -231,6 +231,7 @@ impl Choice {
         mut defaults: Option<UserDefaults>,
     ) -> Result<bool> {
         let settings = PathBuf::from(files::shown(&folder.join(SETTINGS_FILE)));
+        draft.problem.folder = Some(folder.to_owned());
         package::open(draft, folder)?;
         if draft.problem.is_package() {
             defaults = None;
