@@ -8,7 +8,7 @@ use super::log::Log;
 use super::runner::{Runner, min_runs_to_serve};
 use super::workers::{Flow, Progress, Workers};
 use crate::build::{Builder, Built, Containment, Profile, Program, ProgramSpec};
-use crate::model::report::{Skipped, SolverInfo};
+use crate::model::report::{NeedsChecker, Skipped, SolverInfo};
 use crate::model::{
     BuiltInSolver, Checking, Error, Expectation, FileIo, Hasher, JudgingNote, Limits, Result, lock,
 };
@@ -78,6 +78,8 @@ pub struct Judge {
     pub ignore_exit_code: bool,
     pub file_io: FileIo,
     pub checking: Checking<Runner>,
+    /// An output that differs from the answer may still be right.
+    pub needs_checker: Option<NeedsChecker>,
     pub generator: Option<Generator>,
     pub reference: Option<Runner>,
     pub validators: Vec<Validator>,
@@ -142,6 +144,7 @@ impl Judge {
             ignore_exit_code: false,
             file_io: FileIo::default(),
             checking: Checking::default(),
+            needs_checker: None,
             generator: None,
             reference: None,
             validators: Vec::new(),

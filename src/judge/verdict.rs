@@ -8,6 +8,7 @@ use crate::build::Program;
 
 use crate::check::{Sides, first_difference, subtest};
 use crate::exec::{Job, Start};
+use crate::model::report::NeedsChecker;
 use crate::model::{BuiltInSolver, Error, Execution, Exit, FileIo, Result, Test, Verdict};
 
 static NO_FILES: FileIo = FileIo { input: None, output: None };
@@ -143,7 +144,13 @@ impl Judge {
             None => Outcome::new(Verdict::Unchecked, ""),
             Some(answer) => {
                 let checked = self.check(worker, test, Sides::AnswerAndOutput, [answer, output])?;
-                self.with_subtest(checked.into(), test, [answer, output])
+                let outcome = self.with_subtest(checked.into(), test, [answer, output]);
+                match (self.needs_checker, outcome.verdict) {
+                    (Some(NeedsChecker::Interactive), _) | (Some(_), Verdict::Wa) => {
+                        Outcome { verdict: Verdict::Unchecked, subtest: None, ..outcome }
+                    }
+                    _ => outcome,
+                }
             }
         };
         Ok(self.with_exit_code(execution, earned))

@@ -25,7 +25,9 @@ pub use comparison::{CheckerStyle, Comparison, Layout, Tolerance};
 pub use error::{At, Error, HelperFailure, Result, describe_io, nearest, suggestion};
 pub use execution::{Execution, Exit, Limit, Limits, Ulimit, Usage};
 pub use expectation::Expectation;
-pub use note::{BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote};
+pub use note::{
+    BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote, StatementNote,
+};
 pub use shard::Shard;
 pub use sync::lock;
 pub use trace::{Cap, CodeMap, Edit, Ending, SourceLine, Trace};
