@@ -5,26 +5,30 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::commands::add::{Destination, Event, Imported, Listener, Sample};
+use crate::commands::add::{
+    Destination, Event, Imported, Listener, Paste, Sample, Saved, StatementFile,
+};
 use crate::files;
 use crate::model::report::Status;
 use crate::model::units::{MIB, counted};
-use crate::model::{Result, text};
+use crate::model::{Result, StatementNote, text};
 use crate::report::text::{Page, Tone};
+use crate::statement::page as statement;
 
 const MAX_PASTE_BYTES: u64 = 64 * MIB;
 
 const EXAMPLES: &str = "\
 Examples:
+  flipjudge add                        paste the problem's whole page
   flipjudge add a.cpp                  paste the input, then the answer
   printf '1 2\\n---\\n3\\n' | flipjudge add
   flipjudge add --listen               then click Competitive Companion's plus";
 
-/// Save a pasted sample, or problems from Competitive Companion
+/// Save a pasted page or sample, or problems from Competitive Companion
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The source or folder that the sample is for [default: the current folder]
+    /// The source or folder that it is for [default: the current folder]
     #[arg(value_name = "PATH", conflicts_with = "listen")]
     target: Option<PathBuf>,
     /// Write a folder for each problem that the browser sends; Ctrl-C ends it
@@ -43,28 +47,48 @@ fn read_to_end() -> Result<Vec<u8>> {
     files::read_from(io::stdin().lock(), 0, Path::new("standard input"), MAX_PASTE_BYTES)
 }
 
-fn read_sample() -> Result<Sample> {
+fn read_paste() -> Result<Paste> {
     if !io::stdin().is_terminal() {
-        return Sample::split(&read_to_end()?);
+        return Paste::read(&read_to_end()?);
     }
-    output::tell("", "Paste the input, then press Ctrl-D on a new line:");
+    output::tell("", "Paste the whole page or just an input, then press Ctrl-D on a new line:");
     let input = read_to_end()?;
     if input.is_empty() {
-        return Ok(Sample::new(b"", b""));
+        return Ok(Sample::new(b"", b"").into());
+    } else if let Ok(Some(paste)) = Paste::with_headings(&input)
+        && paste.samples.iter().any(|sample| sample.answer.is_some())
+    {
+        return Ok(paste);
     }
     // An answer that is left out was perhaps in the first paste.
     output::tell("", "Paste the answer, if there is one, then press Ctrl-D on a new line:");
     match read_to_end()? {
-        answer if answer.is_empty() => Sample::split(&input).or(Ok(Sample::new(&input, b""))),
-        answer => Ok(Sample::new(&input, &answer)),
+        answer if answer.is_empty() => Paste::with_headings(&input)
+            .map(|_| Paste::read(&input).unwrap_or_else(|_| Sample::new(&input, b"").into())),
+        answer => Ok(Sample::new(&input, &answer).into()),
     }
 }
 
 fn paste(target: Option<&Path>) -> Result<Status> {
     let destination = Destination::find(target)?;
-    let sample = read_sample()?;
-    let saved = destination.save(&sample)?;
+    let paste = read_paste()?;
     let mut page = output::page();
+    let mut kept = None;
+    if let Some((statement, text)) = &paste.page {
+        let file = destination.statement_file(statement)?;
+        file.save(text)?;
+        kept = Some((file, statement));
+    }
+    for sample in &paste.samples {
+        describe_sample(&mut page, sample, &destination.save(sample)?);
+    }
+    if let Some((file, statement)) = kept {
+        describe_statement(&mut page, &file, statement);
+    }
+    output::print_page(page)
+}
+
+fn describe_sample(page: &mut Page, sample: &Sample, saved: &Saved) {
     let parts = [Some(&sample.input), sample.answer.as_ref()].into_iter().flatten();
     let described = saved.files.iter().zip(parts).map(|(path, bytes)| {
         let lines = counted(memchr::memchr_iter(b'\n', bytes).count(), "line");
@@ -76,10 +100,31 @@ fn paste(target: Option<&Path>) -> Result<Status> {
         both => format!("Saved {}.", both.join(" and ")),
     };
     page.line(Tone::Plain, line);
+    if let Some(next) = sample.cut_before.as_ref().filter(|_| !saved.files.is_empty()) {
+        page.line(Tone::Faint, format!("  Its answer ends before `{}`.", text::brief(next, 50)));
+    }
     if !saved.is_judged {
         page.line(Tone::Warn, "`run` will not take it until `cases` in flipjudge.toml lists it.");
     }
-    output::print_page(page)
+}
+
+fn describe_statement(page: &mut Page, file: &StatementFile, statement: &statement::Page) {
+    let name = files::shown(&file.path);
+    let facts = statement.facts();
+    let facts =
+        if facts.is_empty() { String::new() } else { format!(", with {}", facts.join("; ")) };
+    match file.was_there {
+        true => page.line(Tone::Plain, format!("That is {name} already{facts}.")),
+        false => page.line(Tone::Plain, format!("Saved {name}{facts}.")),
+    };
+    if statement.unparted > 0 {
+        let note = StatementNote::UnpartedSamples { file: name, count: statement.unparted };
+        page.line(Tone::Warn, format!("Note: {note}."));
+    }
+    if let Some((why, _)) = statement.answers.needs_checker {
+        page.line(Tone::Warn, format!("Note: {why}."));
+    }
+    page.line(Tone::Faint, "`flipjudge spec` shows how its input is read.");
 }
 
 fn listen(port: Option<u16>) -> Result<Status> {

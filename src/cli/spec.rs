@@ -15,6 +15,7 @@ use crate::report::text::Tone;
 const EXAMPLES: &str = "\
 Examples:
   flipjudge spec                    guess the format from the samples here
+  flipjudge spec --spec page.html   show how a statement is read
   flipjudge spec > input.spec       keep the guess, to correct it
   flipjudge spec --spec input.spec  check a spec against the samples";
 
@@ -50,7 +51,9 @@ pub fn run(args: &Args) -> Result<Status> {
     for line in shown.spec.lines() {
         page.unwrapped(if line.starts_with('#') { Tone::Faint } else { Tone::Plain }, line);
     }
-    if let Some(note) = shown.note.as_ref().and_then(|note| note.what_was_guessed()) {
+    let guess = shown.note.as_ref().and_then(|note| note.what_was_guessed());
+    for note in guess.iter().chain(&shown.notes) {
+        let note = text::escape(note.trim_end_matches('.')).replace('\n', " ");
         page.gap().unwrapped(Tone::Warn, format!("# Note: {note}."));
     }
     for example in &shown.examples {

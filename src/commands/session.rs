@@ -11,7 +11,7 @@ use crate::files;
 use crate::judge::{Judge, Plan, Progress, Role, Starts, Workers};
 use crate::model::report::{self, Head};
 use crate::model::{Error, JudgingNote, ProblemNote, Result};
-use crate::problem::{Choice, Entry, Problem, Unpacked};
+use crate::problem::{Choice, Entry, Problem, Statement, Unpacked};
 
 const DEFAULT_SEED: u64 = 1753;
 
@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
         let named = choice.solvers.clone();
         let spec_nearby = crate::problem::spec_nearby(&choice);
         choice.is_own_problem |= spec_nearby.is_some() || choice.settings.input_spec.is_some();
-        let problem = choice.open_trusting(!options.sandbox)?;
+        let problem = choice.open_with_statement(!options.sandbox)?;
         let unpacked = problem
             .unpacked
             .iter()
@@ -87,10 +87,15 @@ impl<'a> Session<'a> {
             .map_err(|error| session.problem.in_users_terms(error))
     }
 
-    /// The file that says what a valid input is. A built-in problem needs none.
+    /// The spec or statement that says what a valid input is. A built-in problem needs none.
     pub fn spec_file(&self) -> Option<&Path> {
-        let file = self.problem.input_spec.as_deref().or(self.spec_nearby.as_deref());
-        if self.problem.built_in().is_some() { None } else { file }
+        let problem = &self.problem;
+        let statement = || {
+            let serves = |it: &&Statement| !problem.cases.is_empty() || it.gives_inputs();
+            problem.statement.as_ref().filter(serves).map(|statement| &*statement.file)
+        };
+        let file = problem.input_spec.as_deref().or(self.spec_nearby.as_deref()).or_else(statement);
+        if problem.built_in().is_some() { None } else { file }
     }
 
     /// A note, if a spec was given for a built-in problem.
@@ -142,7 +147,7 @@ impl<'a> Session<'a> {
         let judge =
             Judge::assemble(&self.problem, &self.builder, &self.workers, plan, self.progress);
         self.options.watched.iter().for_each(|watched| watched.add(self.builder.files_read()));
-        judge
+        judge.map(|judge| Judge { needs_checker: self.problem.needs_checker, ..judge })
     }
 
     /// A judge of the plan's solvers, under the time limit that the problem calls for.
@@ -216,7 +221,7 @@ impl<'a> Session<'a> {
                 [] => usual.to_string(),
                 _ => programs.join(" and "),
             },
-            needs_checker: None,
+            needs_checker: problem.needs_checker,
             notes: Vec::new(),
             warnings: Vec::new(),
             interrupted: false,
@@ -238,6 +243,7 @@ fn files_of(problem: &Problem) -> Vec<PathBuf> {
     let mut paths = problem.folders_with_findings();
     paths.push(problem.saved_folder());
     paths.extend(problem.input_spec.clone());
+    paths.extend(problem.statement.as_ref().map(|statement| statement.file.clone()));
     for path in problem.case_files() {
         if !problem.unpacked.iter().any(|zip| path.starts_with(zip.folder())) {
             paths.extend([path.to_owned(), files::parent(path).into()]);

@@ -3,8 +3,8 @@
 use super::session::Session;
 use crate::input::{Generator, Scale};
 use crate::judge::{Judge, Role};
-use crate::model::{Error, FuzzNote, Result};
-use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
+use crate::model::{Error, FuzzNote, Note, Result};
+use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES, Problem};
 
 /// The runs of a search whose inputs are shown.
 const EXAMPLE_RUNS: [u64; 3] = [6, 16, 23];
@@ -12,6 +12,8 @@ const EXAMPLE_RUNS: [u64; 3] = [6, 16, 23];
 pub struct Shown {
     /// In the notation of a spec file.
     pub spec: String,
+    /// What the statement says beside the input: limits, samples and how outputs are checked.
+    pub notes: Vec<String>,
     pub note: Option<FuzzNote>,
     pub examples: Vec<Vec<u8>>,
 }
@@ -35,7 +37,17 @@ pub fn spec(session: &Session) -> Result<Shown> {
     let generator = Generator::new(&spec);
     let example = |run| generator.generate(session.seed(), run, Scale::searching(run));
     let examples: Vec<Vec<u8>> = EXAMPLE_RUNS.into_iter().filter_map(example).collect();
-    Ok(Shown { spec: spec.to_string(), note: described.note(), examples })
+    Ok(Shown {
+        spec: spec.to_string(),
+        notes: statement_notes(problem),
+        note: described.note(),
+        examples,
+    })
+}
+
+fn statement_notes(problem: &Problem) -> Vec<String> {
+    let own = problem.notes.iter().filter(|note| matches!(note, Note::Statement(_)));
+    own.map(Note::to_string).collect()
 }
 
 fn outputs(judge: &Judge, seed: u64) -> Result<Vec<Vec<u8>>> {

@@ -17,6 +17,9 @@ impl Judge {
         solvers: &[usize],
         outcomes: &mut [Outcome],
     ) -> Result<()> {
+        if self.needs_checker.is_some() {
+            return Ok(());
+        }
         let unchecked: Vec<usize> =
             (0..outcomes.len()).filter(|&it| outcomes[it].verdict == Verdict::Unchecked).collect();
         self.compare_peers(worker, test, solvers, &unchecked, outcomes)?;

@@ -1,14 +1,13 @@
-//! Finds out what a problem's inputs look like: from its spec file, or else from its samples.
+//! Finds out what a problem's inputs look like: from its spec or statement, or else from its samples.
 
 use std::path::{Path, PathBuf};
 
-use super::definition::Problem;
+use super::definition::{Problem, Statement};
 use super::select::Choice;
 use crate::files;
 use crate::input::InputSpec;
-use crate::model::{Case, Data, Error, FuzzNote, HelperFailure, Result};
-use crate::statement::page::{MAX_PAGE_BYTES, Page};
-use crate::statement::{self, SpecError};
+use crate::model::{Case, Data, Error, FuzzNote, HelperFailure, Result, StatementNote};
+use crate::statement::{self, MAX_SPEC_BYTES, SpecError};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;
@@ -20,7 +19,8 @@ pub struct InputFormat {
     pub file: Option<PathBuf>,
     /// How many valid inputs it was checked against, or inferred from.
     pub examples: usize,
-    unread: Vec<String>,
+    /// A generator must keep it. A statement that was merely found nearby binds no generator.
+    is_binding: bool,
 }
 
 /// `A.spec` or `input.spec` beside a solver `A.cpp`, or else `input.spec` in the problem's folder.
@@ -56,45 +56,45 @@ fn samples(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     Ok(samples)
 }
 
+/// Reads a hand-written spec. The first of `inputs` are those of `samples`.
+fn read_spec(file: &Path, inputs: &[&[u8]], samples: &[(PathBuf, Vec<u8>)]) -> Result<InputSpec> {
+    // UTF-32 takes four bytes a letter.
+    let text = files::read(file, 4 * MAX_SPEC_BYTES as u64 + 4)?;
+    statement::read_spec(&text, inputs).map_err(|error| match error {
+        SpecError::Spec(mistake) => Error::file(file, mistake),
+        SpecError::Sample(at, mistake) => {
+            let sample = samples.get(at).map_or(Path::new("the generator's output"), |it| &it.0);
+            Error::file(sample, format!("{mistake}; the spec is {}", files::shown(file)))
+        }
+    })
+}
+
 impl InputFormat {
-    /// Reads the spec in `file`, which the samples must keep. With no file, infers one from them and
-    /// from a generator's `outputs`, if there is anything to go by.
+    /// Reads the spec or statement in `file`, which the samples must keep. With no file, infers a
+    /// spec from them and from a generator's `outputs`, if there is anything to go by.
     pub fn of(problem: &Problem, file: Option<&Path>, outputs: &[&[u8]]) -> Result<Option<Self>> {
         let samples = samples(problem)?;
-        let inputs: Vec<&[u8]> =
+        let mut inputs: Vec<&[u8]> =
             samples.iter().map(|(_, input)| &input[..]).chain(outputs.iter().copied()).collect();
-        let Some(file) = file else {
-            return Ok(InputSpec::infer(&inputs).map(|spec| Self {
-                spec,
-                file: None,
-                examples: inputs.len(),
-                unread: Vec::new(),
-            }));
-        };
-        let text = files::read(file, MAX_PAGE_BYTES)?;
-        let page = Page::read(&text).map_err(|cause| Error::file(file, cause))?;
-        if page.is_statement() && files::extension(file) != "spec" {
-            let own = page.samples.iter().map(|sample| sample.input.as_bytes());
-            let inputs = Vec::from_iter(inputs.iter().copied().chain(own));
-            let reading = statement::read(page.sections.wording(), &inputs)
-                .ok_or_else(|| Error::file(file, "the input's layout could not be read"))?;
-            let (spec, unread, examples) = (reading.spec, reading.unread, inputs.len());
-            return Ok(Some(Self { spec, file: Some(file.to_owned()), examples, unread }));
-        }
-        let spec = statement::read_spec(&text, &inputs).map_err(|error| match error {
-            SpecError::Spec(mistake) => Error::file(file, mistake),
-            SpecError::Sample(at, mistake) => {
-                let sample =
-                    samples.get(at).map_or(Path::new("the generator's output"), |(path, _)| path);
-                Error::file(sample, format!("{mistake}; the spec is {}", files::shown(file)))
+        let statement = problem.statement.as_ref().filter(|it| Some(&*it.file) == file);
+        let spec = match (statement, file) {
+            (Some(Statement { file, page, .. }), _) => {
+                for sample in page.samples.iter().take(MAX_EXAMPLES).map(|it| it.input.as_bytes()) {
+                    if !inputs.contains(&sample) {
+                        inputs.push(sample);
+                    }
+                }
+                let cause = "its input's layout could not be read, and there is no sample to show \
+                    it; paste one with `flipjudge add`";
+                let reading = statement::read(page.sections.wording(), &inputs);
+                Some(reading.ok_or_else(|| Error::file(file, cause))?.spec)
             }
-        })?;
-        Ok(Some(Self {
-            spec,
-            file: Some(file.to_owned()),
-            examples: inputs.len(),
-            unread: Vec::new(),
-        }))
+            (None, Some(file)) => Some(read_spec(file, &inputs, &samples)?),
+            (None, None) => InputSpec::infer(&inputs),
+        };
+        let is_binding = statement.is_none_or(|statement| statement.is_named);
+        let (file, examples) = (file.map(Path::to_owned), inputs.len());
+        Ok(spec.map(|spec| Self { spec, file, examples, is_binding }))
     }
 
     /// The same, for a command that has no other source of inputs.
@@ -109,7 +109,15 @@ impl InputFormat {
 
     /// The statement's sentences about the input that were not read, and so are not kept.
     pub fn assumptions(&self) -> &[String] {
-        &self.unread
+        self.spec.unread()
+    }
+
+    /// How each doubtful number of the statement was read.
+    pub fn doubts(&self) -> impl Iterator<Item = StatementNote> {
+        let file = self.file.as_deref().map(files::shown).unwrap_or_default();
+        let note =
+            move |doubt: &String| StatementNote::Doubt { file: file.clone(), doubt: doubt.clone() };
+        self.spec.remarks.doubts.iter().map(note)
     }
 
     /// Says what was guessed, if anything was.
@@ -132,7 +140,7 @@ impl InputFormat {
 
     /// Refuses an output of a generator that breaks a declared rule.
     pub fn check_generated(&self, input: &[u8]) -> Result<()> {
-        let Some(file) = &self.file else { return Ok(()) };
+        let Some(file) = self.file.as_ref().filter(|_| self.is_binding) else { return Ok(()) };
         self.spec.without_guesses().validate(input).map_err(|mistake| {
             let cause =
                 format!("the generator's output breaks {} at {mistake}", files::shown(file));

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::paste::Sample;
+use super::statement::StatementFile;
 use crate::build::ProgramSpec;
 use crate::files;
 use crate::model::{Case, Data, Error, Result};
 use crate::problem::{Choice, Problem};
+use crate::statement::page::Page;
 
 const DEFAULT_FOLDER: &str = "tests";
 
@@ -14,6 +16,8 @@ const DEFAULT_FOLDER: &str = "tests";
 pub struct Destination {
     target: Option<PathBuf>,
     problem: Problem,
+    /// The folder of the problem or of the source.
+    home: PathBuf,
     folder: PathBuf,
     /// What a new case's name starts with, so that it stays one source's.
     prefix: String,
@@ -64,7 +68,12 @@ impl Destination {
         files::check_folder(&folder)?;
         let label = source.filter(|_| !problem.is_package()).and_then(Problem::label_of);
         let prefix = label.map_or_else(String::new, |label| format!("{label}-"));
-        Ok(Self { target: target.map(Path::to_owned), problem, folder, prefix })
+        Ok(Self { target: target.map(Path::to_owned), problem, home: home.into(), folder, prefix })
+    }
+
+    pub fn statement_file(&self, page: &Page) -> Result<StatementFile> {
+        let source = self.target.as_deref().filter(|_| !self.prefix.is_empty());
+        StatementFile::find(&self.home, source, page)
     }
 
     pub fn save(&self, sample: &Sample) -> Result<Saved> {
@@ -97,7 +106,8 @@ impl Destination {
     fn is_same(&self, case: &Case, sample: &Sample) -> bool {
         let Ok(loaded) = self.problem.load(case) else { return false };
         let stored = Sample::new(&loaded.test.input, &loaded.test.answer.unwrap_or_default());
-        stored.input == sample.input && (sample.answer.is_none() || stored.answer == sample.answer)
+        stored.input == sample.input
+            && (sample.answer.as_ref().is_none_or(Vec::is_empty) || stored.answer == sample.answer)
     }
 
     /// A name that no file in the folder has, whatever its extension and letter case.

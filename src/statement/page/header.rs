@@ -87,6 +87,17 @@ pub fn is_limit(line: &str) -> bool {
 }
 
 impl Header {
+    /// What it says, in words.
+    pub fn facts(&self) -> Vec<String> {
+        let limits = match (self.time_limit.map(units::span), self.memory_limit.map(units::size)) {
+            (Some(time), Some(memory)) => Some(format!("the limits of {time} and {memory}")),
+            (time, memory) => time.or(memory).map(|one| format!("the limit of {one}")),
+        };
+        let input = self.file_io.input.as_ref().map(|name| format!("input from {name}"));
+        let output = self.file_io.output.as_ref().map(|name| format!("output to {name}"));
+        [limits, input, output].into_iter().flatten().collect()
+    }
+
     /// Reads the header, and takes out the lines that name streams, which look like headings.
     pub fn take(blocks: &mut [Block]) -> Self {
         let text = Vec::from_iter(blocks.iter().map(text_of)).join("\n").to_lowercase();

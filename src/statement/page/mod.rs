@@ -25,7 +25,7 @@ pub use samples::Sample;
 use samples::{Habits, Samples};
 
 use super::Wording;
-use crate::model::{text, units};
+use crate::model::{Comparison, text, units};
 
 /// A saved page carries its site's scripts and styles, and a formula once drawn takes kilobytes.
 pub const MAX_PAGE_BYTES: u64 = 4 * units::MIB;
@@ -160,6 +160,29 @@ impl Page {
             || (has_samples && (has_prose(legend) || !input.is_empty() || !constraints.is_empty()))
     }
 
+    /// Whether it has nothing of a page: no heading, no limit, and no task told in words.
+    pub fn is_data(&self) -> bool {
+        let Sections { legend, input, output, .. } = &self.sections;
+        let sentences = words::sentences(legend);
+        let tells =
+            |it: &String| words::is_prose(it) && words::has_any(it, &["print", "output", "given"]);
+        let is_task = sentences.len() > 1 && sentences.iter().any(tells);
+        let is_plain = matches!(self.form, Form::Text | Form::Markdown) || legend.is_empty();
+        self.samples.is_empty()
+            && (input.is_empty() && output.is_empty() && self.unparted == 0 && !is_task)
+            && (is_plain && self.header == Header::default())
+    }
+
+    /// What it says of judging, in words.
+    pub fn facts(&self) -> Vec<String> {
+        let comparison = self.answers.comparison(Comparison::default());
+        let mut facts = self.header.facts();
+        facts.extend(
+            (comparison != Comparison::default()).then(|| format!("the comparison {comparison}")),
+        );
+        facts
+    }
+
     /// Whether it has more than a hand-written spec would: a story, samples, or the output's form.
     pub fn is_more_than_a_spec(&self) -> bool {
         let is_story = |line: &str| words::is_prose(line) && !line.trim_start().starts_with('#');
@@ -187,8 +210,16 @@ impl Sections {
 
     fn of(parts: &[Part]) -> Self {
         let mut sections = Self::default();
-        for part in parts {
-            let is_early = sections.input.is_empty() && sections.interaction.is_empty();
+        // A note or an example before the input is described belongs to the story.
+        let ends_story = |part: &Part| {
+            !matches!(
+                part.title,
+                Title::Legend | Title::Notes | Title::Examples | Title::Constraints | Title::Other
+            )
+        };
+        let story_parts = parts.iter().position(ends_story).unwrap_or(parts.len());
+        for (at, part) in parts.iter().enumerate() {
+            let is_early = at < story_parts;
             let section = match part.title {
                 Title::Legend => &mut sections.legend,
                 Title::Notes | Title::Examples if is_early => &mut sections.legend,
