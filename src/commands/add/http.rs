@@ -6,11 +6,14 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
+use httparse::Status;
+
 use crate::exec::interrupt;
 use crate::model::describe_io;
 use crate::model::units::{self, MIB};
 
 const MAX_HEAD_BYTES: u64 = 32 << 10;
+const MAX_HEADERS: usize = 100;
 const MAX_BODY_BYTES: u64 = 16 * MIB;
 /// For a whole request, however slowly its bytes come.
 const REQUEST_TIME: Duration = Duration::from_secs(10);
@@ -60,30 +63,45 @@ impl Read for Timed<'_> {
     }
 }
 
-/// The request line and the headers, in lower case.
-struct Head(Vec<String>);
+/// The request's method and headers, in lower case.
+struct Head {
+    method: String,
+    headers: Vec<(String, String)>,
+}
 
 impl Head {
+    /// Takes whole lines up to the blank one, so that the body stays in the reader.
     fn read(reader: &mut impl BufRead) -> Result<Self, Refusal> {
-        let (mut limited, mut lines) = (reader.take(MAX_HEAD_BYTES), Vec::new());
-        loop {
-            let mut line = Vec::new();
-            limited.read_until(b'\n', &mut line)?;
-            if !line.ends_with(b"\n") {
-                return match limited.limit() {
-                    0 => refuse("431 Request Header Fields Too Large", "its headers are too long"),
-                    _ => refuse(BAD_REQUEST, "it ends within its headers"),
-                };
-            } else if line.trim_ascii().is_empty() {
-                return Ok(Self(lines));
+        let (mut limited, mut bytes) = (reader.take(MAX_HEAD_BYTES), Vec::new());
+        while !bytes.ends_with(b"\n\r\n") && !bytes.ends_with(b"\n\n") {
+            if limited.read_until(b'\n', &mut bytes)? == 0 {
+                break;
             }
-            lines.push(String::from_utf8_lossy(&line).to_lowercase());
+        }
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
+        match request.parse(&bytes) {
+            Ok(Status::Complete(_)) => Ok(Self {
+                method: request.method.unwrap_or_default().to_lowercase(),
+                headers: request
+                    .headers
+                    .iter()
+                    .map(|it| (it.name.to_lowercase(), lower(it.value)))
+                    .collect(),
+            }),
+            Ok(Status::Partial) if limited.limit() > 0 => {
+                refuse(BAD_REQUEST, "it ends within its headers")
+            }
+            Ok(Status::Partial) | Err(httparse::Error::TooManyHeaders) => {
+                refuse("431 Request Header Fields Too Large", "its headers are too long")
+            }
+            Err(error) => refuse(BAD_REQUEST, format!("it is not HTTP: {error}")),
         }
     }
 
     fn values(&self, name: &str) -> impl Iterator<Item = &str> {
-        let fields = self.0.iter().skip(1).filter_map(|line| line.split_once(':'));
-        fields.filter(move |(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+        self.headers.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.trim())
     }
 
     /// A browser gives a page's request the page's `Origin`. Where the page's own name has been
@@ -105,7 +123,7 @@ impl Head {
             |kind: &str| kind.split(';').next().map(str::trim) == Some("application/json");
         if self.is_from_a_page() {
             return refuse(FORBIDDEN, "it comes from a web page, and not from the extension");
-        } else if !self.0.first().is_some_and(|line| line.starts_with("post ")) {
+        } else if self.method != "post" {
             return refuse("405 Method Not Allowed", "only POST is taken");
         } else if !self.values("content-type").next().is_some_and(is_json) {
             return refuse("415 Unsupported Media Type", "its type is not application/json");
