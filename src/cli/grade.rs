@@ -15,19 +15,21 @@ use crate::problem::Choice;
 const EXAMPLES: &str = "\
 Examples:
   flipjudge grade moodle.zip --problem sum --out grades.csv --out class.html
-  flipjudge grade hand-ins --cases tests --time-limit 1";
+  flipjudge grade hand-ins --cases tests --time-limit 1
+  flipjudge grade hand-ins --cases tests --checker contains    programs may print prompts";
 
 /// Score a class's hand-ins, a row a student
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder or zip of hand-ins; a Moodle or Canvas export, or a file or folder for each student
+    /// A folder, zip or tarball: Moodle's, Canvas's, Brightspace's or Blackboard's export, or a file
+    /// or folder for each student
     #[arg(value_name = "PATH")]
     hand_ins: PathBuf,
     /// A file, folder or zip of cases; they replace the problem's own; repeatable
     #[arg(long, value_name = "PATH", help_heading = "Judging")]
     cases: Vec<PathBuf>,
-    /// tokens, lines, exact, float:1e-6, or a program [default: the problem's, else tokens]
+    /// tokens, lines, exact, contains, any-order, float:1e-6, or a program [default: the problem's, else tokens]
     #[arg(long, help_heading = "Judging")]
     checker: Option<String>,
     /// How a checker or interactor is called [default: the problem's, else testlib]

@@ -61,7 +61,7 @@ fn of_grade(report: &GradeReport) -> Rows {
             summary::grade::verdict(student, score),
         ]);
         row.extend(score.groups.iter().map(|group| figure(group.score)));
-        row.push(text_cell(&student.detail));
+        row.push(text_cell(&student.reason()));
         rows.push(row);
     }
     rows

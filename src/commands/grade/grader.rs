@@ -7,13 +7,16 @@ use std::sync::{Arc, Mutex};
 
 use super::hand_in::HandIn;
 use super::stage::{Unstaged, stage};
+use crate::check::{Sides, compare};
 use crate::commands::results::{judge_case, result_of};
 use crate::commands::session::Session;
 use crate::files;
 use crate::judge::{Flow, Judge, Outcome, Plan, Progress};
 use crate::model::report::{CaseResult, Evidence, GradeReport, SolverScore, Student};
 use crate::model::score::Scoring;
-use crate::model::{Case, Error, Limits, Result, Verdict, lock, text};
+use crate::model::{
+    Case, Comparison, Error, Layout, Limits, Result, Test, Verdict, lock, text, units,
+};
 use crate::problem::Entry;
 
 /// The folder that has a folder of copied sources for each student.
@@ -35,6 +38,8 @@ pub struct Grader<'a> {
 struct Sheet {
     results: BTreeMap<usize, CaseResult>,
     first_failure: Option<(usize, Evidence)>,
+    /// How many wrong outputs hold the answer among other words.
+    wordy: usize,
 }
 
 impl Grader<'_> {
@@ -45,7 +50,10 @@ impl Grader<'_> {
         for &(row, hand_in) in students {
             let folder = copies.join(row.to_string());
             match stage(hand_in, &folder, &spare, &self.session.problem.languages) {
-                Ok(spec) => staged.push((row, Entry::new(spec))),
+                Ok((spec, doubt)) => {
+                    report.students[row].review.extend(doubt.map(|it| text::brief(it, 300)));
+                    staged.push((row, Entry::new(spec)));
+                }
                 Err(Unstaged::Fault(error)) => {
                     self.set_aside(&mut report.students[row], &error.to_string());
                 }
@@ -114,8 +122,10 @@ impl Grader<'_> {
                     &case.name.as_str().into(),
                     &outcomes[0],
                 );
+                let is_wordy = is_wordy(judge, &test, &outcomes[0]);
                 let mut sheets = lock(sheets);
                 let sheet = sheets.entry(solver).or_default();
+                sheet.wordy += usize::from(is_wordy);
                 let is_first =
                     sheet.first_failure.as_ref().is_none_or(|(first, _)| position < *first);
                 if is_first && !matches!(result.verdict, Verdict::Ac | Verdict::Ce) {
@@ -162,10 +172,30 @@ impl Grader<'_> {
             (None, Some(result)) => format!("case {}: {}", result.case, result.detail),
             (None, None) => score.fault.clone().unwrap_or_default(),
         };
+        if sheet.wordy > 0 && 2 * sheet.wordy >= sheet.results.len() {
+            student.review.push(format!(
+                "on {}, it prints the answer among other words; `--checker contains` allows prompts",
+                units::counted(sheet.wordy, "case")
+            ));
+        }
         student.first_failure = sheet.first_failure.map(|(_, evidence)| evidence);
         report.scores[row] = score;
         report.results.extend(sheet.results.into_values());
     }
+}
+
+/// Whether a wrong output is the answer with prompts or labels round it.
+fn is_wordy(judge: &Judge, test: &Test, outcome: &Outcome) -> bool {
+    let (Verdict::Wa, Some(usual), Some(answer)) =
+        (outcome.verdict, judge.checking.comparison(), &test.answer)
+    else {
+        return false;
+    };
+    let how = Comparison { layout: Layout::Contains, ..test.options.comparison.unwrap_or(usual) };
+    let letters = |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    let output = outcome.stdout(test);
+    letters(output) > letters(answer)
+        && compare(how, Sides::AnswerAndOutput, answer, output).is_right()
 }
 
 /// The first line of a compiler's words that tells of an error.

@@ -1,69 +1,44 @@
-//! Who handed in what, in a folder as Moodle or Canvas exports it, or of plain files.
+//! Who handed in what, in a folder as a learning platform exports it, or of plain files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::export_names::{Attempt, Label};
 use crate::build::Languages;
 use crate::files;
-use crate::model::Result;
-use crate::model::text::is_number;
+use crate::model::{Result, text};
+use crate::problem::Unpacked;
+
+const MAX_RECEIPT_BYTES: u64 = 1 << 20;
 
 pub struct HandIn {
     /// Unique in the class.
     pub name: String,
     pub parts: Vec<Part>,
+    /// Why these may not be the files that the student meant.
+    pub doubts: Vec<String>,
 }
 
-/// A file, folder or zip.
+/// A file, folder or archive.
 pub struct Part {
     pub path: PathBuf,
     /// What the student called it, before the export renamed it.
     pub own_name: String,
+    /// What else the student may have called it: `lab-3.h`, where `own_name` is `lab.h`.
+    pub numbered_name: Option<String>,
 }
 
-/// What an export's name for a file or folder says.
-#[derive(Debug, PartialEq)]
-struct Label<'a> {
-    student: &'a str,
-    id: &'a str,
-    own_name: String,
-}
+/// One student's files, by the attempt that they are of.
+type Attempts<'a> = BTreeMap<Option<Attempt<'a>>, Vec<(&'a Path, Label<'a>)>>;
 
-/// `Full Name_ID_assignsubmission_file_`, with a file's name after it if there are no folders.
-fn moodle(name: &str) -> Option<Label<'_>> {
-    let (who, rest) = name.split_once("_assignsubmission_")?;
-    let (student, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((who, ""));
-    let own_name = rest.split_once('_').map_or("", |(_, own)| own).into();
-    Some(Label { student, id, own_name })
-}
-
-/// `lastfirst_LATE_ID_FILEID_name.ext`. A file that is handed in again becomes `name-1.ext`.
-fn canvas(name: &str) -> Option<Label<'_>> {
-    name.match_indices('_').find_map(|(end, _)| {
-        let (id, rest) = name[end + 1..].split_once('_')?;
-        let (file_id, own) = rest.split_once('_').unwrap_or((rest, rest));
-        let is_text_entry = matches!(rest, "text.html" | "link.html");
-        if !is_number(id) || !(is_text_entry || (is_number(file_id) && own.contains('.'))) {
-            return None;
-        }
-        let (stem, extension) = own.rsplit_once('.')?;
-        let stem = stem
-            .rsplit_once('-')
-            .filter(|(_, copy)| is_number(copy))
-            .map_or(stem, |(first, _)| first);
-        let student = name[..end].trim_end_matches("_LATE").trim_end_matches("_late");
-        Some(Label { student, id, own_name: format!("{stem}.{extension}") })
-    })
-}
-
-/// The folder below `root` that holds the class: a zip may have a top folder or two.
+/// The folder below `root` that holds the class: an archive may have a top folder or two.
 pub fn class_folder(mut root: PathBuf) -> Result<PathBuf> {
     loop {
         match &files::list(&root)?[..] {
             [only]
                 if !only.is_symlink()
                     && only.is_dir()
-                    && moodle(&files::name_of(only)).is_none() =>
+                    && Label::of(&files::name_of(only)).is_none() =>
             {
                 root = only.clone();
             }
@@ -74,30 +49,32 @@ pub fn class_folder(mut root: PathBuf) -> Result<PathBuf> {
 
 /// The hand-ins in `folder`, but for the paths in `others`, in the order of their names.
 pub fn find(folder: &Path, others: &[PathBuf], languages: &Languages) -> Result<Vec<HandIn>> {
-    let (mut class, mut places) = (Vec::<(String, HandIn)>::new(), HashMap::new());
-    let mut with_source = HashSet::new();
-    for path in files::list(folder)? {
-        let name = files::name_of(&path);
-        if files::is_litter(&name) || path.canonicalize().is_ok_and(|real| others.contains(&real)) {
-            continue;
-        }
-        let Label { student, id, own_name } =
-            moodle(&name).or_else(|| canvas(&name)).unwrap_or_else(|| {
-                let stem = name.rsplit_once('.').filter(|_| !path.is_dir()).map(|(stem, _)| stem);
-                let student = stem.unwrap_or(&name);
-                // `ann.c` and `ann.pdf` are one student's, but `ann.c` and `ann.py` are two programs.
-                let is_second =
-                    languages.of(&path).is_some() && !with_source.insert(student.to_owned());
-                Label { student, id: if is_second { &name } else { "" }, own_name: name.clone() }
-            });
-        let place = *places.entry((student.to_owned(), id.to_owned())).or_insert(class.len());
-        if place == class.len() {
-            class.push((id.to_owned(), HandIn { name: student.to_owned(), parts: Vec::new() }));
-        }
-        let own_name =
-            if own_name.starts_with('.') || own_name.is_empty() { name.clone() } else { own_name };
-        class[place].1.parts.push(Part { path, own_name });
+    let is_other = |path: &PathBuf| path.canonicalize().is_ok_and(|real| others.contains(&real));
+    let mut named =
+        Vec::from_iter(files::list(folder)?.into_iter().map(|it| (files::name_of(&it), it)));
+    named.retain(|(name, path)| !files::is_litter(name) && !is_other(path));
+    // Brightspace adds a page of the students' comments.
+    if named.iter().any(|(name, _)| Label::of(name).is_some()) {
+        named.retain(|(name, _)| !name.eq_ignore_ascii_case("index.html"));
     }
+    let (mut students, mut with_source) =
+        (BTreeMap::<(&str, &str), Attempts>::new(), HashSet::new());
+    for (name, path) in &named {
+        let label = Label::of(name).unwrap_or_else(|| {
+            let stem = Unpacked::stem_of(name).or(name.rsplit_once('.').map(|(stem, _)| stem));
+            let student = stem.filter(|_| !path.is_dir()).unwrap_or(name);
+            // `ann.c` and `ann.pdf` are one student's, but `ann.c` and `ann.py` are two programs.
+            let is_second = languages.of(path).is_some() && !with_source.insert(student);
+            let id = if is_second { name } else { "" };
+            Label { student, id, own_name: name.clone(), ..Label::default() }
+        });
+        let attempts = students.entry((label.student, label.id)).or_default();
+        attempts.entry(label.attempt).or_default().push((path, label));
+    }
+    let each = students
+        .into_iter()
+        .map(|((name, id), attempts)| (id, last_attempt(name, attempts, languages)));
+    let mut class = Vec::from_iter(each);
     let mut namesakes = HashMap::<String, usize>::new();
     class.iter().for_each(|(_, one)| *namesakes.entry(one.name.clone()).or_default() += 1);
     for (id, hand_in) in &mut class {
@@ -109,26 +86,71 @@ pub fn find(folder: &Path, others: &[PathBuf], languages: &Languages) -> Result<
     Ok(class.into_iter().map(|(_, hand_in)| hand_in).collect())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// The last attempt that holds a program: a report is often handed in afterwards, by itself.
+fn last_attempt(student: &str, attempts: Attempts, languages: &Languages) -> HandIn {
+    let is_program =
+        |name: &str| languages.of(name.as_ref()).is_some() || Unpacked::stem_of(name).is_some();
+    let has_program = |(path, label): &(&Path, Label)| match path.is_dir() {
+        true => files::list(path)
+            .unwrap_or_default()
+            .iter()
+            .any(|it| it.is_dir() || is_program(&files::name_of(it))),
+        false => is_program(&label.own_name),
+    };
+    let all = Vec::from_iter(attempts);
+    let last = all.len() - 1;
+    let chosen = all.iter().rposition(|(_, files)| files.iter().any(has_program)).unwrap_or(last);
+    let (attempt, files) = &all[chosen];
+    let mut hand_in = HandIn { name: student.into(), parts: Vec::new(), doubts: Vec::new() };
+    let written = text::brief(attempt.map_or("", |it| it.written), 60);
+    if last > 0 && all.iter().any(|(it, _)| it.is_some_and(|it| it.moment.is_none())) {
+        hand_in.doubts.push(format!(
+            "the dates of its attempts could not be read; that of {written} is graded"
+        ));
+    } else if chosen < last {
+        hand_in
+            .doubts
+            .push(format!("its last attempt has no program, so that of {written} is graded"));
+    }
+    let receipt = files.iter().find(|(path, label)| label.is_receipt && !path.is_symlink());
+    let receipt = receipt.map(|(path, _)| Receipt::read(path)).unwrap_or_default();
+    for (path, label) in files.iter().filter(|(_, label)| !label.is_receipt) {
+        let exported = files::name_of(path);
+        let own_name = receipt.own_names.get(&exported).unwrap_or(&label.own_name);
+        let is_usable =
+            !own_name.is_empty() && !own_name.starts_with('.') && !own_name.contains(['/', '\0']);
+        let own_name = if is_usable { own_name.clone() } else { exported };
+        let numbered_name = label.numbered_name.map(Into::into);
+        hand_in.parts.push(Part { path: path.into(), own_name, numbered_name });
+    }
+    hand_in.name = receipt.student.unwrap_or(hand_in.name);
+    hand_in
+}
 
-    #[test]
-    fn exported_names_are_taken_apart() {
-        let read = |name| {
-            let label = moodle(name).or_else(|| canvas(name))?;
-            Some(format!("{}|{}|{}", label.student, label.id, label.own_name))
+/// What Blackboard writes beside each attempt.
+#[derive(Default)]
+struct Receipt {
+    /// The full name, with the user name in brackets.
+    student: Option<String>,
+    /// By the exported names, in which some characters are replaced.
+    own_names: HashMap<String, String>,
+}
+
+impl Receipt {
+    fn read(path: &Path) -> Self {
+        let bytes = files::read(path, MAX_RECEIPT_BYTES).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+        let lines = Vec::from_iter(text.lines().map(str::trim));
+        let renamed = |two: &[&str]| {
+            let own = two[0].strip_prefix("Original filename: ")?;
+            Some((two[1].strip_prefix("Filename: ")?.to_owned(), own.to_owned()))
         };
-        for (name, parts) in [
-            ("Zoë O_Hara_12_assignsubmission_file_", "Zoë O_Hara|12|"),
-            ("Participant_7_assignsubmission_file", "Participant|7|"),
-            ("Al B_3_assignsubmission_file_my_main.py", "Al B|3|my_main.py"),
-            ("doejane_41_907_my_util-2.py", "doejane|41|my_util.py"),
-            ("doe_jane_LATE_41_907_1_2_a.c", "doe_jane|41|1_2_a.c"),
-            ("doejane_41_text.html", "doejane|41|text.html"),
-        ] {
-            assert_eq!(read(name).as_deref(), Some(parts));
+        Self {
+            student: lines
+                .first()
+                .and_then(|it| it.strip_prefix("Name: "))
+                .map(|it| text::brief(it, 100)),
+            own_names: lines.windows(2).filter_map(renamed).collect(),
         }
-        assert_eq!(["jane_doe.c", "jane_2024_hw.py", "a_1_2"].map(read), [None, None, None]);
     }
 }

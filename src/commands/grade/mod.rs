@@ -1,5 +1,7 @@
 //! `grade`: scores a class's hand-ins, a row a student.
 
+mod entry;
+mod export_names;
 mod grader;
 mod hand_in;
 mod stage;
@@ -59,7 +61,7 @@ pub fn run(
     } else if !path.is_dir() && !is_zip(path) {
         return Err(Error::file(
             path,
-            "hand-ins must be a folder or a zip; for one program, use `run`",
+            "hand-ins must be a folder, a zip or a tarball; for one program, use `run`",
         ));
     }
     let (scratch, setup) = (ScratchDir::new()?, Setup { shown: progress, is_over: false.into() });
@@ -105,6 +107,7 @@ fn grade(
         name: hand_in.name.clone(),
         file: text::some_of(hand_in.parts.iter().map(|part| files::name_of(&part.path))),
         detail: "not graded: the run was interrupted".into(),
+        review: hand_in.doubts.clone(),
         ..Student::default()
     };
     let mut report = GradeReport {

@@ -1,21 +1,40 @@
 //! Copies one student's sources into a folder of their own, so that no classmate's file is near.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::BufReader;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::hand_in::HandIn;
+use walkdir::WalkDir;
+
+use super::entry::{self, Source};
+use super::hand_in::{HandIn, Part};
 use crate::build::{Languages, ProgramSpec};
 use crate::files;
 use crate::model::{At, Error, text, units};
-use crate::problem::{Unpacked, is_zip};
+use crate::problem::Unpacked;
 
 const MAX_FILES: usize = 1000;
-/// For a student's zips, unpacked; and for the sources.
+/// For a student's archives, unpacked; and for the sources.
 const MAX_BYTES: u64 = 64 * units::MIB;
-const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tpp"];
 /// Folders that tools make, whose sources are not the student's.
-const TOOLS_FOLDERS: [&str; 5] = ["venv", "node_modules", "target", "CMakeFiles", "site-packages"];
+const TOOLS_FOLDERS: [&str; 9] = [
+    "venv",
+    "node_modules",
+    "target",
+    "CMakeFiles",
+    "site-packages",
+    "nbproject",
+    "gradle",
+    "obj",
+    "javadoc",
+];
+/// Sources that describe a project, and are no part of its program.
+const PROJECT_FILES: [&str; 5] =
+    ["module-info.java", "package-info.java", "setup.py", "build.rs", "AssemblyInfo.cs"];
+/// Archives that a right program may be in, but that can't be opened here.
+const CLOSED_ARCHIVES: [&str; 7] = ["rar", "7z", "bz2", "xz", "zst", "tbz2", "txz"];
 
 /// Why there is nothing to run.
 #[derive(Debug)]
@@ -40,125 +59,221 @@ impl From<Error> for Unstaged {
     }
 }
 
-/// The program in `folder`, which is made for it. `spare` is for unpacking the student's zips.
+/// A source or header.
+struct Code {
+    /// Its path in the hand-in.
+    name: PathBuf,
+    bytes: Vec<u8>,
+}
+
+/// The program in `folder`, which is made for it, and any doubt of where it starts. `spare` is for
+/// unpacking the student's archives.
 pub fn stage(
     hand_in: &HandIn,
     folder: &Path,
     spare: &Path,
     languages: &Languages,
-) -> Staged<ProgramSpec> {
-    let mut found = Found { files: Vec::new(), seen: 0, spare, zips: 0 };
-    for part in &hand_in.parts {
-        if part.path.is_symlink() {
-            return Err(
-                format!("{} is a link, which is not followed", files::name_of(&part.path)).into()
-            );
-        }
-        let name = if part.path.is_dir() { "" } else { &part.own_name };
-        found.add(&part.path, name.into(), true)?;
-    }
-    let mut all = found.files;
-    let is_source = |name: &Path| languages.of(name).is_some();
-    if !all.iter().any(|(name, _)| is_source(name)) {
-        let names = all.iter().map(|(name, _)| files::name_of(name));
-        return Err(Unstaged::NoProgram(match all.len() {
-            0 => "no file was handed in".into(),
-            _ => format!("no source in a known language: {}", text::some_of(names)),
-        }));
-    }
-    all.retain(|(name, _)| is_source(name) || HEADERS.contains(&&*files::extension(name)));
+) -> Staged<(ProgramSpec, Option<String>)> {
+    let mut found = Found { files: Vec::new(), seen: 0, spare, archives: 0 };
+    hand_in.parts.iter().try_for_each(|part| found.add_part(part))?;
+    let all = found.read(languages)?;
+    let source =
+        |file: &Code| Some(Source::new(file.name.clone(), languages.of(&file.name)?, &file.bytes));
+    let (code, headers): (Vec<&Code>, Vec<&Code>) =
+        all.iter().partition(|it| languages.of(&it.name).is_some());
+    let sources = Vec::from_iter(code.iter().filter_map(|file| source(file)));
+    let program = entry::program(&sources);
+    let main = &sources[program.sources[0]];
+
     // Folders that hold everything are dropped, so that imports start where the sources do.
-    let holds_all = |top: &&Path| all.iter().all(|(name, _)| name.starts_with(top));
-    let top = all[0].0.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("")).to_owned();
-    let (mut sources, mut left) = (Vec::new(), MAX_BYTES);
-    for (name, path) in &all {
-        let name = name.strip_prefix(&top).unwrap_or(name);
-        let size = fs::metadata(path).at(name)?.len();
-        left = (left.checked_sub(size)).ok_or(format!(
-            "its sources are larger than the limit of {}",
-            units::size(MAX_BYTES)
-        ))?;
-        let (bytes, copy) = (fs::read(path).at(name)?, folder.join(name));
-        if !files::create(&copy, &bytes)? && fs::read(&copy).at(name)? != bytes {
+    let kept = Vec::from_iter(
+        program.sources.iter().map(|&index| code[index]).chain(headers.iter().copied()),
+    );
+    let holds_all = |top: &&Path| kept.iter().all(|file| file.name.starts_with(top));
+    let top = main.name.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
+    let below_top = |name: &Path| name.strip_prefix(top).unwrap_or(name).to_owned();
+    for Code { name, bytes } in &kept {
+        let copy = folder.join(below_top(name));
+        if !files::create(&copy, bytes)? && fs::read(&copy).at(name)? != *bytes {
             return Err(format!("{}: two different files have this name", name.display()).into());
         }
-        if is_source(name) {
-            sources.push((name.to_owned(), bytes));
-        }
     }
-    let mut spec = ProgramSpec::path(&hand_in.name, folder.to_owned());
+
+    // A source that the main one includes must not be compiled by itself as well.
+    let helpers = &program.sources[1..];
+    let includes_all =
+        !helpers.is_empty() && helpers.iter().all(|&it| main.includes(&sources[it].name));
+    let path = if includes_all { folder.join(below_top(&main.name)) } else { folder.to_owned() };
+    let mut spec = ProgramSpec::path(&hand_in.name, path);
     (spec.name, spec.stands_alone) = (hand_in.name.clone(), true);
-    // A Java entry point is a class, and the build finds it.
-    if languages.of(&sources[0].0).is_some_and(|language| language.name != "java") {
-        spec.entry = only_unmentioned(&sources);
-    }
-    Ok(spec)
+    spec.entry = match main.language.name.as_str() {
+        "java" => main.class().filter(|_| !helpers.is_empty()),
+        _ => Some(below_top(&main.name).display().to_string()),
+    };
+    let searched = header_folders(&sources, &headers);
+    spec.flags
+        .extend(searched.iter().map(|it| format!("-I{}", folder.join(below_top(it)).display())));
+    Ok((spec, program.doubt))
 }
 
-/// The one source that no other names, and so none imports.
-fn only_unmentioned(sources: &[(PathBuf, Vec<u8>)]) -> Option<String> {
-    let mut mentions: std::collections::HashMap<&[u8], Vec<usize>> = (sources.iter())
-        .map(|(name, _)| (name.file_stem().unwrap_or_default().as_encoded_bytes(), Vec::new()))
-        .collect();
-    for (index, (_, bytes)) in sources.iter().enumerate() {
-        for word in bytes.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_') {
-            mentions.get_mut(word).into_iter().for_each(|users| users.push(index));
-        }
+/// The folders, such as `include`, that a project's build file would have the compiler search.
+fn header_folders(sources: &[Source], headers: &[&Code]) -> BTreeSet<PathBuf> {
+    let included: BTreeSet<&Path> =
+        sources.iter().flat_map(Source::included).map(Path::new).collect();
+    let homes: BTreeSet<_> = sources.iter().filter_map(|source| source.name.parent()).collect();
+    let mut folders = BTreeSet::new();
+    for Code { name, .. } in headers {
+        let is_root =
+            |folder: &&Path| name.strip_prefix(folder).is_ok_and(|it| included.contains(it));
+        folders.extend(
+            name.ancestors().find(is_root).filter(|it| homes != [*it].into()).map(Path::to_owned),
+        );
     }
-    let mut unmentioned = sources.iter().enumerate().filter(|(index, (name, _))| {
-        let stem = name.file_stem().unwrap_or_default().as_encoded_bytes();
-        stem != b"__init__" && mentions[stem].iter().all(|user| user == index)
-    });
-    let has_main = [&b"main"[..], b"__main__"].iter().any(|name| mentions.contains_key(name));
-    match (unmentioned.next(), unmentioned.next()) {
-        (Some((_, (name, _))), None) if !has_main => Some(name.display().to_string()),
-        _ => None,
-    }
+    folders
+}
+
+struct FoundFile {
+    /// Its path in the hand-in.
+    name: PathBuf,
+    numbered_name: Option<String>,
+    path: PathBuf,
 }
 
 struct Found<'a> {
-    /// Each file's name in the program, and where it is.
-    files: Vec<(PathBuf, PathBuf)>,
+    files: Vec<FoundFile>,
     seen: usize,
     spare: &'a Path,
-    zips: u64,
+    archives: u64,
 }
 
 impl Found<'_> {
-    const MAX_ZIPS: u64 = 4;
+    const MAX_ARCHIVES: u64 = 4;
+
+    fn add_part(&mut self, Part { path, own_name, numbered_name }: &Part) -> Staged<()> {
+        if path.is_symlink() {
+            Err(format!("{} is a link, which is not followed", files::name_of(path)).into())
+        } else if path.is_dir() {
+            self.add_folder(path, Path::new(""), true)
+        } else {
+            let numbered_name = numbered_name.clone();
+            self.add_file(
+                FoundFile { name: own_name.into(), numbered_name, path: path.clone() },
+                true,
+            )
+        }
+    }
 
     /// A link inside a hand-in is never followed: it could lead to a classmate's work.
-    fn add(&mut self, path: &Path, name: PathBuf, may_unpack: bool) -> Staged<()> {
-        self.seen += 1;
-        if self.seen > MAX_FILES {
-            return Err(
-                format!("it has more than the limit of {} files", units::count(MAX_FILES)).into()
-            );
-        } else if path.is_dir() {
-            for inner in files::list(path)?.iter().filter(|inner| !inner.is_symlink()) {
-                let own = files::name_of(inner);
-                if !files::is_litter(&own) && !TOOLS_FOLDERS.contains(&&*own) {
-                    self.add(inner, name.join(own), may_unpack)?;
-                }
+    fn add_folder(&mut self, folder: &Path, name: &Path, may_unpack: bool) -> Staged<()> {
+        let is_own = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_tools = TOOLS_FOLDERS.contains(&&*name)
+                || name.starts_with("cmake-build-")
+                || entry.path().join("pyvenv.cfg").exists();
+            !files::is_litter(&name) && !is_tools
+        };
+        for entry in
+            WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own)
+        {
+            let entry = entry.map_err(io::Error::from).at(folder)?;
+            self.seen += 1;
+            if self.seen > MAX_FILES {
+                return Err(format!(
+                    "it has more than the limit of {} files",
+                    units::count(MAX_FILES)
+                )
+                .into());
+            } else if entry.file_type().is_file() {
+                let name = name.join(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
+                self.add_file(
+                    FoundFile { name, numbered_name: None, path: entry.into_path() },
+                    may_unpack,
+                )?;
             }
-        } else if is_zip(path) && may_unpack && self.zips < Self::MAX_ZIPS {
-            self.zips += 1;
-            let folder = self.spare.join(self.zips.to_string());
-            let zip = fs::create_dir_all(&folder).and_then(|()| File::open(path)).at(&name)?;
-            Unpacked::unpack_within(BufReader::new(zip), &folder, MAX_BYTES)
-                .map_err(|cause| format!("{}: {cause}", name.display()))?;
-            self.add(&folder, name.with_file_name(""), false)?;
-        } else if path.is_file() {
-            self.files.push((name, path.to_owned()));
         }
         Ok(())
+    }
+
+    fn add_file(&mut self, file: FoundFile, may_unpack: bool) -> Staged<()> {
+        let FoundFile { name, path, .. } = &file;
+        let is_archive = Unpacked::stem_of(&files::name_of(name)).is_some();
+        if !path.is_file() {
+            return Ok(());
+        } else if !is_archive || !may_unpack || self.archives == Self::MAX_ARCHIVES {
+            self.files.push(file);
+            return Ok(());
+        }
+        self.archives += 1;
+        let folder = self.spare.join(self.archives.to_string());
+        let archive = fs::create_dir_all(&folder).and_then(|()| File::open(path)).at(name)?;
+        Unpacked::unpack_within(BufReader::new(archive), &folder, MAX_BYTES)
+            .map_err(|cause| format!("{}: {cause}", name.display()))?;
+        self.add_folder(&folder, &name.with_file_name(""), false)
+    }
+
+    /// The sources, of which there is at least one, and the headers.
+    fn read(mut self, languages: &Languages) -> Staged<Vec<Code>> {
+        let is_source = |name: &Path| {
+            languages.of(name).is_some() && !PROJECT_FILES.contains(&&*files::name_of(name))
+        };
+        if !self.files.iter().any(|file| is_source(&file.name)) {
+            return Err(self.lack_of_a_program());
+        }
+        self.files
+            .retain(|it| is_source(&it.name) || HEADERS.contains(&&*files::extension(&it.name)));
+        let (mut all, mut left) = (Vec::new(), MAX_BYTES);
+        for FoundFile { name, path, .. } in &self.files {
+            let too_large =
+                || format!("its sources are larger than the limit of {}", units::size(MAX_BYTES));
+            left = left.checked_sub(fs::metadata(path).at(name)?.len()).ok_or_else(too_large)?;
+            all.push(Code { name: name.clone(), bytes: fs::read(path).at(name)? });
+        }
+        // A number is the student's own if a source uses it, or if two files differ only by it.
+        for (index, file) in self.files.iter().enumerate() {
+            let Some(numbered) = &file.numbered_name else { continue };
+            let stem = numbered.rsplit_once('.').map_or(&**numbered, |(stem, _)| stem);
+            let uses = |other: &Code| {
+                [
+                    format!("{numbered}\""),
+                    format!("/{stem}'"),
+                    format!("/{stem}\""),
+                    format!("{numbered}'"),
+                ]
+                .iter()
+                .any(|quoted| memchr::memmem::find(&other.bytes, quoted.as_bytes()).is_some())
+            };
+            if self.files.iter().filter(|other| other.name == file.name).count() > 1
+                || all.iter().any(uses)
+            {
+                all[index].name = numbered.into();
+            }
+        }
+        Ok(all)
+    }
+
+    fn lack_of_a_program(&self) -> Unstaged {
+        let is_closed = |file: &&FoundFile| {
+            CLOSED_ARCHIVES.contains(&&*files::extension(&file.name))
+                || Unpacked::stem_of(&files::name_of(&file.name)).is_some()
+        };
+        if let Some(FoundFile { name, .. }) = self.files.iter().find(is_closed) {
+            return Error::file(
+                name,
+                "an archive that is not opened here; unpack it, and grade again",
+            )
+            .into();
+        }
+        let names = self.files.iter().map(|file| files::name_of(&file.name));
+        Unstaged::NoProgram(match self.files.len() {
+            0 => "no file was handed in".into(),
+            _ => format!("no source in a known language: {}", text::some_of(names)),
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::commands::grade::hand_in::Part;
 
     #[test]
     fn a_hand_in_that_cannot_be_copied_is_not_the_students_fault() {
@@ -167,8 +282,8 @@ mod tests {
             let path = folder.path().join(name);
             fs::write(&path, "").unwrap();
             let below_a_file = path.join("copy");
-            let hand_in =
-                HandIn { name: "ann".into(), parts: vec![Part { path, own_name: name.into() }] };
+            let parts = vec![Part { path, own_name: name.into(), numbered_name: None }];
+            let hand_in = HandIn { name: "ann".into(), parts, doubts: Vec::new() };
             stage(&hand_in, &below_a_file, &below_a_file, &Languages::default())
         };
         assert!(matches!(staged("ann.pdf"), Err(Unstaged::NoProgram(_))));

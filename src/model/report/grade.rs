@@ -31,6 +31,9 @@ pub struct Student {
     /// Why, unless AC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,
+    /// Why the teacher should look at this row before trusting it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub review: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub compile_error: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -60,6 +63,13 @@ impl GradeReport {
 }
 
 impl Student {
+    /// The detail, after any reasons for a review.
+    pub fn reason(&self) -> String {
+        let doubts = self.review.iter().map(|doubt| format!("REVIEW: {doubt}"));
+        let detail = (!self.detail.is_empty()).then(|| self.detail.clone());
+        Vec::from_iter(doubts.chain(detail)).join("; ")
+    }
+
     pub fn passed(&self, score: &SolverScore) -> bool {
         self.verdict == Some(Verdict::Ac) && score.unmet.is_empty()
     }

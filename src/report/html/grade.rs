@@ -31,7 +31,7 @@ pub fn body(report: &GradeReport) -> Markup {
     let mut columns = scores::columns(&report.scores);
     columns.insert(0, ("Student".into(), names));
     columns.insert(2, ("Verdict".into(), verdicts.collect()));
-    let reason = |student: &Student| (!student.detail.is_empty()).then(|| student.detail.clone());
+    let reason = |student: &Student| Some(student.reason()).filter(|it| !it.is_empty());
     columns.push(("Reason".into(), column(&report.students, reason)));
     html! {
         section.class { h2 { "Class" } (table_of(columns)) }

@@ -29,5 +29,8 @@ pub fn conclusion(report: &GradeReport) -> String {
         let most = report.scores[0].max_score.map(|most| format!(" of {}", show(most)));
         said += &format!(" The mean score is {mean}{}.", most.unwrap_or_default());
     }
-    said
+    match report.students.iter().filter(|student| !student.review.is_empty()).count() {
+        0 => said,
+        flagged => format!("{said} Review {}.", counted(flagged, "row")),
+    }
 }

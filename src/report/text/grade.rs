@@ -24,4 +24,11 @@ pub fn write(page: &mut Page, report: &GradeReport) {
             page.line(Tone::Plain, format!(": {}", clip(&student.detail, 2 * WIDTH)));
         }
     }
+    page.gap();
+    for student in &report.students {
+        for doubt in &student.review {
+            page.put(Tone::Warn, format!("review {}", student.name));
+            page.line(Tone::Plain, format!(": {doubt}"));
+        }
+    }
 }
