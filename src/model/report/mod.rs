@@ -20,7 +20,7 @@ mod whole;
 
 pub use bench::*;
 pub use evidence::{Evidence, EvidenceSampler, Output, Subtest};
-pub use explanation::{Cause, Explanation};
+pub use explanation::*;
 pub use fuzz::*;
 pub use grade::*;
 pub use head::{Head, Kind, NeedsChecker, Status, VERSION};
