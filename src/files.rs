@@ -58,12 +58,16 @@ pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result
     Ok(bytes)
 }
 
+/// A file's text, however it was saved.
+pub fn read_text(path: &Path, most: u64) -> Result<String> {
+    read(path, most).map(|bytes| text::decode(&bytes))
+}
+
 /// A settings file's text, however it was saved. A byte that is not UTF-8 is refused unless it is
 /// in a comment, where it can change nothing.
 pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, String> {
-    let bytes = text::clean(bytes);
     // Text pasted from a web page has no-break spaces, which look like any other.
-    let text = String::from_utf8_lossy(&bytes).replace('\u{a0}', " ");
+    let text = text::decode(bytes).replace('\u{a0}', " ");
     for (number, line) in (1..).zip(text.lines()) {
         let code = line.split('#').next().unwrap_or(line);
         if let Some(index) = code.chars().position(|c| c == char::REPLACEMENT_CHARACTER) {

@@ -13,6 +13,7 @@ use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::compile::{BuildDir, Compiled};
 use super::inputs::{FileState, Inputs};
@@ -54,19 +55,13 @@ fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
     postcard::to_allocvec(value).map_err(|error| Error::Judge(format!("in the cache: {error}")))
 }
 
-/// Every file below `folder`, without following links.
-fn files_in(folder: &Path) -> Vec<(PathBuf, fs::Metadata)> {
-    let (mut open, mut found) = (vec![folder.to_owned()], Vec::new());
-    while let Some(next) = open.pop() {
-        for entry in fs::read_dir(next).into_iter().flatten().flatten() {
-            match entry.metadata() {
-                Ok(about) if about.is_dir() => open.push(entry.path()),
-                Ok(about) if about.is_file() => found.push((entry.path(), about)),
-                _ => {}
-            }
-        }
-    }
-    found
+/// Every file below `folder`, with its size. Links are not followed.
+fn files_in(folder: &Path) -> Vec<(PathBuf, u64)> {
+    let entries = WalkDir::new(folder).into_iter().flatten();
+    let plain_files = entries.filter(|entry| entry.file_type().is_file());
+    plain_files
+        .filter_map(|file| Some((file.path().to_owned(), file.metadata().ok()?.len())))
+        .collect()
 }
 
 fn is_executable(path: &Path) -> bool {
@@ -204,7 +199,7 @@ impl Cache {
         by_age.sort();
         let mut total = 0;
         for (rank, (age, path)) in by_age.into_iter().enumerate() {
-            total += files_in(&path).iter().map(|(_, about)| about.len()).sum::<u64>();
+            total += files_in(&path).iter().map(|(_, size)| size).sum::<u64>();
             if age > KEPT_UNUSED || (total > self.max_bytes && age >= self.spared_for && rank > 0) {
                 remove(&path);
             }

@@ -12,7 +12,7 @@ use gimli::{Dwarf, EndianSlice, FileEntry, LineProgramHeader, Unit};
 
 use super::program::Program;
 use crate::files;
-use crate::model::{CodeMap, SourceLine, text};
+use crate::model::{CodeMap, SourceLine};
 
 /// The function that the compiler calls at the start of each block.
 const CALLBACK: &str = "__sanitizer_cov_trace_pc";
@@ -102,12 +102,11 @@ fn line_table(elf: &Elf, program: &Program) -> gimli::Result<BTreeMap<u64, Optio
 /// The numbers of a file's lines that hold only braces. A compiler puts there the code that ends a
 /// scope, which a reader does not think of as code.
 fn lines_of_braces(file: &Path) -> BTreeSet<usize> {
-    let bytes = files::read(file, files::MAX_SOURCE_BYTES).unwrap_or_default();
+    let text = files::read_text(file, files::MAX_SOURCE_BYTES).unwrap_or_default();
     let is_braces = |line: &str| {
         let code = line.split("//").next().unwrap_or(line);
         code.chars().all(|c| c.is_whitespace() || "{};".contains(c))
     };
-    let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
     (1..).zip(text.lines()).filter(|(_, line)| is_braces(line)).map(|(number, _)| number).collect()
 }
 

@@ -32,8 +32,7 @@ fn mentioned_names(source: &str) -> impl Iterator<Item = &str> {
 
 /// The files beside a source that it may include. This needs no compiler, so it works after a CE.
 pub fn named_beside(source: &Path) -> Vec<PathBuf> {
-    let text = files::read(source, files::MAX_SOURCE_BYTES).unwrap_or_default();
-    let text = String::from_utf8_lossy(&text);
+    let text = files::read_text(source, files::MAX_SOURCE_BYTES).unwrap_or_default();
     mentioned_names(&text).map(|name| files::parent(source).join(name)).collect()
 }
 
@@ -57,8 +56,8 @@ pub fn watch(
         if is_system(path) {
             continue;
         }
-        let source = files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
-        for name in mentioned_names(&String::from_utf8_lossy(&source)) {
+        let source = files::read_text(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+        for name in mentioned_names(&source) {
             let near = homes.iter().copied().chain([files::parent(path)]);
             near.for_each(|folder| inputs.add(&folder.join(name)));
             names.insert(name.into());

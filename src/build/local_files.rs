@@ -25,8 +25,7 @@ pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
     while let Some(file) = open.pop()
         && seen.len() < MAX_HEADERS
     {
-        let bytes = contents(&file);
-        let code = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+        let code = text::decode(&contents(&file));
         let includes = code.lines().filter(|line| line.contains('#') && line.contains("include"));
         for name in includes.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
             let header = files::parent(&file).join(name);

@@ -4,12 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use walkdir::WalkDir;
+
 use super::java;
 use super::language::{Language, Languages};
 use super::program::Built;
 use super::spec::ProgramSpec;
 use crate::files;
-use crate::model::{Caveat, Error, Result, text};
+use crate::model::{Caveat, Error, Result, describe_io, text};
 
 const MAX_FILES: usize = 1000;
 /// The name given to a Java source with no class of its own. It must be one that the source lacks.
@@ -37,21 +39,32 @@ pub struct Sources {
 
 /// Every file below `folder`.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut open, mut found, mut seen) = (vec![folder.to_owned()], Vec::new(), 0);
-    while let Some(next) = open.pop() {
-        for path in
-            files::list(&next)?.into_iter().filter(|one| !files::is_litter(&files::name_of(one)))
-        {
-            seen += 1;
-            if path.is_dir() { open.push(path) } else { found.push(path) }
-        }
-        if seen > MAX_FILES {
-            return Err(Error::file(
-                folder,
-                format!("a program may have at most {MAX_FILES} files"),
-            ));
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let walk =
+        walk.sort_by(|a, b| files::natural(&files::name_of(a.path()), &files::name_of(b.path())));
+    let entries = walk.into_iter().filter_entry(|it| !files::is_litter(&files::name_of(it.path())));
+    let mut found = Vec::new();
+    for (seen, entry) in entries.enumerate() {
+        match entry {
+            _ if seen == MAX_FILES => {
+                let cause = format!("a program may have at most {MAX_FILES} files");
+                return Err(Error::file(folder, cause));
+            }
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => found.push(entry.into_path()),
+            // A link to nowhere matters only if it is read.
+            Err(ref error) if let Some(link) = error.path().filter(|path| !path.exists()) => {
+                found.push(link.to_owned());
+            }
+            Err(error) => {
+                let place = error.path().unwrap_or(folder);
+                let cause = error.io_error().map_or("a link leads in a circle".into(), describe_io);
+                return Err(Error::file(place, cause));
+            }
         }
     }
+    // So that a `main` at the top is found before one in a subfolder.
+    found.sort_by_key(|path| path.components().count());
     Ok(found)
 }
 
@@ -178,7 +191,7 @@ impl Sources {
             let mut bytes =
                 edited.map_or_else(|| files::read(&path, files::MAX_SOURCE_BYTES), Ok)?;
             if language.name == "java" {
-                let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+                let text = text::decode(&bytes);
                 let outline = java::outline(&text);
                 let usual = if outline.is_compact { COMPACT_CLASS } else { "Main" };
                 let public = outline.public_type.as_deref().filter(|_| !outline.is_compact);

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::units;
 
 /// White space as C's `isspace` has it, vertical tab included.
@@ -10,41 +12,25 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect::<Result<_, _>>().ok()
+/// A file's text, with LF line ends. It is UTF-8 unless a byte order mark says UTF-16, and bytes
+/// that are neither become U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    UTF_8.decode(&clean(bytes)).0.into_owned()
 }
 
-fn from_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Option<String> {
-    let (units, []) = bytes.as_chunks::<4>() else { return None };
-    units.iter().map(|&four| char::from_u32(unit(four))).collect()
-}
-
-/// The text of a UTF-16 or UTF-32 file. Without a byte order mark, only plain ASCII is believed.
-fn from_wide(bytes: &[u8]) -> Option<String> {
-    let plain = |text: &String| text.bytes().all(|b| b.is_ascii_graphic() || is_space(b));
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, rest @ ..] => from_utf32(rest, u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, rest @ ..] => from_utf32(rest, u32::from_be_bytes),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [_, 0, _, 0, ..] => from_utf16(bytes, u16::from_le_bytes).filter(plain),
-        [0, _, 0, _, ..] => from_utf16(bytes, u16::from_be_bytes).filter(plain),
-        _ => None,
-    };
-    text.filter(|text| !text.contains('\0'))
-}
-
-/// The file as it would be if saved as UTF-8 on Linux: no byte order mark, LF line ends and no
-/// closing Ctrl-Z. Binary data, which is anything else with a NUL, is left alone. The result is
-/// `Owned` only if it differs.
+/// The file as it would be if saved on Linux: no byte order mark, LF line ends and no closing
+/// Ctrl-Z. Bytes that are not UTF-8 stay, since a program may want them, and binary data, which is
+/// anything with a NUL, is left alone. The result is `Owned` only if it differs.
 pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
-    if let Some(text) = from_wide(bytes) {
-        return Cow::Owned(clean(text.as_bytes()).into_owned());
-    }
-    let body = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    let body = body.strip_suffix(b"\x1a").unwrap_or(body);
-    let unchanged = body.len() == bytes.len() && memchr::memchr(b'\r', body).is_none();
+    let unmarked = match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, mark)) if encoding == UTF_8 => Cow::Borrowed(&bytes[mark..]),
+        Some(_) => Cow::Owned(UTF_8.decode(bytes).0.into_owned().into_bytes()),
+    };
+    let body = unmarked.strip_suffix(b"\x1a").unwrap_or(&unmarked);
+    let unchanged = matches!(unmarked, Cow::Borrowed(_))
+        && body.len() == bytes.len()
+        && memchr::memchr(b'\r', body).is_none();
     if unchanged || memchr::memchr(0, body).is_some() {
         return Cow::Borrowed(bytes);
     }
@@ -171,7 +157,7 @@ mod tests {
     fn every_way_of_saving_gives_the_same_text() {
         let windows = "1 é\r\n\r\n3\r\n";
         let marked = format!("\u{feff}{windows}");
-        let files: [Vec<u8>; 8] = [
+        let files: [Vec<u8>; 7] = [
             windows.into(),
             marked.clone().into(),
             "1 é\r\r3\r".into(),
@@ -179,12 +165,13 @@ mod tests {
             "1 é\n\n3\n\x1a".into(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
         ];
         for file in files {
             assert_eq!(clean(&file), "1 é\n\n3\n".as_bytes(), "{file:?}");
+            assert_eq!(decode(&file), "1 é\n\n3\n");
         }
-        assert_eq!(clean(b"4\0\r\0\n\0"), &b"4\n"[..]);
+        let latin_1 = b"\xef\xbb\xbf\xe9\r\n";
+        assert_eq!((&*clean(latin_1), &*decode(latin_1)), (&b"\xe9\n"[..], "\u{fffd}\n"));
     }
 
     #[test]
