@@ -218,7 +218,7 @@ impl Builder {
         tracing.into_iter().for_each(|tracing| tracing.add_to_key(&mut key));
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;
-            let compiled = match &language.build {
+            let mut compiled = match &language.build {
                 _ if tracing == Some(Tracing::Python) => {
                     traced::build_python(&Placeholders { out, ..*placeholders }, dir)?
                 }
@@ -233,6 +233,9 @@ impl Builder {
                 }
                 None => Ok(Inputs::default()),
             };
+            if let Ok(inputs) = &mut compiled {
+                inputs.notice_unlisted(sources.files.iter().map(|source| &source.bytes[..]));
+            }
             Ok(compiled.map_err(|words| sources.restore_names(words, out)))
         })
     }

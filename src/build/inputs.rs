@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Component, Path, PathBuf, absolute};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -41,9 +41,12 @@ impl FileState {
 
 /// A user's library may be on a search path too, so the compiler's idea of the system won't do.
 pub fn is_system(path: &Path) -> bool {
+    // Clang names headers as in `/usr/bin/../lib/gcc/../../include`.
+    let goes_up = path.components().any(|part| part == Component::ParentDir);
+    let real = goes_up.then(|| path.canonicalize().ok()).flatten();
     ["/usr/include", "/usr/lib", "/usr/lib64", "/lib", "/lib64"]
         .iter()
-        .any(|folder| path.starts_with(folder))
+        .any(|folder| real.as_deref().unwrap_or(path).starts_with(folder))
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,9 +55,9 @@ pub struct Inputs {
     /// The hash of the names in each folder that the build may have listed.
     listings: BTreeMap<OsString, u128>,
     variables: BTreeMap<String, Option<OsString>>,
-    /// When it began, if a file was saved during the build. Then what was built is not
-    /// known, and no later run may use it.
-    edited_while_building: Option<SystemTime>,
+    /// When it began, if what it was made from is not known, so that no later run may use it.
+    /// That is so if a file was saved during the build, or if a source embeds other files.
+    unrepeatable_since: Option<SystemTime>,
 }
 
 fn listing(folder: &Path) -> u128 {
@@ -63,6 +66,17 @@ fn listing(folder: &Path) -> u128 {
         hasher.add(path.as_os_str().as_bytes());
     }
     hasher.value()
+}
+
+/// Whether a source has an assembler's or Go's order to embed a file, or has the time of its build.
+/// Quotes and blanks are passed over, since an order may be put together from several strings.
+fn reads_unlisted(source: &[u8]) -> bool {
+    let kept = source.iter().filter(|byte| !b"\" \t\r\n\\".contains(byte));
+    let text: Vec<u8> = kept.map(u8::to_ascii_lowercase).collect();
+    let has = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+    // `.include` is a method's name too.
+    (has(".include") && has("asm"))
+        || [".incbin", "go:embed", "__date__", "__time__", "__timestamp__"].into_iter().any(has)
 }
 
 impl Inputs {
@@ -121,7 +135,21 @@ impl Inputs {
         let during = started..=SystemTime::now();
         let modified = |path: &Path| path.metadata().and_then(|found| found.modified());
         if self.own_files().any(|(path, _)| modified(path).is_ok_and(|at| during.contains(&at))) {
-            self.edited_while_building = Some(started);
+            self.unrepeatable_since = Some(started);
+        }
+    }
+
+    /// Keeps the build from being used again if one of `sources`, or of the user's files that were
+    /// read, takes in something that its compiler does not list.
+    pub fn notice_unlisted<'a>(&mut self, mut sources: impl Iterator<Item = &'a [u8]>) {
+        let is_header =
+            |path: &Path| !matches!(&*files::extension(path), "a" | "o" | "so" | "rlib");
+        let mut read = self.own_files().filter(|(path, _)| is_header(path));
+        let is_doubted = sources.any(reads_unlisted)
+            || read.any(|(path, _)| reads_unlisted(&std::fs::read(path).unwrap_or_default()));
+        drop(read);
+        if is_doubted {
+            self.unrepeatable_since = Some(SystemTime::now());
         }
     }
 
@@ -134,7 +162,7 @@ impl Inputs {
     }
 
     pub fn are_unchanged(&self) -> bool {
-        self.edited_while_building.is_none()
+        self.unrepeatable_since.is_none()
             && self.files.iter().all(|(path, then)| FileState::of(path.as_ref()) == *then)
             && self.listings.iter().all(|(folder, then)| listing(folder.as_ref()) == *then)
             && self.variables.iter().all(|(name, then)| std::env::var_os(name) == *then)

@@ -1,6 +1,8 @@
 //! A cached build, or a precompiled header, gives the program that a plain compile would.
 
-use crate::workspace::{DOUBLE, Workspace, eventually};
+use std::time::{Duration, Instant};
+
+use crate::workspace::{DOUBLE, Workspace};
 
 const TIMES_K: &str = r#"int n; scanf("%d", &n); printf("%d", K * n);"#;
 
@@ -49,6 +51,19 @@ fn a_compiler_that_lists_nothing_builds_again_when_a_named_folder_changes() {
 }
 
 #[test]
+fn a_file_that_the_assembler_takes_in_is_read_again() {
+    let declared = r#"extern const char k[]; int K = *k - '0';"#;
+    for (order, contents) in [(r#".inc" "bin"#, "N"), (".include", ".byte 48 + N\n")] {
+        let workspace = Workspace::doubling();
+        let embeds = format!(r#"__asm__(".pushsection .data\nk: {order} \"k\"\n.popsection");"#);
+        workspace.write("k.h", embeds).c("a.c", &format!("#include \"k.h\"\n{declared} {TIMES_K}"));
+        for (k, code) in [("2", 0), ("3", 1)] {
+            workspace.write("k", contents.replace('N', k)).run("run a.c --no-explain").exits(code);
+        }
+    }
+}
+
+#[test]
 fn a_damaged_entry_is_built_again() {
     let workspace = Workspace::doubling();
     workspace.c("a.c", DOUBLE).run("run a.c").exits(0);
@@ -89,10 +104,11 @@ fn a_precompiled_header_changes_nothing_but_the_time() {
         std::cout << (nan == nan) << std::min(3, 4) << __LINE__ << std::strrchr(__FILE__, '/');"#;
     workspace.case("1", "", "138/a.cpp").write("../uses", "");
     run(top, body).exits(0);
-    for _ in 0..30 {
-        // It is made at a low priority, so on a busy machine it may take long.
-        let started = std::time::Instant::now();
-        eventually("time passes", || !gch().is_empty() || started.elapsed().as_secs() > 20);
+    // It is made at a low priority, so on a busy machine it may take long.
+    let started = Instant::now();
+    while gch().is_empty() {
+        assert!(started.elapsed() < Duration::from_secs(600), "no header was precompiled");
+        std::thread::sleep(Duration::from_millis(200));
     }
     run(top, &format!("{body} ")).exits(0);
     run(&top.replace("notes", "other notes"), body).exits(0);
