@@ -6,18 +6,29 @@ use std::process::Command;
 use std::{env, fs};
 
 const COMMON_FLAGS: &str = "-nostdlib -ffreestanding -fno-stack-protector";
-/// The fewer mappings the library adds to a program, the quicker that program is to clone.
-const LIBRARY: &str = "-O1 -shared -fPIC -s -Wl,-z,noseparate-code,-z,norelro,-z,noexecstack";
+/// Each file to make, with its source and flags. The fewer mappings a server adds to a program, the
+/// quicker that program is to clone.
+const PARTS: [(&str, &str, &str); 3] = [
+    (
+        "native-server",
+        "src/exec/fork_server/native.c",
+        "-O1 -fPIE -static -mgeneral-regs-only -fno-asynchronous-unwind-tables -s \
+            -Wl,-N,-Ttext=0,-e,enter,--build-id=none",
+    ),
+    (
+        "python.so",
+        "src/exec/fork_server/python.c",
+        "-O1 -shared -fPIC -s -Wl,-z,noseparate-code,-z,norelro,-z,noexecstack",
+    ),
+    ("tracer.o", "src/exec/tracer/tracer.c", "-O2 -c -fPIE"),
+];
 
 fn main() -> std::io::Result<()> {
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     let supported = env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu");
     println!("cargo::rerun-if-changed=src/exec/system_call.h");
-    for (name, source, flags) in [
-        ("native.so", "src/exec/fork_server/server.c", LIBRARY.to_owned()),
-        ("python.so", "src/exec/fork_server/server.c", format!("{LIBRARY} -DFOR_PYTHON")),
-        ("tracer.o", "src/exec/tracer/tracer.c", "-O2 -c -fPIE".to_owned()),
-    ] {
+    println!("cargo::rerun-if-changed=src/exec/fork_server/serve.h");
+    for (name, source, flags) in PARTS {
         println!("cargo::rerun-if-changed={source}");
         let made = Path::new(&out).join(name);
         let mut compiler = Command::new("cc");

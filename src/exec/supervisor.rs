@@ -115,6 +115,7 @@ impl Supervisor {
         }
         let since = Instant::now();
         let spawn = Spawn {
+            executable: request.argv.first().ok_or(io::ErrorKind::InvalidInput)?,
             argv: &request.argv,
             env: &request.env,
             folder: &request.folder,

@@ -114,6 +114,7 @@ pub fn shed_code() {
 
 /// What the child of `spawn` needs, ready for the system calls.
 struct SpawnArgs<'a> {
+    executable: *const c_char,
     argv: *const *const c_char,
     envp: *const *const c_char,
     folder: *const c_char,
@@ -134,7 +135,10 @@ extern "C" fn become_program(args: *mut c_void) -> c_int {
         libc::sigemptyset(&mut no_signals);
         let ready = libc::setpgid(0, 0) == 0
             && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0
-            && (0..).zip(args.files).all(|(target, &fd)| libc::dup2(fd, target) == target)
+            && (0..3)
+                .chain(4..)
+                .zip(args.files)
+                .all(|(target, &fd)| libc::dup2(fd, target) == target)
             && libc::chdir(args.folder) == 0
             && libc::setrlimit(libc::RLIMIT_STACK, &args.stack) == 0
             && args.walls.is_none_or(Walls::enter)
@@ -143,7 +147,7 @@ extern "C" fn become_program(args: *mut c_void) -> c_int {
             libc::sched_setaffinity(0, size_of::<Mask>(), cores.as_ptr().cast());
         }
         if ready {
-            libc::execve(*args.argv, args.argv, args.envp);
+            libc::execve(args.executable, args.argv, args.envp);
         }
         args.errno = *libc::__errno_location();
     }
@@ -151,11 +155,13 @@ extern "C" fn become_program(args: *mut c_void) -> c_int {
 }
 
 pub struct Spawn<'a> {
+    pub executable: &'a OsStr,
     pub argv: &'a [OsString],
     /// These go last, in place of any of this process's variables that have their names.
     pub env: &'a [(OsString, OsString)],
     pub folder: &'a OsStr,
-    /// They become descriptors 0, 1, 2 and so on. Each must have a number past all of those.
+    /// They become descriptors 0, 1, 2, and then 4, 5 and so on: the dynamic linker is to find 3
+    /// free, as it usually does. Each must have a number past all of those.
     pub files: &'a [BorrowedFd<'a>],
     pub stack: u64,
     /// Absent: it stays on this launcher's.
@@ -188,10 +194,12 @@ pub fn spawn(spawn: &Spawn) -> io::Result<Pid> {
     let inherited = if spawn.walls.is_some() { &[][..] } else { &INHERITED };
     let kept = inherited.iter().filter(|(name, _)| spawn.env.iter().all(|new| new.0 != *name));
     let (argv, envp) = (pointers(&argv), pointers(kept.map(|(_, text)| text).chain(&added)));
+    let executable = CString::new(spawn.executable.as_bytes())?;
     let folder = CString::new(spawn.folder.as_bytes())?;
     let files: Vec<c_int> = spawn.files.iter().map(AsRawFd::as_raw_fd).collect();
     let most = rustix::process::getrlimit(Resource::Stack).maximum.unwrap_or(libc::RLIM_INFINITY);
     let mut args = SpawnArgs {
+        executable: executable.as_ptr(),
         argv: argv.as_ptr(),
         envp: envp.as_ptr(),
         folder: folder.as_ptr(),

@@ -19,7 +19,7 @@ use super::job::{SandboxPolicy, ServerKind};
 use super::refusal::Refusal;
 use crate::model::{Exit, Limit, Limits, Usage};
 
-/// `fork_server/server.c` has a buffer of this size too.
+/// `fork_server/serve.h` has a buffer of this size too.
 const MAX_PACKET_BYTES: usize = 1 << 16;
 
 /// The part of a `Job` that a launcher needs.

@@ -197,6 +197,37 @@ fn faulty_and_unusual_programs_get_the_same_verdicts_both_ways() {
     }
 }
 
+/// Prints a hash of all that `main` finds on the stack, but for addresses and other large numbers,
+/// after the stack's alignment, which moves those things about.
+const READS_THE_STACK: &str = r#"volatile unsigned long unset[8192]; unsigned long hash = 0;
+    for (int i = 0; i < 8192; i++) hash = hash * 31 + (unset[i] >> 32 ? 0 : unset[i] < 999 ? unset[i] : 1);
+    FILE *log = fopen(LOG, "a"); fprintf(log, "%ld %lx %d\n", (long)unset % 64, hash, SERVED); fclose(log);"#;
+
+fn a_clones_stack_is_a_plain_starts(name: &str, top: &str) {
+    let workspace = doubling(100);
+    let body = READS_THE_STACK.replace("LOG", &format!("{:?}", workspace.path("log")));
+    workspace.c(name, &format!("{} {DOUBLE}", body.replace("SERVED", SERVED)));
+    workspace.write(name, top.to_owned() + &workspace.read(name));
+    workspace.run(&format!("run {name} -j 1")).exits(0).omits("note:");
+    workspace.run(&format!("run {name} --no-fork-server")).exits(0);
+    let log = workspace.read("log");
+    let stacks = |way| log.lines().filter_map(move |line| line.strip_suffix(way));
+    assert_eq!(stacks("1").count(), 100);
+    assert!(stacks("1").all(|served| stacks("0").any(|plain| plain == served)), "{log}");
+}
+
+#[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "the fork server is for x86-64")]
+fn an_unset_local_holds_what_it_does_after_a_plain_start() {
+    a_clones_stack_is_a_plain_starts("a.c", "");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn so_it_does_where_the_server_has_set_up_iostreams() {
+    a_clones_stack_is_a_plain_starts("a.cpp", "#include <iostream>\n");
+}
+
 #[test]
 #[ignore = "needs g++"]
 fn cpp_and_rust_run_their_constructors_and_threads_for_each_case() {

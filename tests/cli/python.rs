@@ -81,6 +81,18 @@ fn helpers_are_served_and_random_is_fresh() {
 
 #[test]
 #[ignore = "needs Python"]
+fn a_later_import_does_not_supply_what_is_used_before_it() {
+    let workspace = doubling(24);
+    let uses = "if n == 20: collections.abc.Sized\n";
+    let (top, end) = ("import collections\nn = int(input())\n", "import typing\nprint(2 * n)\n");
+    workspace.write("a.py", format!("{top}{uses}{end}"));
+    workspace.write("own.py", format!("import collections\ndef check(n):\n    {uses}"));
+    workspace.write("b.py", format!("{top}import own\nown.check(n)\n{end}"));
+    agreed(&workspace, "run a.py b.py -j 1");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn a_shim_is_run_once() {
     let workspace = doubling(3);
     let real = workspace.shell("python3 -c 'import sys; print(sys.executable)'").stdout;

@@ -19,7 +19,7 @@
 
 /* The descriptors that the server is started with, after the standard three. It has a Landlock
  * ruleset only in the sandbox. */
-enum { CHANNEL = 3, OWN_CODE = 4, RULESET = 5 };
+enum { OWN_CODE = 4, CHANNEL = 5, RULESET = 6 };
 /* Older headers lack this number. */
 enum { LANDLOCK_RESTRICT_SELF = 446 };
 

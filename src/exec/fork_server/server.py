@@ -1,6 +1,6 @@
 """The Python side of the fork server: python3 -c THIS SCRIPT PLACE_OF_SCRIPT_IN_ARGV
 
-It warms the interpreter up and calls fork, from which server.c returns once for each case. Each
+It warms the interpreter up and calls fork, from which python.c returns once for each case. Each
 clone then runs the script as `python3 SCRIPT` would. It imports only what is built in or already
 loaded, so that a module beside the script may shadow any other.
 """
@@ -29,29 +29,56 @@ def names_in(folder: str) -> "list[str]":
         return []
 
 
-def is_shadowing(folders: "list[str]") -> bool:
-    """Whether a standard module's name might be found in one of these folders first."""
-    standard = getattr(sys, "stdlib_module_names", None)
-    entries = (name for folder in folders for name in names_in(folder))
-    return standard is None or any(name.partition(".")[0] in standard for name in entries)
+def modules_in(folder: str) -> "set[str]":
+    return {name.partition(".")[0] for name in names_in(folder) if not name.startswith("__")}
+
+
+def imported_by(node: object) -> "list[str]":
+    if isinstance(node, _ast.Import):
+        return [alias.name for alias in node.names]
+    return [node.module or ""] if isinstance(node, _ast.ImportFrom) and not node.level else []
+
+
+def could_tell_order_of_imports(tree: object, own_modules: "set[str]") -> bool:
+    """One import may give another's package a submodule, as `typing` gives `collections.abc`.
+
+    A script that uses such a submodule too early fails, and a clone must fail as well.
+    """
+    parts, words = [tree], set()
+    packages: set[str] = set()
+    while parts:
+        part = parts.pop()
+        if isinstance(part, list):
+            parts += part
+        elif isinstance(part, str):
+            words.add(part)
+        elif isinstance(part, _ast.AST):
+            packages.update({name.partition(".")[0] for name in imported_by(part)})
+            parts += vars(part).values()
+    library = os.path.dirname(os.__file__)
+    submodules = {name for package in packages for name in modules_in(f"{library}/{package}")}
+    return bool(packages & own_modules or words & (submodules | {"modules", "__import__"}))
 
 
 def preload(source: bytes, path: str) -> None:
-    """Does once the imports that the script would do on every case."""
+    """Does once the imports that the script would do on every case.
+
+    Those that it starts with are done in the same order as ever. Those that come after other code
+    are brought forward only if that code has no way to tell.
+    """
     own_folders = [sys.path[0], *os.environ.get("PYTHONPATH", "").split(":")]
-    if b"sys.path" in source or b"modules" in source:
-        return
-    if is_shadowing(own_folders):
+    own_modules = {name for folder in own_folders for name in modules_in(folder)}
+    standard = getattr(sys, "stdlib_module_names", None)
+    if standard is None or own_modules & standard or b"sys.path" in source:
         return
     tree = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    keeps_order = could_tell_order_of_imports(tree, own_modules)
     for statement in getattr(tree, "body", ()):
-        names = []
-        if isinstance(statement, _ast.Import):
-            names = [alias.name for alias in statement.names]
-        elif isinstance(statement, _ast.ImportFrom) and statement.level == 0:
-            names = [statement.module or ""]
-        for name in set(PRELOADED.split()).intersection(names):
-            __import__(name)
+        for name in imported_by(statement) or [""]:
+            if name in PRELOADED.split():
+                __import__(name)
+            elif keeps_order and name not in sys.modules:
+                return
 
 
 def hide_own_frame() -> None:
@@ -115,18 +142,18 @@ def exit_quickly(code: object) -> None:
 
 INTERPRETERS_NAMES = [name for name in globals() if name in ("__annotations__", "__builtins__")]
 if sys.implementation.name != "cpython" or "LD_PRELOAD" in os.environ:
-    sys.exit("server.c is not in place")
+    sys.exit("python.c is not in place")
 script, place = sys.argv[1], int(sys.argv[2])
 if sys.path[0] == "":
     sys.path[0] = os.path.dirname(os.path.realpath(script))
 with open(script, "rb") as file:
     text = file.read()
+compiled = compile(text, script, "exec", dont_inherit=True)
 preload(text, script)
 if b"gc" in text and b"freeze" in text:
     sys.exit("what the script freezes would be missed by needs_shutdown")
 if b"thread" not in text:  # Other threads have no frame of this file under them.
     hide_own_frame()
-compiled = compile(text, script, "exec", dont_inherit=True)
 function_type: type = type(preload)
 # Nothing here may keep hold of the script's globals, or the shutdown would not finalize them.
 to_run = [function_type(compiled, new_main(script))]

@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::process::{Pid, Signal};
 
+use super::linkage::PYTHON_LIBRARY;
+use super::served_copy;
 use crate::exec::capture::{Inflow, memory_file};
 use crate::exec::cores::Mask;
 use crate::exec::job::{SandboxPolicy, ServerKind};
@@ -16,10 +18,9 @@ use crate::exec::sandbox::{Sandbox, ServerWatch};
 use crate::exec::sys::{self, Spawn};
 use crate::exec::wire::{Channel, Request};
 
-/// `server.c`, as `build.rs` compiled it. Both are empty where it could not.
-pub const NATIVE_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/native.so"));
-const PYTHON_LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/python.so"));
 const PYTHON_SOURCE: &str = include_str!("server.py");
+/// How a server's start names its `code`.
+const PATH_OF_CODE: &str = "/proc/self/fd/4";
 
 /// A server that takes longer than this to clone itself has been stopped or is broken.
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -43,6 +44,8 @@ struct Identity {
 
 struct Server {
     identity: Identity,
+    /// The executable with the server in it, or the library that Python preloads.
+    code: OwnedFd,
     pid: Pid,
     channel: Channel,
     clones: u32,
@@ -89,11 +92,18 @@ impl ForkServers {
             None if self.dead.contains(&identity) || self.live.len() == MAX_SERVERS => {
                 return Err(io::ErrorKind::BrokenPipe.into());
             }
-            None => Server::start(identity, request, sandbox.as_deref_mut())?,
+            None => {
+                let code = match kind {
+                    ServerKind::Native => served_copy::of(request.argv[0].as_ref())?,
+                    _ => memory_file(PYTHON_LIBRARY)?,
+                };
+                Server::start(identity, code, request, sandbox.as_deref_mut())?
+            }
         };
         let is_worn = server.watch.as_ref().is_some_and(ServerWatch::is_worn);
         if server.clones >= if is_worn { MIN_CLONES } else { MAX_CLONES } {
-            server = Server::start(server.stop(), request, sandbox.as_deref_mut())?;
+            let code = server.code.try_clone()?;
+            server = Server::start(server.stop(), code, request, sandbox.as_deref_mut())?;
         }
         // A server that fails is dropped here, and then swept up like any other stray process.
         let pid = server.clone_for(&self.cores, request, streams, sandbox.as_deref())?;
@@ -129,35 +139,39 @@ impl ForkServers {
 impl Server {
     fn start(
         identity: Identity,
+        code: OwnedFd,
         request: &Request,
         sandbox: Option<&mut Sandbox>,
     ) -> io::Result<Self> {
-        let mut env = identity.env.clone();
-        let (library, argv) = match identity.kind {
-            ServerKind::PythonTracer { .. } => {
-                env.push(("FLIPJUDGE_SERVE".into(), "1".into()));
-                (PYTHON_LIBRARY, request.argv.clone())
+        let (mut argv, mut env) = (request.argv.clone(), identity.env.clone());
+        let mut executable = argv[0].clone();
+        match identity.kind {
+            // Slashes make the path as long as a plain start's, since it lies on the stack.
+            ServerKind::Native => {
+                executable = format!("{PATH_OF_CODE:/>0$}", executable.len()).into();
             }
-            ServerKind::Native => (NATIVE_LIBRARY, request.argv.clone()),
             ServerKind::Python { script } => {
-                let path = request.argv[script].clone();
-                let own = ["-c".into(), PYTHON_SOURCE.into(), path, script.to_string().into()];
-                (PYTHON_LIBRARY, [&request.argv[..script], &own].concat())
+                let path = argv[script].clone();
+                argv.truncate(script);
+                argv.extend(["-c".into(), PYTHON_SOURCE.into(), path, script.to_string().into()]);
             }
-        };
+            ServerKind::PythonTracer { .. } => env.push(("FLIPJUDGE_SERVE".into(), "1".into())),
+        }
+        if identity.kind != ServerKind::Native {
+            env.push(("LD_PRELOAD".into(), PATH_OF_CODE.into()));
+        }
         let (channel, far) = Channel::pair()?;
         set_socket_timeout(&channel.socket, Timeout::Recv, Some(TIMEOUT))?;
         // Python chooses its buffering by what its streams are, so these are of a case's kinds.
         let (stdin, (_unread, stdout)) = (memory_file(b"")?, Inflow::new()?);
         // A server that does not read its requests must not hold the launcher up.
         set_socket_timeout(&channel.socket, Timeout::Send, Some(TIMEOUT))?;
-        let library = memory_file(library)?;
-        env.push(("LD_PRELOAD".into(), "/proc/self/fd/4".into()));
         let spawn = Spawn {
+            executable: &executable,
             argv: &argv,
             env: &env,
             folder: "/".as_ref(),
-            files: &[stdin.as_fd(), stdout.as_fd(), stdout.as_fd(), far.as_fd(), library.as_fd()],
+            files: &[stdin.as_fd(), stdout.as_fd(), stdout.as_fd(), code.as_fd(), far.as_fd()],
             stack: identity.stack,
             cores: None,
             walls: None,
@@ -169,7 +183,7 @@ impl Server {
             }
             None => (sys::spawn(&spawn)?, None),
         };
-        Ok(Self { identity, pid, channel, clones: 0, watch })
+        Ok(Self { identity, code, pid, channel, clones: 0, watch })
     }
 
     fn stop(self) -> Identity {

@@ -91,6 +91,7 @@ impl Sandbox {
         let files = spawn.files.iter().map(BorrowedFd::try_clone_to_owned);
         let earlier = self.starter.children()?;
         self.starter.order(Order {
+            executable: spawn.executable.into(),
             argv: spawn.argv.to_vec(),
             env: environment(request, spawn.env),
             folder: spawn.folder.into(),

@@ -23,6 +23,7 @@ use crate::exec::walls::Walls;
 
 /// A `Spawn` that owns its parts, so that it can pass between threads.
 pub struct Order {
+    pub executable: OsString,
     pub argv: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub folder: OsString,
@@ -63,6 +64,7 @@ fn confine_this_thread(free_signals: bool) -> io::Result<(Listener, Pid, File)> 
 
 fn start(order: Order) -> io::Result<Pid> {
     sys::spawn(&Spawn {
+        executable: &order.executable,
         argv: &order.argv,
         env: &order.env,
         folder: &order.folder,
