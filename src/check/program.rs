@@ -34,13 +34,14 @@ impl Call<'_> {
 
     /// Its first file out is a Kattis validator's message, or a testlib interactor's output.
     pub fn job<'t>(self, test: &'t Test, answer: &'t [u8], output: &'t [u8]) -> Job<'t> {
-        let names = match self.style {
-            CheckerStyle::Testlib => [INPUT, OUTPUT, ANSWER],
-            CheckerStyle::Cms => [INPUT, ANSWER, OUTPUT],
-            CheckerStyle::Kattis => [INPUT, ANSWER, ""],
+        let names: &[&str] = match self.style {
+            CheckerStyle::Testlib => &[INPUT, OUTPUT, ANSWER],
+            CheckerStyle::Cms => &[INPUT, ANSWER, OUTPUT],
+            CheckerStyle::Cph => &[INPUT, OUTPUT],
+            CheckerStyle::Kattis => &[INPUT, ANSWER, ""],
         };
         let more = test.options.checker_args.iter().map(Arg::from);
-        let mut job = self.program.job(names.map(Arg::InScratch).into_iter().chain(more));
+        let mut job = self.program.job(names.iter().copied().map(Arg::InScratch).chain(more));
         job.files_in = vec![(INPUT, &test.input), (ANSWER, answer)];
         if self.style == CheckerStyle::Kattis {
             (job.stdin, job.files_out) = (output, KATTIS_FILES.into());
@@ -125,6 +126,11 @@ impl Call<'_> {
             (CheckerStyle::Kattis, 43) => self.rejected(said),
             (CheckerStyle::Kattis, 0) => {
                 self.fault("exited with code 0; a Kattis validator must exit with 42 or 43")
+            }
+            (CheckerStyle::Cph, 0) => CheckResult::Right(said),
+            // It is given no answer, so it often refuses by `assert`, or by failing to parse.
+            (CheckerStyle::Cph, _) if !done.said("ModuleNotFoundError") => {
+                self.rejected(said.lines().last().unwrap_or_default().into())
             }
             (_, 42 | 43) => self.failed(done, " (see --checker-style kattis)"),
             (CheckerStyle::Testlib, 0) => self.read_acceptance(done, said),

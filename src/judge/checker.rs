@@ -32,7 +32,10 @@ impl Judge {
             None => {}
             Some(Checker::Compare(usual)) => {
                 let how = test.options.comparison.unwrap_or(*usual);
-                reply = check::compare(how, sides, answer, output).into();
+                let against = |answer: &[u8]| check::compare(how, sides, answer, output);
+                let mut others = test.options.other_answers.iter().map(|other| against(other));
+                reply =
+                    others.find(CheckResult::is_right).unwrap_or_else(|| against(answer)).into();
             }
             Some(Checker::Programs(style, runners)) => {
                 for runner in runners {
@@ -61,8 +64,11 @@ impl Judge {
         let marking = test.options.marking;
         let (_, reply) =
             runner.run(worker, &mut job, |_, done| Ok(call.read_reply(done, output, marking)))?;
-        // Any program that ends normally accepts in this style, so it is tried once on nonsense.
-        if style == CheckerStyle::Testlib && reply.passed() && self.log.claim_checker_probe() {
+        // Any program that ends normally accepts in these styles, so it is tried once on nonsense.
+        if matches!(style, CheckerStyle::Testlib | CheckerStyle::Cph)
+            && reply.passed()
+            && self.log.claim_checker_probe()
+        {
             let mut probe = call.job(test, answer, NONSENSE);
             probe.limits.time = PROBE_TIME_LIMIT;
             if call.read_reply(&worker.executor.execute(&probe)?, NONSENSE, marking).passed() {

@@ -42,6 +42,8 @@ pub struct CaseOptions {
     /// Standard error counts toward the output limit.
     pub stderr_is_output: bool,
     pub marking: Marking,
+    /// A comparison accepts these too.
+    pub other_answers: Vec<Vec<u8>>,
 }
 
 #[derive(Clone, Debug)]

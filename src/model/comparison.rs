@@ -119,4 +119,5 @@ pub enum CheckerStyle {
     Testlib,
     Kattis,
     Cms,
+    Cph,
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
 use super::definition::Problem;
-use super::discover::{Listing, has_cases};
-use super::naming::{self, SAVED_FOLDER};
-use super::pairing::{self, Inputs};
+use super::discover::{Listing, files_in, has_cases};
+use super::file_role::FileRole;
+use super::naming::{self, Name, SAVED_FOLDER, Side};
+use super::pairing::Sorted;
 use crate::files;
 use crate::model::text::some_of;
 use crate::model::{Case, Data, Error, ProblemNote, Result};
@@ -16,30 +17,22 @@ use crate::model::{Case, Data, Error, ProblemNote, Result};
 /// As a path of cases, it means one input from standard input.
 const STANDARD_INPUT: &str = "-";
 
-/// Files that belong to a problem, and that nobody means as cases.
-const NON_CASE_EXTENSIONS: [&str; 14] = [
-    "md", "pdf", "tex", "html", "json", "xml", "toml", "yaml", "h", "hpp", "sh", "png", "jpg",
-    "exe",
-];
-
-/// The answers to files that are named one by one. Each folder is listed once.
-fn answers_to(paths: &[PathBuf]) -> HashMap<PathBuf, PathBuf> {
+/// Sorts the folders of files that are named one by one, with those files as inputs.
+fn sort_beside(paths: &[PathBuf]) -> Sorted {
     let named: HashSet<PathBuf> =
         paths.iter().filter(|path| !path.is_dir()).map(|path| listed(path)).collect();
-    let mut folders: HashMap<&Path, HashSet<PathBuf>> = HashMap::new();
+    let mut listing = Listing::default();
     for path in &named {
         let folder = files::parent(path);
-        let listing = || pairing::files_in(folder).into_iter().collect();
-        folders.entry(folder).or_insert_with(listing).insert(path.clone());
+        let beside = listing.folders.entry(folder.into()).or_insert_with(|| files_in(folder));
+        beside.extend(
+            (!path.is_file() || files::is_litter(&files::name_of(path))).then(|| path.clone()),
+        );
     }
-    let is_input = |path: &Path| {
-        (named.contains(path) && !naming::has_answer_extension(path))
-            || naming::is_plainly_input(path)
-    };
-    let pairs = folders.into_iter().flat_map(|(folder, listing)| {
-        pairing::pair(folder, &Vec::from_iter(listing), Inputs::AtLeast(&is_input))
-    });
-    pairs.filter_map(|pair| Some((pair.input, pair.answer?))).collect()
+    let may_be_input = |path| Name::of(path).side_by_extension().is_none_or(|it| it == Side::Input);
+    let inputs: HashSet<&Path> =
+        named.iter().map(|it| &**it).filter(|it| may_be_input(it)).collect();
+    listing.sort(&|path| inputs.contains(path) || naming::is_plainly_input(path))
 }
 
 /// The path as a listing of its folder has it.
@@ -59,17 +52,15 @@ impl Problem {
         };
         let own = std::mem::take(&mut self.cases);
         let paths = Vec::from_iter(paths);
-        let answers = answers_to(&paths);
+        let Sorted { cases, others } = sort_beside(&paths);
+        let answers: HashMap<PathBuf, Option<PathBuf>> = cases.into_iter().collect();
         // A pattern such as `tests/*` names the answers too.
-        let taken: HashSet<&PathBuf> =
-            paths.iter().filter_map(|path| answers.get(&listed(path))).collect();
-        let bare_names: HashSet<Vec<u8>> =
-            taken.iter().map(|path| naming::bare_name(path)).collect();
-        for path in &paths {
-            let is_spare = naming::is_answer(path) && bare_names.contains(&naming::bare_name(path));
-            if !taken.contains(&listed(path)) && !is_spare {
-                self.add_cases(path, answers.get(&listed(path)))?;
-            }
+        let seconds =
+            others.iter().filter(|(_, role)| matches!(role, FileRole::SecondAnswer { .. }));
+        let taken = paths.iter().filter_map(|path| answers.get(&listed(path))?.as_ref());
+        let taken: HashSet<&PathBuf> = taken.chain(seconds.map(|(path, _)| path)).collect();
+        for path in paths.iter().filter(|path| !taken.contains(&listed(path))) {
+            self.add_cases(path, answers.get(&listed(path)).and_then(Option::as_ref))?;
         }
         if self.is_package() {
             let own: HashMap<PathBuf, &Arc<Case>> =
@@ -99,7 +90,7 @@ impl Problem {
             self.add_folder(&Listing::of(path, true)?);
         } else if !path.exists() {
             return Err(files::missing(path));
-        } else if naming::is_answer(path) {
+        } else if matches!(&*files::extension(path), "ans" | "out") && !naming::is_program(path) {
             return Err(Error::file(path, "is an answer; name the input, and its answer is found"));
         } else {
             let answer = answer.map(|path| path.strip_prefix(".").unwrap_or(path).to_owned());
@@ -123,11 +114,16 @@ impl Problem {
         Ok(())
     }
 
-    /// Adds the cases in a folder, if any, and says what it skipped.
     pub(super) fn add_folder(&mut self, listing: &Listing) {
-        let (cases, note) = self.cases_listed(listing, true, "");
+        let cases = self.take_cases(listing, "");
         self.cases.extend(cases);
-        self.notes.extend(note.map(Into::into));
+    }
+
+    /// The cases in a listing, with `prefix` before their names. Its other files get their roles.
+    pub(super) fn take_cases(&mut self, listing: &Listing, prefix: &str) -> Vec<Arc<Case>> {
+        let (cases, roles) = self.sort(listing, prefix);
+        self.roles.extend(roles);
+        cases
     }
 
     /// The cases in a folder, with `prefix` before their names; and a note of what was skipped.
@@ -137,50 +133,57 @@ impl Problem {
         recursive: bool,
         prefix: &str,
     ) -> Result<(Vec<Arc<Case>>, Option<ProblemNote>)> {
-        Ok(self.cases_listed(&Listing::of(folder, recursive)?, recursive, prefix))
+        let (cases, roles) = self.sort(&Listing::of(folder, recursive)?, prefix);
+        let skipped = roles.iter().filter(|(_, role)| role.looks_like_a_case());
+        let names = Vec::from_iter(skipped.map(|(path, _)| files::shown(path))).into_iter();
+        Ok((cases, (names.len() > 0).then(|| ProblemNote::SkippedFiles(some_of(names)))))
     }
 
-    fn cases_listed(
-        &self,
-        listing: &Listing,
-        recursive: bool,
-        prefix: &str,
-    ) -> (Vec<Arc<Case>>, Option<ProblemNote>) {
-        let mut found = listing.cases(Inputs::AtLeast(&naming::is_plainly_input));
-        let is_plain = |case: &Case| naming::is_plainly_input(case.origin());
-        if self.built_in().is_some() && !found.cases.iter().any(is_plain) {
-            let is_text = |path: &Path| {
-                files::extension(path) == "txt"
-                    && !naming::is_kept(path)
-                    && !naming::has_word(path, naming::ANSWER_WORDS)
-            };
-            found = listing.cases(Inputs::AtLeast(&is_text));
+    fn sort(&self, listing: &Listing, prefix: &str) -> (Vec<Arc<Case>>, Vec<(PathBuf, FileRole)>) {
+        // A built-in problem refuses what is no input, so any text may be offered to it.
+        let takes_text =
+            self.built_in().is_some() && !listing.files().any(|it| naming::is_plainly_input(it));
+        let is_text = |path: &Path| {
+            let is_answer = || Name::of(path).answer_word().is_some_and(|word| word.is_firm);
+            files::extension(path) == "txt" && !naming::is_kept(path) && !is_answer()
+        };
+        let mut sorted =
+            listing.sort(if takes_text { &is_text } else { &naming::is_plainly_input });
+        for (path, role) in sorted.others.iter_mut().filter(|it| it.1 == FileRole::Unknown) {
+            // Beside the sources there may be anything, but in a folder of cases it may be one.
+            let usual = if listing.is_recursive { FileRole::Unknown } else { FileRole::Other };
+            *role = self.role_of_other(path).unwrap_or(usual);
         }
-        if found.cases.is_empty() {
-            found = listing.cases(Inputs::Only(&|path| {
-                naming::is_data(path)
-                    && naming::has_word(path, naming::INPUT_WORDS)
-                    && !naming::is_program(path)
-            }));
+        if sorted.cases.is_empty() {
+            sorted.add_unanswered(|_, role| *role == FileRole::NoAnswer);
         }
-        found.skipped.retain(|path| {
-            let ordinary = self.languages.of(path).is_some()
-                || NON_CASE_EXTENSIONS.contains(&&*files::extension(path));
-            !ordinary
-                && !naming::is_program(path)
-                && !naming::is_kept(path)
-                && (recursive || naming::is_answer(path))
-        });
-        let names = found
-            .skipped
-            .iter()
-            .map(|path| files::shown(path.strip_prefix(&listing.root).unwrap_or(path)));
-        let note = (names.len() > 0).then(|| ProblemNote::SkippedFiles(some_of(names)));
         let adopt = |mut case: Case| {
             case.name.insert_str(0, prefix);
             Arc::new(Case { options: self.case_options.clone(), ..case })
         };
-        (found.cases.into_iter().map(adopt).collect(), note)
+        (listing.named(sorted.cases).into_iter().map(adopt).collect(), sorted.others)
+    }
+
+    pub(super) fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
+        files_in(folder).into_iter().filter(|path| self.languages.of(path).is_some()).collect()
+    }
+
+    /// Records that a case is not judged. `role` is its input's.
+    pub(super) fn leave_out(&mut self, case: &Case, role: FileRole) {
+        self.roles.push((case.origin().into(), role));
+        if let Some(Data::File(answer)) = &case.answer {
+            self.roles.push((answer.clone(), FileRole::AnswerLeftOut));
+        }
+    }
+
+    /// Leaves out each case for which `owner` names another source.
+    pub(super) fn leave_to_others(&mut self, owner: impl Fn(&Case) -> Option<String>) {
+        for case in std::mem::take(&mut self.cases) {
+            match owner(&case) {
+                Some(source) => self.leave_out(&case, FileRole::OthersInput(source)),
+                None => self.cases.push(case),
+            }
+        }
     }
 
     /// The folders that hold what `fuzz` has saved for this problem. One named `FOLDER/A` also

@@ -6,52 +6,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::definition::Problem;
-use super::pairing;
-use crate::build::Languages;
+use super::discover::subfolders;
 use crate::files;
-use crate::model::text::some_of;
-use crate::model::{Case, ProblemNote};
+use crate::model::Case;
 
 /// Names that say what a file is for, and not which problem.
-const ROLES: [&str; 34] = [
-    "main",
-    "sol",
-    "solution",
-    "solutions",
-    "solve",
-    "code",
-    "program",
-    "src",
-    "template",
-    "build",
-    "test",
-    "tests",
-    "sample",
-    "samples",
-    "example",
-    "case",
-    "data",
-    "in",
-    "input",
-    "inputs",
-    "gen",
-    "generator",
-    "generate",
-    "rand",
-    "random",
-    "brute",
-    "naive",
-    "slow",
-    "stress",
-    "check",
-    "checker",
-    "validator",
-    "tmp",
-    "temp",
-];
+const PURPOSES: &str = "main sol solution solutions solve code program src template build test tests \
+    sample samples example case data in input inputs gen generator generate rand random brute naive \
+    slow stress check checker validator tmp temp";
 /// What may come before the problem's name in a case's.
 const LEADS: [&str; 8] = ["", "input", "in", "sample", "tests", "test", "example", "case"];
 
@@ -61,7 +25,7 @@ impl Problem {
         let name =
             if path.is_dir() { path.file_name() } else { path.file_stem() }?.to_string_lossy();
         let word = name.trim_end_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-        (!ROLES.contains(&&*word)).then(|| name.into_owned())
+        (!PURPOSES.split(' ').any(|purpose| purpose == word)).then(|| name.into_owned())
     }
 }
 
@@ -98,26 +62,16 @@ pub struct Claims {
     extensions: Vec<String>,
 }
 
-/// What came of sorting the cases.
-pub struct Share {
-    /// Other problems have cases here.
-    pub is_shared: bool,
-    pub left_out: Option<ProblemNote>,
-}
-
 impl Claims {
     /// `helpers` are the generator and the like, which claim nothing.
-    pub fn new(sources: &[&Path], helpers: &[&Path], languages: &Languages) -> Self {
+    pub fn new(sources: &[&Path], helpers: &[&Path], problem: &Problem) -> Self {
         let here = Path::new(".");
         let homes: BTreeSet<&Path> = sources.iter().map(|path| files::parent(path)).collect();
-        let is_source = |path: &PathBuf| languages.of(path).is_some();
         let mut neighbours: Vec<PathBuf> =
-            homes.iter().chain([&here]).flat_map(|folder| pairing::files_in(folder)).collect();
-        neighbours.retain(is_source);
+            homes.iter().chain([&here]).flat_map(|folder| problem.sources_in(folder)).collect();
         if homes.iter().any(|home| *home != here) {
-            let folders = files::list(here).unwrap_or_default().into_iter();
-            neighbours
-                .extend(folders.filter(|folder| pairing::files_in(folder).iter().any(is_source)));
+            let folders = subfolders(here).into_iter();
+            neighbours.extend(folders.filter(|folder| !problem.sources_in(folder).is_empty()));
         }
         neighbours
             .retain(|path| helpers.iter().all(|helper| files::shown(helper) != files::shown(path)));
@@ -167,14 +121,13 @@ impl Claims {
         best.map(|(key, _)| &**key)
     }
 
-    /// Leaves out the cases that are plainly another problem's. `has_own` says that the solvers are
-    /// known to have cases elsewhere.
-    pub fn sort_out(&mut self, cases: &mut Vec<Arc<Case>>, has_own: bool) -> Share {
-        let owners: Vec<Option<String>> =
-            cases.iter().map(|case| self.claimant_of(case).map(str::to_owned)).collect();
-        let claiming: BTreeSet<&String> = owners.iter().flatten().collect();
+    /// Leaves out the cases that are plainly another problem's, and says whether there are any.
+    /// `has_own` says that the solvers are known to have cases elsewhere.
+    pub fn sort_out(&mut self, problem: &mut Problem, has_own: bool) -> bool {
+        let owners = problem.cases.iter().filter_map(|case| self.claimant_of(case));
+        let claiming: BTreeSet<String> = owners.map(str::to_owned).collect();
         self.adopt_originals(&claiming);
-        let has_own = has_own || claiming.iter().any(|key| self.claimants[*key].is_ours);
+        let has_own = has_own || claiming.iter().any(|key| self.claimants[key].is_ours);
         let is_foreign = |key: &String| {
             let other = &self.claimants[key];
             // `big.py` beside `sum.cpp` is more likely what made `big1.in` than its solver.
@@ -183,23 +136,18 @@ impl Claims {
             !other.is_ours
                 && if is_problem_id(key) { has_own || self.has_id() } else { has_own && is_alike }
         };
-        let foreign: BTreeSet<&String> =
-            claiming.into_iter().filter(|key| is_foreign(key)).collect();
-        let (before, mut owners) = (cases.len(), owners.iter());
-        cases.retain(|_| {
-            !owners.next().and_then(Option::as_ref).is_some_and(|owner| foreign.contains(owner))
-        });
-        let names = foreign.iter().map(|key| files::shown(&self.claimants[*key].path));
-        let note =
-            ProblemNote::OthersCases { count: before - cases.len(), sources: some_of(names) };
-        Share { is_shared: !foreign.is_empty(), left_out: (!foreign.is_empty()).then_some(note) }
+        let foreign: HashMap<&str, String> = (claiming.iter().filter(|key| is_foreign(key)))
+            .map(|key| (key.as_str(), files::shown(&self.claimants[key].path)))
+            .collect();
+        problem.leave_to_others(|case| foreign.get(self.claimant_of(case)?).cloned());
+        !foreign.is_empty()
     }
 
     /// `A_slow.cpp`, `slow_A.cpp` or `A2.cpp`, with no cases of its own, solves the problem of `A.cpp`.
-    fn adopt_originals(&mut self, claiming: &BTreeSet<&String>) {
-        for key in self.ours.clone().iter().filter(|key| !claiming.contains(key)) {
+    fn adopt_originals(&mut self, claiming: &BTreeSet<String>) {
+        for key in self.ours.clone().iter().filter(|key| !claiming.contains(*key)) {
             let mut parts = starts(key).map(|(start, _)| start).chain(key.rsplit(['_', '-', '.']));
-            let original = parts.find(|part| claiming.contains(&(*part).to_owned()));
+            let original = parts.find(|part| claiming.contains(*part));
             if let Some(claimant) = original.and_then(|part| self.claimants.get_mut(part)) {
                 claimant.is_ours = true;
                 self.ours.insert(0, claimant.label.to_lowercase());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::archive::Unpacked;
+use super::file_role::FileRole;
 use super::naming::SAVED_FOLDER;
 use super::recipes::Recipes;
 use crate::build::{Languages, ProgramSpec};
@@ -129,6 +130,8 @@ pub struct Problem {
     pub solvers: Vec<Entry>,
     pub languages: Languages,
     pub notes: Vec<Note>,
+    /// The files that were looked at and are in no case, and the answers that are in doubt.
+    pub roles: Vec<(PathBuf, FileRole)>,
     /// Zip files, for as long as their cases are needed.
     pub unpacked: Vec<Unpacked>,
 }

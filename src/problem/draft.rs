@@ -183,7 +183,7 @@ impl Draft {
             (Some(_), CheckerStyle::Kattis, Some(_)) => {
                 refuse("a Kattis interactor gives the verdict itself, and takes no checker")
             }
-            (Some(_), CheckerStyle::Cms, _) => {
+            (Some(_), CheckerStyle::Cms | CheckerStyle::Cph, _) => {
                 refuse("an interactor's --checker-style must be testlib or kattis")
             }
         }

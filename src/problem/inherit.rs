@@ -17,7 +17,7 @@ fn user_file() -> Option<PathBuf> {
 }
 
 /// A language is a command to run, so a file that somebody else left in `/tmp` must not set one.
-fn is_trusted(path: &Path) -> bool {
+pub fn is_trusted(path: &Path) -> bool {
     let user = rustix::process::geteuid().as_raw();
     let is_ours = |about: &fs::Metadata| about.uid() == user || about.uid() == 0;
     fs::symlink_metadata(path).is_ok_and(|link| is_ours(&link))

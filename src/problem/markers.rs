@@ -26,18 +26,21 @@ pub fn has_settings(folder: &Path) -> bool {
 /// The problem with settings of its own that a folder holds, if it holds one and no other cases.
 /// Judged as plain cases, such a problem would lose its checker and limits.
 pub fn problem_below(listing: &Listing) -> Result<Option<PathBuf>> {
-    let Listing { root, folders } = listing;
+    let Listing { root, folders, .. } = listing;
     let marked: BTreeSet<&Path> = (folders.iter())
-        .filter(|(folder, names)| folder != root && names.iter().any(|name| is_marker(name)))
+        .filter(|(folder, paths)| {
+            *folder != root && paths.iter().flat_map(|it| it.file_name()).any(is_marker)
+        })
         .map(|(folder, _)| folder.as_path())
         .collect();
     let is_in_problem = |folder: &Path| folder.ancestors().any(|above| marked.contains(above));
     let outermost: Vec<&Path> =
         marked.iter().copied().filter(|folder| !is_in_problem(files::parent(folder))).collect();
     let has_loose_cases = || {
-        folders.iter().filter(|(folder, _)| !is_in_problem(folder)).any(|(folder, names)| {
-            names.iter().any(|name| naming::is_plainly_input(&folder.join(name)))
-        })
+        folders
+            .iter()
+            .filter(|(folder, _)| !is_in_problem(folder))
+            .any(|(_, paths)| paths.iter().any(|path| naming::is_plainly_input(path)))
     };
     match outermost[..] {
         [] => Ok(None),

@@ -1,16 +1,18 @@
 //! Loaders. Each fills in a `Draft`, which becomes a `Problem` that nothing changes afterwards.
 //!
 //! Start at `select.rs`. Cases are found by `naming.rs` (one file), `pairing.rs` (one folder),
-//! `discover.rs` (a tree) and `nearby.rs` (which folders to try).
+//! `discover.rs` (a tree) and `nearby.rs` (which folders to try). Each file that is in no case gets
+//! a `FileRole`, from which `roles.rs` makes the notes.
 
 mod archive;
 mod cases;
 mod claims;
 mod config;
-mod cph;
 mod definition;
 mod discover;
 mod draft;
+mod editors;
+mod file_role;
 mod group_rule;
 mod groups;
 mod inherit;
@@ -23,6 +25,7 @@ mod own_output;
 pub mod package;
 mod pairing;
 pub mod recipes;
+mod roles;
 mod select;
 pub mod statement;
 mod toml_value;

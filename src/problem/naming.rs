@@ -1,7 +1,10 @@
-//! What a file's name says about it: whether it has a word for input or for output, and where.
+//! What a file's name says about it. Nothing here looks at any other file.
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+
+use Place::{Alone, Anywhere, Apart, Extension};
+use Side::{Answer, Input, Output};
 
 use crate::files;
 use crate::model::text::is_number;
@@ -14,9 +17,18 @@ pub const SAVED_FOLDER: &str = "flipjudge-cases";
 /// The ends of the names of inputs that `fuzz` keeps, and that are no cases.
 pub const KEPT_SUFFIXES: [&str; 3] = ["-original", "-shrunk", "-fault"];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Input,
+    /// The word says that the output is a right one.
+    Answer,
+    /// It may be an answer, or what some solver printed.
+    Output,
+}
+
 /// Where in a name a word counts. The shorter or rarer the word, the stricter.
 #[derive(Clone, Copy)]
-pub enum Place {
+enum Place {
     Anywhere,
     /// With no letter next to it, but for a change of case as in `sampleExp1`.
     Apart,
@@ -25,61 +37,62 @@ pub enum Place {
     Alone,
 }
 
-pub type Words = [(&'static str, Place)];
-
-pub const INPUT_WORDS: &Words = &[
-    ("inputs", Place::Apart),
-    ("input", Place::Anywhere),
-    ("inp", Place::Apart),
-    ("in", Place::Anywhere),
-    ("i", Place::Alone),
-];
-
-/// The most trusted first: beside `1.ans` or `expected.txt`, an `out` file is a solver's.
-pub const ANSWER_WORDS: &Words = &[
-    ("ans", Place::Anywhere),
-    ("answer", Place::Anywhere),
-    ("answers", Place::Apart),
-    ("expected", Place::Anywhere),
-    ("expected_output", Place::Anywhere),
-    ("expected-output", Place::Anywhere),
-    ("expectedoutput", Place::Anywhere),
-    ("expect", Place::Apart),
-    ("exp", Place::Apart),
-    ("ok", Place::Extension),
-    ("output", Place::Anywhere),
-    ("outputs", Place::Apart),
-    ("out", Place::Anywhere),
-    ("o", Place::Alone),
-    ("sol", Place::Extension),
-    ("a", Place::Extension),
+/// Every naming scheme is one of these words for input against one of the others, in a file's name
+/// or its folder's. Of two answers, the one whose word comes first is used.
+const WORDS: [(&str, Side, Place); 22] = [
+    ("inputs", Input, Apart),
+    ("input", Input, Anywhere),
+    ("inp", Input, Apart),
+    ("in", Input, Anywhere),
+    ("i", Input, Alone),
+    ("ans", Answer, Anywhere),
+    ("answer", Answer, Anywhere),
+    ("answers", Answer, Apart),
+    ("expected", Answer, Anywhere),
+    ("expected_output", Answer, Anywhere),
+    ("expected-output", Answer, Anywhere),
+    ("expectedoutput", Answer, Anywhere),
+    ("expect", Answer, Apart),
+    ("exp", Answer, Apart),
+    ("ok", Answer, Extension),
+    ("output", Output, Anywhere),
+    ("outputs", Output, Apart),
+    ("outp", Output, Apart),
+    ("out", Output, Anywhere),
+    ("o", Output, Alone),
+    ("sol", Answer, Extension),
+    ("a", Answer, Extension),
 ];
 
 const TEXT_EXTENSIONS: [&str; 5] = ["", "txt", "text", "dat", "data"];
 
 /// One of the words, found in a name.
-pub struct Mention {
-    pub word: &'static str,
-    /// The word's place in its list.
+#[derive(Clone, Copy)]
+pub struct Word {
+    pub side: Side,
+    /// Its row in the table.
     pub rank: usize,
-    pub start: usize,
-    /// It is no part of a longer word.
-    pub is_apart: bool,
+    start: usize,
+    end: usize,
+    /// It is not there by chance, as `in` is in `main`.
+    pub is_firm: bool,
 }
 
-impl Mention {
-    pub fn end(&self) -> usize {
-        self.start + self.word.len()
+impl Word {
+    pub fn len(self) -> usize {
+        self.end - self.start
     }
 
-    /// The name with `other` in place of the word.
-    pub fn replaced(&self, name: &[u8], other: &[u8]) -> Vec<u8> {
-        [&name[..self.start], other, &name[self.end()..]].concat()
+    /// Whether it is trusted more than any word for a mere output.
+    pub fn outranks_output(self) -> bool {
+        WORDS[..=self.rank].iter().all(|&(_, side, _)| side != Output)
     }
 }
 
-pub fn bytes_of(path: &Path) -> &[u8] {
-    path.file_name().unwrap_or_default().as_bytes()
+/// A file's or a folder's name, with the words in it.
+pub struct Name<'a> {
+    bytes: &'a [u8],
+    words: Vec<Word>,
 }
 
 fn is_word_boundary(name: &[u8], at: usize) -> bool {
@@ -88,74 +101,115 @@ fn is_word_boundary(name: &[u8], at: usize) -> bool {
         || (before.is_ascii_lowercase() && after.is_ascii_uppercase())
 }
 
-fn without_txt(name: &[u8]) -> &[u8] {
-    match name.split_last_chunk::<4>() {
-        Some((stem, end)) if end.eq_ignore_ascii_case(b".txt") => stem,
-        _ => name,
-    }
+/// The name without a last extension that is one of `extensions`.
+fn without<'a>(name: &'a [u8], extensions: impl IntoIterator<Item = &'a str>) -> Option<&'a [u8]> {
+    let dot = memchr::memrchr(b'.', name)?;
+    let mut extensions = extensions.into_iter();
+    extensions
+        .any(|one| one.as_bytes().eq_ignore_ascii_case(&name[dot + 1..]))
+        .then(|| &name[..dot])
 }
 
-pub fn mentions(name: &[u8], words: &Words) -> Vec<Mention> {
-    let (name, mut found) = (without_txt(name), Vec::new());
-    for (start, first) in name.iter().enumerate().filter(|(_, byte)| byte.is_ascii_alphabetic()) {
-        for (rank, &(word, place)) in words.iter().enumerate() {
-            let end = start + word.len();
-            if first.to_ascii_lowercase() != word.as_bytes()[0]
-                || !name.get(start..end).is_some_and(|at| at.eq_ignore_ascii_case(word.as_bytes()))
-            {
-                continue;
-            }
-            let is_apart = is_word_boundary(name, start) && is_word_boundary(name, end);
+impl<'a> Name<'a> {
+    pub fn of(path: &'a Path) -> Self {
+        let bytes = path.file_name().unwrap_or_default().as_bytes();
+        let name = without(bytes, ["txt"]).unwrap_or(bytes).to_ascii_lowercase();
+        let letters = || (0..name.len()).filter(|&at| name[at].is_ascii_alphabetic());
+        let found = |start: usize, (rank, &(word, side, place)): (usize, &(&str, Side, Place))| {
+            let end = name[start..].starts_with(word.as_bytes()).then_some(start + word.len())?;
+            let is_apart = is_word_boundary(bytes, start) && is_word_boundary(bytes, end);
             let counts = match place {
-                Place::Anywhere => true,
-                Place::Apart => is_apart,
-                Place::Extension => end == name.len() && name[..start].ends_with(b"."),
-                Place::Alone => name.iter().filter(|byte| byte.is_ascii_alphabetic()).count() == 1,
+                Anywhere => true,
+                Apart => is_apart,
+                Extension => end == name.len() && name[..start].ends_with(b"."),
+                Alone => letters().count() == 1,
             };
-            if counts {
-                found.push(Mention { word, rank, start, is_apart });
-            }
-        }
+            counts.then_some(Word { side, rank, start, end, is_firm: is_apart || word.len() > 4 })
+        };
+        let at = |start| WORDS.iter().enumerate().filter_map(move |row| found(start, row));
+        Self { bytes, words: letters().flat_map(at).collect() }
     }
-    found
-}
 
-/// Whether the name has one of the words, and not by chance as `main` has `in`.
-pub fn has_word(path: &Path, words: &Words) -> bool {
-    mentions(bytes_of(path), words).iter().any(|found| found.is_apart || found.word.len() > 4)
-}
-
-/// Whether the name calls the file an output, and nothing that says that it is a right one.
-pub fn is_called_output(path: &Path) -> bool {
-    let found = mentions(bytes_of(path), ANSWER_WORDS);
-    found.iter().min_by_key(|mention| mention.rank).is_some_and(|best| best.word.starts_with('o'))
-}
-
-/// What is left of a name without its words for input and output, punctuation and letter case.
-/// `Input_1.txt` and `1.out` have the same.
-pub fn bare_name(path: &Path) -> Vec<u8> {
-    let name = without_txt(bytes_of(path));
-    let mut rest = name.to_ascii_lowercase();
-    for found in [INPUT_WORDS, ANSWER_WORDS].into_iter().flat_map(|words| mentions(name, words)) {
-        if found.is_apart {
-            rest[found.start..found.end()].fill(b' ');
-        }
+    fn best(&self, is_input: bool) -> Option<Word> {
+        let words = self.words.iter().filter(|word| (word.side == Input) == is_input);
+        words.min_by_key(|word| (!word.is_firm, word.rank)).copied()
     }
-    let pieces = rest
-        .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
-        .flat_map(|piece| piece.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()));
-    pieces.collect::<Vec<_>>().join(&b' ')
+
+    pub fn input_word(&self) -> Option<Word> {
+        self.best(true)
+    }
+
+    pub fn answer_word(&self) -> Option<Word> {
+        self.best(false)
+    }
+
+    /// The side that the extension gives it, as in `1.in`.
+    pub fn side_by_extension(&self) -> Option<Side> {
+        let is_it =
+            |word: &&Word| word.end == self.bytes.len() && self.bytes[..word.start].ends_with(b".");
+        self.words.iter().find(is_it).map(|word| word.side)
+    }
+
+    /// What an input and its answer share: the name without those words, punctuation and letter
+    /// case. `Input_1.txt` and `1.out` both have `1`.
+    pub fn key(&self) -> Vec<u8> {
+        let mut key = self.bytes.to_ascii_lowercase();
+        self.words.iter().for_each(|word| key[word.start..word.end].fill(b' '));
+        let mut end = key.len();
+        while let Some(stem) = without(key[..end].trim_ascii_end(), TEXT_EXTENSIONS) {
+            end = stem.len();
+        }
+        let key = &mut key[..end];
+        let letters: Vec<&mut u8> = key.iter_mut().filter(|it| it.is_ascii_alphabetic()).collect();
+        if let Ok([letter @ (b'i' | b'o')]) = <[&mut u8; 1]>::try_from(letters) {
+            *letter = b' ';
+        }
+        let pieces = key
+            .split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+            .flat_map(|piece| piece.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()));
+        pieces.collect::<Vec<_>>().join(&b' ')
+    }
+
+    /// What stands before and after each word of one side.
+    fn around(&self, is_input: bool) -> impl Iterator<Item = [&'a [u8]; 2]> {
+        let words = self.words.iter().filter(move |word| (word.side == Input) == is_input);
+        words.map(|word| [&self.bytes[..word.start], &self.bytes[word.end..]])
+    }
+
+    /// Whether `answer` is this very name, with a word for output in place of its word for input.
+    pub fn mirrors(&self, answer: &Name) -> bool {
+        self.around(true).any(|own| answer.around(false).any(|other| own == other))
+    }
+
+    /// Whether `answer` is this name or its stem, with a word for output as its extension.
+    pub fn is_stem_of(&self, answer: &Name) -> bool {
+        let stem = memchr::memrchr(b'.', self.bytes).map_or(self.bytes, |dot| &self.bytes[..dot]);
+        answer.around(false).any(|[before, after]| {
+            after.is_empty() && [Some(stem), Some(self.bytes)].contains(&before.strip_suffix(b"."))
+        })
+    }
 }
 
-fn is_word(text: &str, words: &Words) -> bool {
-    words.iter().any(|(word, _)| *word == text)
+/// The folder of answers beside a folder of inputs, as `out` is for `in`.
+pub fn answer_folder(folder: &Path) -> Option<PathBuf> {
+    let name = Name::of(folder);
+    // A folder of one letter is a problem's.
+    let own = name.input_word().filter(|word| word.is_firm && word.len() > 1)?;
+    let words = WORDS.iter().filter(|(word, side, _)| *side != Input && word.len() > 1);
+    let mut spellings = words.flat_map(|&(word, ..)| {
+        [word.to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]]
+    });
+    spellings.find_map(|word| {
+        let other = [&name.bytes[..own.start], word.as_bytes(), &name.bytes[own.end..]].concat();
+        Some(folder.with_file_name(std::ffi::OsStr::from_bytes(&other))).filter(|it| it.is_dir())
+    })
 }
 
 /// Whether a case's file could have this name. `input.py` and `output.png` could not.
 pub fn is_data(path: &Path) -> bool {
     let extension = files::extension(path);
     let word = extension.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
-    TEXT_EXTENSIONS.contains(&word) || is_word(word, INPUT_WORDS) || is_word(word, ANSWER_WORDS)
+    TEXT_EXTENSIONS.contains(&word) || WORDS.iter().any(|&(known, ..)| known == word)
 }
 
 pub fn is_kept(path: &Path) -> bool {
@@ -164,11 +218,11 @@ pub fn is_kept(path: &Path) -> bool {
 }
 
 pub fn has_digit(path: &Path) -> bool {
-    bytes_of(path).iter().any(u8::is_ascii_digit)
+    path.file_name().unwrap_or_default().as_bytes().iter().any(u8::is_ascii_digit)
 }
 
 fn is_in_input_folder(path: &Path) -> bool {
-    matches!(bytes_of(files::parent(path)), b"in" | b"input" | b"inputs")
+    ["in", "input", "inputs"].iter().any(|name| files::parent(path).ends_with(name))
 }
 
 /// Editors are often set up to run `< inputf.in > outputf.in`, so that both panes look alike.
@@ -180,11 +234,11 @@ pub fn is_output_pane(path: &Path) -> bool {
 
 /// Whether a name has a problem's name, a word for input and a number, as `E_input0.txt` has.
 pub fn is_labelled_input(path: &Path) -> bool {
-    has_digit(path)
-        && files::extension(path) == "txt"
-        && has_word(path, INPUT_WORDS)
-        && !has_word(path, ANSWER_WORDS)
-        && mentions(bytes_of(path), INPUT_WORDS).iter().all(|found| found.start > 0)
+    has_digit(path) && files::extension(path) == "txt" && {
+        let name = Name::of(path);
+        name.input_word().is_some_and(|word| word.is_firm && word.start > 0)
+            && !name.answer_word().is_some_and(|word| word.is_firm)
+    }
 }
 
 /// Whether a file is an input even with no answer to show it: `1.in`, `input1.txt`, USACO's `I.1`,
@@ -206,14 +260,6 @@ pub fn is_program(path: &Path) -> bool {
     may_be
         && path.is_file()
         && [files::ELF, MACH_O, WINDOWS, b"#!/"].iter().any(|start| files::starts_with(path, start))
-}
-
-pub fn has_answer_extension(path: &Path) -> bool {
-    is_word(&files::extension(path), ANSWER_WORDS)
-}
-
-pub fn is_answer(path: &Path) -> bool {
-    matches!(&*files::extension(path), "ans" | "out") && !is_program(path)
 }
 
 /// The case's name: its path without the extension, unless the extension is what numbers it.

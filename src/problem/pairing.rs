@@ -1,218 +1,205 @@
-//! Pairs the inputs in a folder with their answers.
+//! Gives each file of one folder its role.
 //!
-//! The rule: an answer is named like its input, with a word for output in place of the word for
-//! input, or as its extension. The word may be in the name of the folder. Files that are left over
-//! are paired if they differ only in such words, punctuation and letter case.
+//! Files whose names have the same key belong together. Among those, each answer goes to the input
+//! that it fits best, so none serves two. An input that gets several keeps the most trusted.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
-use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::naming::{self, ANSWER_WORDS, INPUT_WORDS, bytes_of};
+use super::file_role::FileRole;
+use super::naming::{self, Name, Side, Word};
 use crate::files;
 
-/// Stands for the word in a name's pattern. No file's name has it.
-const GAP: &[u8] = b"/";
-
-pub struct Pair {
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
-/// Which files are inputs.
-#[derive(Clone, Copy)]
-pub enum Inputs<'a> {
-    /// Just these, whose answers can only lie beside them.
-    Only(&'a dyn Fn(&Path) -> bool),
-    /// These, and any others that turn out to have an answer.
-    AtLeast(&'a dyn Fn(&Path) -> bool),
-}
-
-/// The files directly in a folder. One that can't be read has none.
-pub fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_file = |entry: &fs::DirEntry| {
-        entry.file_type().is_ok_and(|kind| kind.is_file() || entry.path().is_file())
-    };
-    let wanted = entries.filter(|entry| !files::is_litter(&entry.file_name().to_string_lossy()));
-    wanted.filter(is_file).map(|entry| entry.path()).collect()
-}
-
-/// The files of `out` for the folder `in`, and the like.
-fn files_in_answer_folder(folder: &Path) -> Vec<PathBuf> {
-    let name = bytes_of(folder);
-    let spellings =
-        |word: &str| [word.to_owned(), word.to_uppercase(), word[..1].to_uppercase() + &word[1..]];
-    let found = naming::mentions(name, INPUT_WORDS);
-    // A folder of one letter is a problem's.
-    let words = ANSWER_WORDS.iter().filter(|(word, _)| word.len() > 1);
-    let mut others =
-        found.iter().filter(|found| found.is_apart && found.word.len() > 1).flat_map(|found| {
-            let words = words.clone().flat_map(|(word, _)| spellings(word));
-            words.map(|word| {
-                folder.with_file_name(OsStr::from_bytes(&found.replaced(name, word.as_bytes())))
-            })
-        });
-    others.find(|other| other.is_dir()).map(|other| files_in(&other)).unwrap_or_default()
-}
-
-/// Files that may be answers, by their names with a gap for the word.
 #[derive(Default)]
-struct Answers<'a>(HashMap<Vec<u8>, Vec<(usize, &'a Path)>>);
+pub struct Sorted {
+    /// Each input, with its answer. They are in no order.
+    pub cases: Vec<(PathBuf, Option<PathBuf>)>,
+    pub others: Vec<(PathBuf, FileRole)>,
+}
 
-impl<'a> Answers<'a> {
-    fn among(paths: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let mut answers = Self::default();
-        for path in paths.filter(|path| naming::is_data(path)) {
-            let name = bytes_of(path);
-            let ends_as_input = files::extension(path) == "in";
-            for found in naming::mentions(name, ANSWER_WORDS) {
-                // `outside.in` is no answer to `inside.in`, and `output1.in` is only a last resort.
-                if !ends_as_input || found.is_apart || found.word.len() > 4 {
-                    let rank = found.rank + usize::from(ends_as_input) * ANSWER_WORDS.len();
-                    answers.0.entry(found.replaced(name, GAP)).or_default().push((rank, path));
-                }
+struct File<'a> {
+    path: &'a Path,
+    name: Name<'a>,
+    /// It is an input even if it has no answer.
+    is_sure: bool,
+    /// Its name or its folder's calls it an input, and not by chance.
+    says_input: bool,
+    /// What calls it an answer: its folder's word, or else its own.
+    answer_word: Option<Word>,
+    is_in_answer_folder: bool,
+    is_input: bool,
+}
+
+impl<'a> File<'a> {
+    fn new(path: &'a Path, is_sure: bool, is_in_input_folder: bool) -> Self {
+        let name = Name::of(path);
+        let (input_word, answer_word) = (name.input_word(), name.answer_word());
+        let says_input = is_sure || is_in_input_folder || input_word.is_some_and(|it| it.is_firm);
+        let is_input = match (name.side_by_extension(), answer_word) {
+            _ if is_sure => true,
+            (Some(side), _) => side == Side::Input && !naming::is_output_pane(path),
+            (None, Some(word)) => says_input && !word.is_firm,
+            (None, None) => says_input || input_word.is_some(),
+        };
+        Self { path, name, is_sure, says_input, answer_word, is_in_answer_folder: false, is_input }
+    }
+
+    fn says_answer(&self) -> bool {
+        self.answer_word.is_some_and(|word| word.is_firm)
+    }
+
+    /// Whether `answer` is named exactly after it.
+    fn fits(&self, answer: &Self) -> bool {
+        self.name.mirrors(&answer.name)
+            || (self.says_input && self.name.is_stem_of(&answer.name))
+            || (answer.is_in_answer_folder && self.path.file_name() == answer.path.file_name())
+    }
+
+    /// Its role if it is in no case.
+    fn role_alone(&self) -> FileRole {
+        match self.answer_word {
+            _ if naming::is_kept(self.path) => FileRole::Kept,
+            Some(word) if word.is_firm && !self.is_input => {
+                FileRole::NoInput { is_trusted: word.side == Side::Answer }
+            }
+            _ if self.says_input => FileRole::NoAnswer,
+            _ => FileRole::Unknown,
+        }
+    }
+}
+
+/// Mends a group whose names, each read by itself, are all on one side.
+fn settle_sides(group: &mut [File]) {
+    for index in 0..group.len() {
+        let file = &group[index];
+        let others = || group.iter().filter(|other| other.path != file.path);
+        let has_answer = others().any(|other| !other.is_input && file.fits(other));
+        group[index].is_input = if file.is_input {
+            // `out1.in` answers `in1.in`, but `outside.in` does not answer `inside.in`.
+            let answers = |input: &File| match (input.fits(file), file.says_answer()) {
+                (true, true) => true,
+                (false, false) => false,
+                _ => files::extension(file.path) != "in" && !input.says_answer(),
+            };
+            has_answer || !others().any(|other| other.is_input && answers(other))
+        } else if file.is_in_answer_folder || others().any(|other| other.is_input) {
+            false
+        } else if file.says_answer() {
+            // `exp_in.txt`, beside `exp_out.txt`.
+            has_answer && file.says_input && file.name.side_by_extension().is_none()
+        } else {
+            // `case1.txt`, beside `case1.ans`.
+            has_answer || (naming::has_digit(file.path) && others().any(File::says_answer))
+        };
+    }
+}
+
+/// The place in the group of the input that `answer` belongs to.
+fn input_for(group: &[File], answer: &File) -> Option<usize> {
+    let word = answer.answer_word.filter(|_| !answer.is_input)?;
+    let is_input = |file: &File| file.is_input && (file.is_sure || !naming::is_kept(file.path));
+    let inputs = || group.iter().enumerate().filter(|(_, file)| is_input(file));
+    // `output.txt` is for `input.txt`, and `out.txt` for `in.txt`.
+    let is_counterpart = |input: &File| {
+        word.side == Side::Output
+            && input.name.input_word().is_some_and(|own| own.len() + 1 == word.len())
+    };
+    let fitting = inputs().filter(|(_, input)| input.fits(answer));
+    let best = fitting.min_by_key(|(_, it)| (!is_counterpart(it), !it.is_sure, it.path));
+    let only = || {
+        let is_clear = |input: &File| input.says_input || naming::has_digit(input.path);
+        let may_guess = word.is_firm && files::extension(answer.path) != "in";
+        inputs().next().filter(|(_, input)| may_guess && inputs().count() == 1 && is_clear(input))
+    };
+    best.or_else(only).map(|(place, _)| place)
+}
+
+impl Sorted {
+    fn add_group(&mut self, group: &mut [File]) {
+        group.sort_by_key(|file| (file.says_answer(), file.path));
+        settle_sides(group);
+        let owners: Vec<Option<usize>> = group.iter().map(|file| input_for(group, file)).collect();
+        for (place, file) in group.iter().enumerate().filter(|(place, _)| owners[*place].is_none())
+        {
+            let own = group.iter().zip(&owners).filter(|(_, owner)| **owner == Some(place));
+            let mut answers: Vec<&File> = own.map(|(answer, _)| answer).collect();
+            answers.sort_by_key(|answer| {
+                let (word, is_pane) = (answer.answer_word, files::extension(answer.path) == "in");
+                let is_trusted = word.is_some_and(Word::outranks_output);
+                let place = (!file.fits(answer), answer.is_in_answer_folder, is_pane);
+                (!is_trusted, place, word.map(|word| word.rank))
+            });
+            if answers.is_empty() && !(file.is_sure && file.is_input) {
+                self.others.push((file.path.into(), file.role_alone()));
+                continue;
+            }
+            self.cases.push((file.path.into(), answers.first().map(|best| best.path.into())));
+            for spare in answers.iter().skip(1) {
+                let is_trusted = spare.answer_word.is_some_and(|word| word.side == Side::Answer);
+                self.others.push((spare.path.into(), FileRole::SecondAnswer { is_trusted }));
             }
         }
-        answers
     }
 
-    fn best(&self, patterns: &[Vec<u8>]) -> Option<&'a Path> {
-        let fitting = patterns.iter().filter_map(|pattern| self.0.get(pattern)).flatten();
-        fitting.filter(|(_, path)| !naming::is_program(path)).min().map(|&(_, path)| path)
+    /// Makes inputs of the unused files that `is_input` picks.
+    pub fn add_unanswered(&mut self, is_input: impl Fn(&Path, &FileRole) -> bool) {
+        let picked = self.others.extract_if(.., |(path, role)| is_input(path, role));
+        self.cases.extend(picked.map(|(path, _)| (path, None)));
     }
-}
 
-/// What the answer to `input` may be called. Only a sure input takes one by its extension alone.
-fn patterns(input: &Path, is_sure: bool) -> Vec<Vec<u8>> {
-    let name = bytes_of(input);
-    let found = naming::mentions(name, INPUT_WORDS);
-    let mut patterns: Vec<_> = found.iter().map(|found| found.replaced(name, GAP)).collect();
-    if is_sure {
-        patterns.push([name, b".", GAP].concat());
-        if !files::extension(input).contains(|c: char| c.is_ascii_digit()) {
-            patterns.push([input.file_stem().unwrap_or_default().as_bytes(), b".", GAP].concat());
+    /// Beside `in1.txt` and its answer, `in2.txt` is an input too. So is `E_input0.txt`, unless the
+    /// cases here are named in a judge's style.
+    fn continue_series(&mut self) {
+        let series = |path: &Path| files::name_of(path).replace(|c: char| c.is_ascii_digit(), "");
+        let numbered = self.cases.iter().filter(|(input, _)| naming::has_digit(input));
+        let known: HashSet<String> = numbered.map(|(input, _)| series(input)).collect();
+        let is_only_style = !self.cases.iter().any(|(input, _)| naming::is_plainly_input(input));
+        self.add_unanswered(|path, role| {
+            matches!(role, FileRole::NoAnswer | FileRole::Unknown)
+                && ((naming::has_digit(path) && known.contains(&series(path)))
+                    || (is_only_style && naming::is_labelled_input(path)))
+        });
+    }
+
+    /// A bare `expected.txt` answers a folder's only input, whatever that is called.
+    fn answer_the_only_input(&mut self) {
+        let is_bare = |(path, role): &(PathBuf, FileRole)| {
+            *role == FileRole::NoInput { is_trusted: true } && Name::of(path).key().is_empty()
+        };
+        if let ([(_, answer @ None)], Some(place)) =
+            (&mut self.cases[..], self.others.iter().position(is_bare))
+        {
+            *answer = Some(self.others.remove(place).0);
         }
     }
-    patterns
 }
 
-fn may_be_input(path: &Path) -> bool {
-    naming::is_data(path)
-        && !naming::has_answer_extension(path)
-        && !naming::is_kept(path)
-        && !naming::is_output_pane(path)
-}
-
-/// The cases among `paths`, which are the files of `folder`. They are in no order.
-pub fn pair(folder: &Path, paths: &[PathBuf], inputs: Inputs) -> Vec<Pair> {
-    let (Inputs::Only(is_input) | Inputs::AtLeast(is_input)) = inputs;
-    let may_guess = matches!(inputs, Inputs::AtLeast(_));
-    let apart = if may_guess { files_in_answer_folder(folder) } else { Vec::new() };
-    let namesakes: HashMap<&[u8], &Path> =
-        apart.iter().map(|path| (bytes_of(path), &**path)).collect();
-    let answers_here = Answers::among(paths.iter().filter(|path| may_guess || !is_input(path)));
-    let answers_apart = Answers::among(apart.iter());
-
-    let (mut pairs, mut others) = (Vec::new(), Vec::new());
-    for path in paths {
-        let is_known = is_input(path);
-        if !(is_known || (may_guess && may_be_input(path))) {
+/// Sorts `paths`, which are one folder's files. `answers` are those of its folder of answers.
+/// `is_sure` picks the files that are inputs with or without an answer.
+pub fn sort(paths: &[PathBuf], answers: &[PathBuf], is_sure: &dyn Fn(&Path) -> bool) -> Sorted {
+    let (mut sorted, mut groups) = (Sorted::default(), HashMap::<Vec<u8>, Vec<File>>::new());
+    let folder_word = answers.first().and_then(|path| Name::of(files::parent(path)).answer_word());
+    for (index, path) in paths.iter().chain(answers).enumerate() {
+        let is_apart = index >= paths.len();
+        let is_sure = !is_apart && is_sure(path);
+        if !is_sure && (!naming::is_data(path) || naming::is_program(path)) {
+            let role = if naming::is_data(path) { FileRole::Program } else { FileRole::Unknown };
+            sorted.others.push((path.clone(), role));
             continue;
         }
-        let is_sure = is_known || !apart.is_empty() || naming::has_word(path, INPUT_WORDS);
-        let patterns = patterns(path, is_sure);
-        let answer = answers_here
-            .best(&patterns)
-            .or_else(|| namesakes.get(bytes_of(path)).copied())
-            .or_else(|| answers_apart.best(&patterns));
-        if is_known || (answer.is_some() && !naming::is_program(path)) {
-            pairs.push(Pair { input: path.clone(), answer: answer.map(Path::to_owned) });
-        } else if !naming::has_word(path, ANSWER_WORDS) {
-            others.push(path);
+        let mut file = File::new(path, is_sure, !answers.is_empty());
+        if is_apart {
+            (file.answer_word, file.is_in_answer_folder) = (folder_word, true);
+            (file.is_input, file.says_input) = (false, false);
         }
+        let stem = if naming::is_data(path) { path.clone() } else { path.with_extension("") };
+        groups.entry(Name::of(&stem).key()).or_default().push(file);
     }
-    if may_guess {
-        if !others.is_empty() || pairs.iter().any(|pair| pair.answer.is_none()) {
-            let worded = paths.iter().filter(|path| naming::has_word(path, ANSWER_WORDS));
-            pair_leftovers(&mut pairs, &mut others, worded.chain(&apart));
-            add_unanswered(&mut pairs, &others);
-        }
-        keep_roles_apart(&mut pairs);
-    }
-    pairs
-}
-
-/// Pairs files that have the same bare name, where only one input has it.
-fn pair_leftovers<'a>(
-    pairs: &mut Vec<Pair>,
-    others: &mut Vec<&PathBuf>,
-    answers: impl Iterator<Item = &'a PathBuf>,
-) {
-    let used: HashSet<&PathBuf> = pairs.iter().filter_map(|pair| pair.answer.as_ref()).collect();
-    let mut free: Vec<&PathBuf> = answers
-        .filter(|path| !used.contains(path) && naming::is_data(path))
-        .filter(|path| files::extension(path) != "in" && !naming::is_program(path))
-        .collect();
-    if free.is_empty() {
-        return;
-    }
-    // Of two with one bare name, the later stays.
-    free.sort_by_cached_key(|&path| (!naming::is_called_output(path), path));
-    let mut free: HashMap<_, _> =
-        free.into_iter().map(|path| (naming::bare_name(path), path)).collect();
-    others.retain(|path| naming::has_word(path, INPUT_WORDS) || naming::has_digit(path));
-    let known = pairs.iter().map(|pair| &pair.input);
-    let mut seen = HashSet::new();
-    for input in known.chain(others.iter().copied()) {
-        if !naming::has_word(input, ANSWER_WORDS) && !seen.insert(naming::bare_name(input)) {
-            free.remove(&naming::bare_name(input));
-        }
-    }
-    for pair in pairs.iter_mut().filter(|pair| pair.answer.is_none()) {
-        pair.answer = free
-            .get(&naming::bare_name(&pair.input))
-            .filter(|answer| ***answer != pair.input)
-            .map(|&answer| answer.clone());
-    }
-    others.retain(|&input| match free.get(&naming::bare_name(input)) {
-        Some(&answer) if !naming::is_program(input) => {
-            pairs.push(Pair { input: input.clone(), answer: Some(answer.clone()) });
-            false
-        }
-        _ => true,
-    });
-}
-
-/// Beside `in1.txt` and its answer, `in2.txt` is an input too. So is `E_input0.txt`, unless
-/// the cases here are named in another style.
-fn add_unanswered(pairs: &mut Vec<Pair>, others: &[&PathBuf]) {
-    let series = |path: &Path| -> Vec<u8> {
-        let runs = bytes_of(path).chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-        runs.map(|run| if run[0].is_ascii_digit() { b'0' } else { run[0] }).collect()
-    };
-    let known: HashSet<_> = pairs.iter().map(|pair| series(&pair.input)).collect();
-    let is_only_style = !pairs.iter().any(|pair| naming::is_plainly_input(&pair.input));
-    let alike = others.iter().filter(|path| {
-        (known.contains(&series(path)) && !naming::is_program(path))
-            || (is_only_style && naming::is_labelled_input(path))
-    });
-    pairs.extend(alike.map(|&input| Pair { input: input.clone(), answer: None }));
-}
-
-/// A file with an answer of its own is no answer, and an answer is no input.
-fn keep_roles_apart(pairs: &mut Vec<Pair>) {
-    let inputs: HashMap<&PathBuf, bool> =
-        pairs.iter().map(|pair| (&pair.input, pair.answer.is_some())).collect();
-    let in_both_roles = pairs.iter().filter_map(|pair| inputs.get_key_value(pair.answer.as_ref()?));
-    let is_answered: HashMap<PathBuf, bool> =
-        in_both_roles.map(|(&path, &answered)| (path.clone(), answered)).collect();
-    pairs.retain(|pair| is_answered.get(&pair.input) != Some(&false));
-    for pair in pairs {
-        pair.answer.take_if(|answer| is_answered.get(answer) == Some(&true));
-    }
+    groups.into_values().for_each(|mut group| sorted.add_group(&mut group));
+    sorted.others.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    sorted.continue_series();
+    sorted.answer_the_only_input();
+    sorted
 }
 
 #[cfg(test)]
@@ -222,9 +209,9 @@ mod tests {
     /// The pairs among files that need not exist, as `input>answer`.
     fn paired(names: &str) -> String {
         let paths: Vec<PathBuf> = names.split(' ').map(PathBuf::from).collect();
-        let pairs = pair(Path::new(""), &paths, Inputs::AtLeast(&naming::is_plainly_input));
-        let shown = |pair: Pair| {
-            format!("{}>{}", pair.input.display(), pair.answer.unwrap_or_default().display())
+        let pairs = sort(&paths, &[], &naming::is_plainly_input).cases;
+        let shown = |(input, answer): (PathBuf, Option<PathBuf>)| {
+            format!("{}>{}", input.display(), answer.unwrap_or_default().display())
         };
         let mut all: Vec<String> = pairs.into_iter().map(shown).collect();
         all.sort();
@@ -251,6 +238,13 @@ mod tests {
             "case1.txt case1.ans",
             "example.01 example.01.a",
             "i.3 o.3",
+            "sample.in expected.txt",
+            "exp_in1.txt exp_out1.txt",
+            "main_in.txt main_out.txt",
+            "layout1.txt layout1.ans",
+            "inscout1 outscout1",
+            "001.dat 001.ans",
+            "1.txt 1.txt.out",
         ] {
             assert_eq!(paired(names), names.replace(' ', ">"));
         }
@@ -270,6 +264,10 @@ mod tests {
             ("a.in A.in a.ans A.ans", "A.in>A.ans a.in>a.ans"),
             ("fan-in.in fan-out.in fan-out.ans", "fan-in.in> fan-out.in>fan-out.ans"),
             ("input.txt output.txt expected.txt", "input.txt>expected.txt"),
+            ("input1.txt output1.txt expected_output_1.txt", "input1.txt>expected_output_1.txt"),
+            ("input.txt output.txt in.txt", "input.txt>output.txt"),
+            ("in.txt out.txt input.txt output.txt", "in.txt>out.txt input.txt>output.txt"),
+            ("1.in 2.in expected.txt", "1.in> 2.in>"),
             ("in1.txt out1.txt in20.txt", "in1.txt>out1.txt in20.txt>"),
             ("3f.in 3f.ans 3f-original.txt 3f-original.ans", "3f.in>3f.ans"),
         ] {

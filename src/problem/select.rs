@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::archive::{self, Unpacked};
 use super::config::{self, UserDefaults};
 use super::definition::{CaseSource, Entry, Origin, Problem};
-use super::discover::{Listing, has_cases};
+use super::discover::{Listing, files_in, has_cases};
 use super::draft::{CheckerChoice, Draft, Settings};
 use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
-use super::{inherit, markers, own_output, package, pairing};
+use super::{inherit, markers, own_output, package, roles};
 use crate::build::{Languages, ProgramSpec};
 use crate::model::{BuiltInProblem, Case, Error, Result, suggestion};
 use crate::{built_in, files};
@@ -45,7 +45,7 @@ fn holds_cases(path: &Path) -> bool {
         naming::is_data(file) && !naming::is_program(file) && !files::starts_with(file, files::ELF)
     };
     if path.is_dir() {
-        has_cases(path) && pairing::files_in(path).iter().all(|file| is_data(file))
+        has_cases(path) && files_in(path).iter().all(|file| is_data(file))
     } else {
         files::extension(path) == "zip" || (is_data(path) && !files::starts_with(path, b"#!"))
     }
@@ -74,9 +74,11 @@ impl Choice {
         let problem = Problem { name: folder_name(Path::new(".")), ..Problem::default() };
         let mut draft = Draft { problem, ..Draft::default() };
         let loaded = self.load(&mut draft, &self.programs(trusts_solvers));
-        own_output::discard_answers(&mut draft.problem, &self.solvers);
         draft.problem.verbatim = self.verbatim;
         draft.apply(std::mem::take(&mut self.settings));
+        own_output::check_answers(&mut draft.problem, &self.solvers);
+        let notes = draft.problem.notes_on(&draft.problem.roles);
+        draft.problem.notes.extend(notes.into_iter().map(Into::into));
         if self.ignores_groups {
             draft.groups.clear();
         }
@@ -101,6 +103,7 @@ impl Choice {
             solvers: self.solvers.iter().filter_map(source).collect(),
             helpers: helpers.chain(checker).filter_map(source).collect(),
             are_trusted,
+            has_checker: self.settings.checker.is_some() || interactor.is_some(),
         }
     }
 
@@ -146,18 +149,12 @@ impl Choice {
         let took_all = self.open_folder(draft, Path::new("."), defaults)?;
         if took_all && draft.problem.name == name && !programs.solvers.is_empty() {
             let has_own_folder = programs.home().is_some_and(nearby::has_cases_near);
-            // The problem's own limits win over cph's.
-            let limits = draft.problem.limits;
-            let left_out = programs.narrow(draft, has_own_folder)?;
-            draft.problem.notes.extend(left_out.map(Into::into));
-            if !config::has_only_languages(Path::new(SETTINGS_FILE)) {
-                draft.problem.limits = limits;
-            }
+            programs.narrow(draft, has_own_folder)?;
         }
         Ok(())
     }
 
-    /// Opens the cases that lie about; or, with none, the default problem.
+    /// Opens the cases that lie about; or, with none, the package above or the default problem.
     fn open_plain(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
         let makes_cases = self.is_own_problem
             || self.settings.generator.is_some()
@@ -170,20 +167,22 @@ impl Choice {
                 return Ok(());
             }
             let has_own_folder = programs.add_cases(&mut draft.problem)?;
-            let left_out = programs.narrow(draft, has_own_folder)?;
-            let problem = &mut draft.problem;
+            programs.narrow(draft, has_own_folder)?;
+            let problem = &draft.problem;
             if makes_cases
                 || !problem.cases.is_empty()
                 || !problem.folders_with_findings().is_empty()
             {
-                problem.notes.extend(left_out.map(Into::into));
                 return Ok(());
-            } else if let Some(left_out) = left_out {
+            } else if let Some(left_out) = roles::note_on_others(&problem.roles) {
                 let advice = Problem::no_cases_note(programs.solvers.iter().copied());
                 return Err(Error::Usage(format!("{advice}\n{left_out}")));
             }
         }
         *draft = Draft::default();
+        if let Some(package) = package_above().filter(|_| self.cases.is_empty()) {
+            return self.open_path(draft, &package);
+        }
         open_built_in(draft, built_in::DEFAULT, Origin::Fallback(built_in::DEFAULT))?;
         if self.cases.is_empty() && self.solvers.is_empty() {
             let note = draft.problem.note_on_unjudged_folder();
@@ -259,6 +258,13 @@ impl Choice {
         }
         Ok(takes_all && self.cases.is_empty())
     }
+}
+
+/// The package that the current folder lies in.
+fn package_above() -> Option<PathBuf> {
+    let depth = Path::new(".").canonicalize().ok()?.ancestors().count();
+    let mut above = (1..depth).map(|steps| PathBuf::from_iter(vec![".."; steps]));
+    above.find(|folder| package::marker_in(folder).is_some_and(|file| inherit::is_trusted(&file)))
 }
 
 fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origin) -> Result<()> {

@@ -132,6 +132,7 @@ fn a_solvers_own_output_is_no_answer() {
             "paint.out",
             "freopen((s + \".out\").c_str(), \"w\", stdout);\nio(\"paint\");",
         ),
+        ("paint.in", "paint.out", "#define IO(x) freopen(#x \".out\", \"w\", stdout)\nIO(paint);"),
         ("tests/1.in", "tests/1.ans", "open('tests/1.ans', 'w')"),
         ("input.txt", "output.txt", "#include \"local.h\""),
         ("inputf.in", "outputf.in", ""),
@@ -230,4 +231,55 @@ fn languages_come_from_parent_folders_unless_others_can_write_them() {
     workspace.run("run a.sh").exits(0).omits("9 s");
     set_mode(0o666).unwrap();
     workspace.run("run a.sh").exits(1).says("anyone may write to it");
+}
+
+#[test]
+fn what_looks_like_a_case_is_judged_or_named() {
+    let workspace = with_sources(&["a.sh"]);
+    for name in ["tests/1", "samples/1", "old_tests/1", "extra/1"] {
+        workspace.case(name, "1", "1");
+    }
+    workspace.write("in.txt", "1").write("notes.txt", "");
+    assert_eq!(judged(&workspace, "a.sh", 0), "1=AC samples/1=AC");
+    let ran = workspace.run("run a.sh").says("cases in: extra, old_tests;").omits("notes.txt");
+    ran.says("of a case: in.txt");
+    let ran = workspace.run("run a.sh -v").says("tests/1.ans: the answer to 1");
+    ran.says("notes.txt: no case").says("in.txt: unused, since");
+}
+
+#[test]
+fn an_answer_in_doubt_is_said_to_be() {
+    for (input, output, neighbour, is_doubted) in [
+        ("input.txt", "output.txt", "", true),
+        ("paint.in", "paint.out", "// freopen(\"paint.out\", \"w\", stdout);", true),
+        ("paint.in", "paint.out", "", false),
+    ] {
+        let workspace = with_sources(&["a.sh"]);
+        workspace.write(input, "1").write(output, "1").write("old.sh", neighbour);
+        let ran = workspace.run("run a.sh").exits(0);
+        assert_eq!(ran.text().contains("taken as an answer"), is_doubted, "{neighbour}");
+    }
+}
+
+#[test]
+fn other_tools_give_cases_and_ways_of_checking() {
+    let workspace = with_sources(&["a.sh", "b.sh", "src/bin/c.sh"]);
+    let tests = json!([{"test": "2", "correct_answers": ["1", "2"]}, {"test": "3", "correct_answers": ["1"]}]);
+    workspace.write("a.sh:tests", tests.to_string());
+    assert_eq!(judged(&workspace, "a.sh", 1), "sublime/1=AC sublime/2=WA");
+
+    let tests = json!([{"input": "1", "output": "x"}, {"input": "2", "output": "2"}]);
+    let stored = json!({"tests": tests, "customCheckerPath": "C:\\cp\\check"});
+    workspace.write(".cph/.b.sh_0f.prob", stored.to_string());
+    workspace.run("run b.sh").says("check, which is not here");
+    workspace.script("check", "test $# = 2 && grep -qx 1 $2");
+    assert_eq!(judged(&workspace, "b.sh", 1), "cph/1=AC cph/2=WA");
+    assert_eq!(judged(&workspace, "b.sh --checker tokens", 1), "cph/1=WA cph/2=AC");
+
+    let suite = "type: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    absolute_error: 1e-2\n\
+        cases:\n  - in: 1.001\n    out: 1\nextend:\n  - type: Text\n    path: ./c\n";
+    workspace.write("testcases/c.yml", suite);
+    workspace.write("testcases/c/in/1.txt", "1").write("testcases/c/out/1.txt", "1");
+    workspace.run("run src/bin/c.sh").exits(0).says("2.5 s").says("2 AC");
+    workspace.shell("cd src/bin && flipjudge run c.sh").exits(0).says("2 AC");
 }

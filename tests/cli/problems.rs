@@ -42,7 +42,8 @@ fn what_is_skipped_is_said_and_litter_is_not() {
         .run("run cat --cases t")
         .exits(0)
         .says("2 AC")
-        .says("of a case: 1.out, 2.ans, 3.inp\n");
+        .says("of a case: t/1.out, t/3.inp\n")
+        .says("named like an answer: t/2.ans;");
 }
 
 #[test]

@@ -74,6 +74,9 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
 
     let mut head = session.head(Kind::Run, &judge);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
+    if request.verbose {
+        head.add_notes(problem.file_roles());
+    }
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
     let is_silent =
         judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();

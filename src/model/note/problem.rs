@@ -6,6 +6,18 @@ use crate::model::units::counted;
 pub enum ProblemNote {
     #[error("skipped, as no input or answer of a case: {0}")]
     SkippedFiles(String),
+    #[error("not judged, though there seem to be cases in: {0}; --cases takes any")]
+    SkippedFolders(String),
+    #[error("not used, though named like an answer: {0}; -v shows each case's answer")]
+    UnusedAnswers(String),
+    #[error(
+        "taken as an answer, though it may be a solver's own output: {0}; if it is right, name it like the input with .ans"
+    )]
+    DoubtfulAnswers(String),
+    #[error("{file} {what}")]
+    Unheeded { file: String, what: String },
+    #[error("{file}: {role}")]
+    Role { file: String, role: String },
     #[error(
         "not judging this folder but {problem}, since no solver is named; try `flipjudge run {solver}`"
     )]
@@ -33,4 +45,11 @@ pub enum ProblemNote {
     ReferenceUnused { program: String, problem: &'static str },
     #[error("{file} is not used: {problem} has its own rules for inputs")]
     SpecUnused { file: String, problem: &'static str },
+}
+
+impl ProblemNote {
+    /// Whether it is a reason to doubt a pass.
+    pub fn is_warning(&self) -> bool {
+        matches!(self, Self::UnusedAnswers(_) | Self::DoubtfulAnswers(_) | Self::Unheeded { .. })
+    }
 }

@@ -4,9 +4,9 @@ mod cms;
 mod kattis;
 mod polygon;
 pub mod xml;
-mod yaml;
+pub(super) mod yaml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::naming::SETTINGS_FILE;
@@ -35,6 +35,12 @@ const FORMATS: &[(&str, Format)] = &[
 /// The names of the files that make a folder a package.
 pub fn marker_files() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|(file, _)| *file)
+}
+
+/// The file that makes `folder` a package of a supported format.
+pub fn marker_in(folder: &Path) -> Option<PathBuf> {
+    let supported = FORMATS.iter().filter(|(_, format)| matches!(format, Supported(_)));
+    supported.map(|(file, _)| folder.join(file)).find(|path| path.is_file())
 }
 
 /// Loads the package that `folder` is, if it is one.

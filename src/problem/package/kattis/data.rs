@@ -1,6 +1,6 @@
 //! `data/`: the cases, and the settings that each inherits from its groups.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +17,6 @@ use crate::model::{
 use crate::problem::definition::Problem;
 use crate::problem::discover::{self, Listing};
 use crate::problem::package::yaml::{self, Others, Words};
-use crate::problem::pairing::Inputs;
 
 /// What `testdata.yaml`, `test_group.yaml` or `CASE.yaml` says.
 #[derive(Clone, Default, Deserialize)]
@@ -67,9 +66,22 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
     let mut reader = Reader { package, notes: &mut problem.notes, groups };
     let mut unused = Vec::new();
     for group in ["sample", "secret"].into_iter().filter(|group| data.join(group).is_dir()) {
-        let is_input = |path: &Path| files::extension(path) == "in";
-        let found = Listing::of(&data.join(group), true)?.cases(Inputs::Only(&is_input));
-        for mut case in found.cases {
+        let listing = Listing::of(&data.join(group), true)?;
+        let (inputs, rest): (Vec<&PathBuf>, Vec<&PathBuf>) =
+            listing.files().partition(|path| files::extension(path) == "in");
+        // A sample's `.out` is for the statement only.
+        let answer_to = |input: &Path| {
+            let answers = ["ans", "ANS"].map(|end| input.with_extension(end));
+            answers.into_iter().find(|path| path.symlink_metadata().is_ok())
+        };
+        let pairs = Vec::from_iter(inputs.iter().map(|&input| (input.clone(), answer_to(input))));
+        let answers: HashSet<&PathBuf> = pairs.iter().flat_map(|(_, answer)| answer).collect();
+        let is_unused = |path: &&PathBuf| !answers.contains(path) && !is_auxiliary(path);
+        unused.extend(rest.into_iter().filter(is_unused).filter(|it| package.admits(it)).cloned());
+        let mut cases = listing.named(pairs);
+        // The format's order, in which 10 comes before 2, decides which failure is the first.
+        cases.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
+        for mut case in cases {
             let Data::File(input) = &case.input else { continue };
             if !package.admits(input) {
                 continue;
@@ -81,10 +93,6 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
                     "a case's extra files are not supported, and it can't be judged without them",
                 ));
             }
-            // A sample's `.out` is for the statement only.
-            case.answer.take_if(
-                |answer| !matches!(answer, Data::File(path) if files::extension(path) == "ans"),
-            );
             if case.answer.is_none() && !package.interactive {
                 return Err(Error::file(input, "has no .ans file beside it"));
             }
@@ -93,9 +101,6 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
             case.name = format!("{group}/{}", case.name);
             problem.cases.push(Arc::new(case));
         }
-        unused.extend(
-            found.skipped.into_iter().filter(|path| !is_auxiliary(path) && package.admits(path)),
-        );
     }
     if !problem.cases.iter().any(|case| case.name.starts_with("secret/")) {
         let generators = package.root.join("generators/generators.yaml");
@@ -114,6 +119,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Settings> {
     );
     let (settings, options) = reader.group(&data.join("secret"))?;
     if !unused.is_empty() {
+        unused.sort_unstable();
         let names =
             unused.iter().map(|path| files::shown(path.strip_prefix(package.root).unwrap_or(path)));
         problem.notes.push(PackageNote::OutsideGroups(text::some_of(names)).into());
@@ -180,6 +186,7 @@ impl Settings {
             comparison,
             stderr_is_output: !package.legacy,
             marking: Marking::Ignored,
+            ..CaseOptions::default()
         }))
     }
 
