@@ -84,6 +84,14 @@ pub fn again_if_starved<T>(
     if was_starved(&first) { worker.alone(run) } else { Ok(first) }
 }
 
+impl Worker<'_> {
+    /// Runs a job whose usage is all that is wanted, or a tool such as Valgrind. It starts plainly.
+    pub fn measure(&mut self, job: &Job) -> Result<Execution> {
+        let was_starved = |execution: &Execution| execution.limit == Some(Limit::Starved);
+        again_if_starved(self, |worker| worker.executor.execute(job), was_starved)
+    }
+}
+
 fn is_near_a_limit(usage: Usage, limits: Limits) -> bool {
     usage.cpu > limits.time / 2
         || usage.wall > limits.wall() / 2
@@ -130,7 +138,13 @@ impl Runner {
     ) -> Result<(Execution, T)> {
         let mut first = self.run_once(worker, job)?;
         let assessment = assess(worker, &first)?;
-        if !first.served || (assessment.passed() && self.believe(&mut first, job.limits)) {
+        // Nothing is concluded from a run that was given less than its time and used it up.
+        let was_cut_short = job.limits.time < self.program.limits.time
+            && matches!(first.limit, Some(Limit::Cpu | Limit::Wall));
+        if !first.served
+            || was_cut_short
+            || (assessment.passed() && self.believe(&mut first, job.limits))
+        {
             return Ok((first, assessment));
         }
         let second = self.confirm(worker, job, &first)?;
@@ -206,10 +220,7 @@ impl Runner {
     }
 
     fn execute(&self, worker: &mut Worker, job: &Job) -> Result<Execution> {
-        let was_starved = |execution: &Execution| execution.limit == Some(Limit::Starved);
-        let execution =
-            again_if_starved(worker, |worker| worker.executor.execute(job), was_starved)?;
-        Ok(self.program.interpret(execution))
+        Ok(self.program.interpret(worker.measure(job)?))
     }
 
     /// Whether a served pass may stand with no plain start.

@@ -25,7 +25,7 @@ pub enum Flow {
 
 /// One thread's means of running programs.
 pub struct Worker<'a> {
-    pub executor: Box<dyn Executor>,
+    pub(super) executor: Box<dyn Executor>,
     may_serve: bool,
     /// Every worker holds this for reading while it works.
     floor: Option<&'a RwLock<()>>,
@@ -51,6 +51,14 @@ impl Worker<'_> {
         let only = self.floor.map(RwLock::write);
         let done = work(self);
         drop(only);
+        self.take_turn();
+        done
+    }
+
+    /// Does `wait`, which runs nothing, without holding up a worker that needs the machine to itself.
+    pub fn idle<T>(&mut self, wait: impl FnOnce() -> T) -> T {
+        self.turn = None;
+        let done = wait();
         self.take_turn();
         done
     }

@@ -68,7 +68,7 @@ impl Counter<'_> {
     pub fn start(&self, worker: &mut Worker, solver: usize) -> Result<u64> {
         let Some(probe) = self.probes.job(solver) else { return Ok(0) };
         let job = self.valgrind.wrap_job(probe.clone(), self.judge.limits);
-        let count = valgrind::total(&worker.executor.execute(&job)?.stderr);
+        let count = valgrind::total(&worker.measure(&job)?.stderr);
         Ok(count.map_or(0, |count| count.instructions))
     }
 
@@ -121,7 +121,7 @@ impl Counter<'_> {
         let own_file = std::env::current_exe().at("flipjudge")?.into_os_string();
         let argv = [own_file, checkpoints::WITH_CHECKPOINTS.into(), solver.name().into()];
         let job = Job { stdin: &stdin, ..Job::new(argv, self.judge.limits) };
-        let run = worker.executor.execute(&self.valgrind.wrap_job(job, self.judge.limits))?;
+        let run = worker.measure(&self.valgrind.wrap_job(job, self.judge.limits))?;
 
         let outputs: Vec<Vec<u8>> = postcard::from_bytes(&run.stdout).unwrap_or_default();
         // Two checkpoints come before the first case, and the process's own count after the last.

@@ -146,7 +146,7 @@ impl<'a> Rounds<'a> {
             if case.is_multiple_of(cases.div_ceil(CALIBRATIONS)) {
                 calibration.push(calibrate::computation());
                 if let Some(empty) = &self.empty {
-                    startup.push(nanoseconds(self.worker.executor.execute(empty)?.usage));
+                    startup.push(nanoseconds(self.worker.measure(empty)?.usage));
                 }
             }
             self.contenders.shuffle(&mut self.random);
@@ -251,7 +251,7 @@ impl<'a> Rounds<'a> {
                 let start = Start::InProcess { solver: built_in, calls: batch };
                 let job =
                     Job { start, stdin: test.stdin(), ..Job::new([""; 0], self.judge.limits) };
-                let called = self.worker.executor.execute(&job)?.usage;
+                let called = self.worker.measure(&job)?.usage;
                 (nanoseconds(outcome.usage()), per_call(called), 0.0)
             }
             (_, None) => {

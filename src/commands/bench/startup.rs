@@ -53,7 +53,7 @@ impl StartProbes {
     /// a probe that can't be made, or fails.
     pub fn add(&mut self, worker: &mut Worker, solver: usize, program: &Program) -> Result<Usage> {
         if let Some(job) = self.make(program)?
-            && let Ok(first) = worker.executor.execute(&job)
+            && let Ok(first) = worker.measure(&job)
             && first.code() == Some(0)
         {
             self.jobs.insert(solver, job);
@@ -70,7 +70,7 @@ impl StartProbes {
     /// What one start uses. It is nothing for a solver with no probe.
     pub fn measure(&self, worker: &mut Worker, solver: usize) -> Result<Usage> {
         match self.job(solver) {
-            Some(job) => Ok(worker.executor.execute(job)?.usage),
+            Some(job) => Ok(worker.measure(job)?.usage),
             None => Ok(Usage::default()),
         }
     }

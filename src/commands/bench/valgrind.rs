@@ -39,7 +39,7 @@ pub struct Count {
 /// The first line that a tool prints for `--version`.
 pub fn version_of(worker: &mut Worker, tool: &[OsString]) -> Result<Option<String>> {
     let argv = tool.iter().cloned().chain(["--version".into()]);
-    let reply = worker.executor.execute(&Job::new(argv, Limits::DEFAULT.for_helpers()))?;
+    let reply = worker.measure(&Job::new(argv, Limits::DEFAULT.for_helpers()))?;
     let line = reply.stdout.trim_ascii().split(|&byte| byte == b'\n').next().unwrap_or_default();
     Ok((reply.code() == Some(0) && !line.is_empty()).then(|| text::brief(line, 120)))
 }

@@ -92,7 +92,7 @@ fn mean_call_ns(
         let test = problem.load(by_name[name])?.test;
         let start = Start::InProcess { solver, calls: 1 };
         let job = Job { start, stdin: test.stdin(), ..Job::new([""; 0], report.head.limits) };
-        total += units::nanos(worker.executor.execute(&job)?.usage.cpu);
+        total += units::nanos(worker.measure(&job)?.usage.cpu);
     }
     Ok(total / sample.len() as u64)
 }
