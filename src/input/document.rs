@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::env::Env;
 use super::expr::{Id, format_fixed};
-use super::spec::{InputSpec, Kind, Node, Repeat, Until};
+use super::spec::{Gap, InputSpec, Kind, Node, Repeat, Until};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -62,7 +62,13 @@ impl Document {
 
     pub fn write(&self, spec: &InputSpec) -> Vec<u8> {
         let (mut out, mut needs_space) = (Vec::new(), false);
+        let (mut gaps, mut is_closed) = (Gaps::default(), false);
         self.for_each(spec, |event, _| {
+            if !spec.spacing.0.is_empty()
+                && let Some((gap, _)) = gaps.step(event)
+            {
+                add_blank_lines(spec, gap, &mut out);
+            }
             let is_word = matches!(event, Event::Value(..) | Event::Mark(Node::Literal(_)));
             if is_word && std::mem::replace(&mut needs_space, true) {
                 out.push(b' ');
@@ -77,13 +83,28 @@ impl Document {
                     out.push(if let Node::Glue(byte) = mark { *byte } else { b'\n' });
                     needs_space = false;
                 }
-                Event::End(Repeat { until: Until::Line(words), .. }, _) => {
+                Event::End(Repeat { until: Until::Line(words), id, .. }, _) => {
+                    is_closed = spec.inside(*id).end == spec.variables.len();
+                    if is_closed && spec.scope(*id).is_none() {
+                        add_blank_lines(spec, gaps.last(), &mut out);
+                    }
                     out.extend(words.join(" ").bytes().chain([b'\n']));
                 }
                 Event::Begin(..) | Event::End(..) => {}
             }
         });
+        if !is_closed {
+            add_blank_lines(spec, gaps.last(), &mut out);
+        }
         out
+    }
+}
+
+/// They go before the last line of `text`, which has just been begun.
+fn add_blank_lines(spec: &InputSpec, gap: Gap, text: &mut Vec<u8>) {
+    if let Some(&blank) = spec.spacing.0.get(&gap) {
+        let start = memchr::memrchr(b'\n', text).map_or(0, |at| at + 1);
+        text.splice(start..start, std::iter::repeat_n(b'\n', blank));
     }
 }
 
@@ -117,6 +138,37 @@ pub struct Spans<'a> {
 impl Spans<'_> {
     pub fn of(&self, id: Id) -> Range<usize> {
         self.starts[id - self.first]..self.ends[id]
+    }
+}
+
+/// Follows a walk through a document, to tell which gap comes before each value.
+#[derive(Default)]
+pub struct Gaps {
+    last: Option<Id>,
+    ended: usize,
+    pub line_ends: usize,
+}
+
+impl Gaps {
+    /// For a value that is its line's first: the gap before it, and the layout's line ends there.
+    pub fn step(&mut self, event: Event) -> Option<(Gap, usize)> {
+        match event {
+            Event::Value(id, _) => {
+                let Self { last, ended, line_ends } = std::mem::take(self);
+                self.last = Some(id);
+                return (line_ends > 0 || last.is_none())
+                    .then_some(((last, Some(id), ended), line_ends));
+            }
+            Event::Mark(Node::Newline) => self.line_ends += 1,
+            Event::End(..) => self.ended += 1,
+            _ => {}
+        }
+        None
+    }
+
+    /// The gap after the last value, which comes before any closing line.
+    pub fn last(&self) -> Gap {
+        (self.last, None, 0)
     }
 }
 

@@ -11,6 +11,7 @@ mod bounds;
 mod document;
 mod env;
 mod error;
+mod explore;
 mod expr;
 mod generate;
 mod guess;
@@ -22,11 +23,13 @@ mod probe;
 mod property;
 mod read;
 mod shrink;
+mod spacing;
 mod spec;
 #[cfg(test)]
 mod tests;
 mod validate;
 
+pub use document::Document;
 pub use generate::{Generator, Scale};
 pub use load::SpecError;
 pub use parse::MAX_SPEC_BYTES;

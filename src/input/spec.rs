@@ -1,5 +1,6 @@
 //! What a valid input is: a layout of variables, and rules about them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::expr::{Expr, Id};
@@ -12,6 +13,7 @@ pub struct InputSpec {
     /// The layout was inferred, not declared.
     pub inferred: bool,
     pub remarks: Remarks,
+    pub spacing: Spacing,
 }
 
 /// What a statement said beyond its rules. It is printed with the spec, as comments.
@@ -24,6 +26,14 @@ pub struct Remarks {
     /// The sentences about the input that no rule stands for.
     pub unread: Vec<String>,
 }
+
+/// How many blank lines each kind of gap between two lines has, where that is not none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Spacing(pub BTreeMap<Gap, usize>);
+
+/// The variable before a gap, the one after it, and how many repeats end there. `None` is an end of
+/// the input.
+pub type Gap = (Option<Id>, Option<Id>, usize);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {

@@ -14,7 +14,7 @@ use super::bounds::Bounds;
 use super::document::Document;
 use super::error::Mistake;
 use super::read::read;
-use super::spec::{InputSpec, Kind, Origin, Property, Relation, Test};
+use super::spec::{InputSpec, Kind, Origin, Property, Relation, Spacing, Test};
 use super::validate::Validator;
 
 /// A sample's place in its list, and what is wrong with it.
@@ -99,5 +99,6 @@ pub fn complete(mut spec: InputSpec, samples: &[&[u8]]) -> Result<InputSpec, Mis
         documents.iter().map(|document| validator.broken_rules(document)).collect();
     let mut kept = (0..).map(|rule| broken.iter().all(|broken| !broken[rule]));
     spec.rules.retain(|rule| kept.next() == Some(true) || rule.origin == Origin::Declared);
+    spec.spacing = Spacing::learn(&spec, samples);
     Ok(spec)
 }

@@ -1,0 +1,4 @@
+//! Makes inputs from other inputs.
+
+mod rounds;
+mod split;

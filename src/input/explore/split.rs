@@ -1,0 +1,71 @@
+//! Inputs that hold several tests.
+
+use super::rounds::{cuts, with_rounds};
+use crate::input::expr::{Expr, Id};
+use crate::input::guess::Limit;
+use crate::input::read::read;
+use crate::input::spec::{InputSpec, Node, Origin, Repeat, Rule};
+use crate::input::validate::Validator;
+
+impl InputSpec {
+    /// The repeat that is the whole input, but for the number that counts it; and that number.
+    fn outermost(&self) -> Option<(&Repeat, Option<Id>)> {
+        match &self.layout[..] {
+            [Node::Value(count), Node::Newline, Node::Repeat(repeat)] if !repeat.is_row() => {
+                let is_counted = repeat.count()?.linear()? == (*count, 1, 0);
+                is_counted.then_some((repeat, Some(*count)))
+            }
+            [Node::Repeat(repeat)] if repeat.count().is_none() => Some((repeat, None)),
+            _ => None,
+        }
+    }
+
+    /// Whether the spec says that the input is a number of separate tests.
+    pub fn names_its_tests(&self) -> bool {
+        let Some((repeat, _)) = self.outermost() else { return false };
+        let name = self.variables[repeat.id].name.to_lowercase();
+        !self.inferred && (name.contains("case") || name.contains("test"))
+    }
+
+    /// Each round of the outermost repeat as an input of its own. `None` if that breaks a declared rule.
+    pub fn split_tests(&self, input: &[u8]) -> Option<Vec<Vec<u8>>> {
+        let ((repeat, count), document) = (self.outermost()?, read(self, input).ok()?.document);
+        let (cuts, validator) =
+            (cuts(self, &document, repeat.id).pop()?, Validator::new(self.without_guesses()));
+        let alone = |round: usize| {
+            let mut test = with_rounds(self, &document, repeat.id, &cuts, &[round]);
+            count.into_iter().for_each(|count| test.numbers[count] = vec![1]);
+            validator.admit(&test)
+        };
+        (0..cuts.len() - 1).map(alone).collect()
+    }
+
+    /// Lets a guessed number of tests be 1, however many the samples have. A count is one of tests if
+    /// each has a layout of its own, or if every sample's answer has a line for each.
+    pub fn allow_one_test(&mut self, samples: &[(&[u8], &[u8])]) {
+        let Some((repeat, Some(count))) = self.outermost() else { return };
+        let has_a_line_each = |(input, answer): &(&[u8], &[u8])| {
+            let lines =
+                answer.split(|&byte| byte == b'\n').filter(|it| !it.trim_ascii().is_empty());
+            read(self, input).is_ok_and(|it| it.document.value(count, 0) == lines.count() as i128)
+        };
+        let is_tests = !self.is_indexed(repeat.id)
+            || (!samples.is_empty() && samples.iter().all(has_a_line_each));
+        // Otherwise the rounds name each other, as the vertices of a graph do.
+        let is_named = |rule: &Rule| {
+            rule.origin == Origin::Shown
+                && rule.test.ids().len() > 1
+                && rule.test.ids().contains(&count)
+        };
+        if !is_tests || self.rules.iter().any(is_named) {
+            return;
+        }
+        for rule in self.rules.iter_mut().filter(|rule| rule.origin != Origin::Declared) {
+            if let Some(Limit { id, is_upper: false, value: 2.. }) = rule.limit()
+                && id == count
+            {
+                rule.test = crate::input::spec::Test::at_most(Expr::Number(1), Expr::Var(count));
+            }
+        }
+    }
+}
