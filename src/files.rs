@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::exec;
 use crate::model::units::{self, MIB};
-use crate::model::{At, Error, Result, describe_io, suggestion, text};
+use crate::model::{At, Data, Error, Result, describe_io, suggestion, text};
 
 /// The most that a case, or a saved report, may hold.
 pub const MAX_DATA_BYTES: u64 = 1024 * MIB;
@@ -105,6 +105,14 @@ pub fn cache_folder() -> Option<PathBuf> {
 /// Whether `path` is relative and has no `..`.
 pub fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// In bytes. A file that can't be read has none.
+pub fn size_of(data: &Data) -> u64 {
+    match data {
+        Data::File(path) => path.metadata().map_or(0, |file| file.len()),
+        Data::Bytes(bytes) => bytes.len() as u64,
+    }
 }
 
 pub fn name_of(path: &Path) -> String {

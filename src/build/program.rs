@@ -56,6 +56,10 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn has_checked_build(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.has_checked_build)
+    }
+
     /// The user's file that a stack trace or a compiler means by this name, if it is one.
     pub fn own_file(&self, name: &Path) -> Option<PathBuf> {
         let is_bare = name.parent() == Some(Path::new(""));

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::generated_cases;
 use super::session::Session;
-use super::supply;
 use crate::exec::ScratchDir;
 use crate::files;
 use crate::judge::Role;
@@ -85,7 +85,7 @@ impl Corpus {
 
     fn add_generated(&mut self, session: &Session, count: usize) -> Result<()> {
         let folder = &self.scratch.insert(ScratchDir::new()?).path();
-        let (cases, notes) = supply::cases(session, count, folder)?;
+        let (cases, notes) = generated_cases::make(session, count, folder)?;
         self.cases.extend(cases.into_iter().map(Arc::new));
         self.notes.extend(notes);
         Ok(())

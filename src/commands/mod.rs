@@ -4,9 +4,9 @@ pub mod add;
 pub mod bench;
 pub mod changed_answer;
 mod corpus;
-mod explain;
 pub mod fuzz;
 pub mod generate;
+mod generated_cases;
 pub mod grade;
 pub mod merge;
 mod missing_tests;
@@ -15,7 +15,6 @@ pub mod run;
 mod session;
 pub mod spec;
 mod stops;
-mod supply;
 mod time_limit;
 pub mod watch;
 

@@ -12,6 +12,7 @@ use crate::judge::{Judge, Plan, Progress, Role, Starts, Workers};
 use crate::model::report::{self, Head};
 use crate::model::{Error, JudgingNote, ProblemNote, Result};
 use crate::problem::{Choice, Entry, Problem, Statement, Unpacked};
+use crate::search::{Assembler, Setup};
 
 const DEFAULT_SEED: u64 = 1753;
 
@@ -150,6 +151,19 @@ impl<'a> Session<'a> {
         judge.map(|judge| Judge { needs_checker: self.problem.needs_checker, ..judge })
     }
 
+    /// What a search or a diagnosis needs, for a judge that came from this plan.
+    pub fn setup<'s>(&'s self, judge: &'s Judge, plan: Plan<'s>) -> Setup<'s> {
+        let (problem, progress, seed) = (&self.problem, self.progress, self.seed());
+        Setup {
+            problem,
+            judge,
+            plan: Plan { limits: judge.limits, ..plan },
+            assembler: self,
+            progress,
+            seed,
+        }
+    }
+
     /// A judge of the plan's solvers, under the time limit that the problem calls for.
     pub fn judge(&self, mut plan: Plan) -> Result<Judge> {
         if plan.entries.is_empty() {
@@ -179,7 +193,7 @@ impl<'a> Session<'a> {
     fn checked_judge(&self, ordinary: &Judge, plan: Plan) -> Result<Judge> {
         let mut entries = Vec::new();
         for program in ordinary.programs() {
-            if program.source.as_ref().is_some_and(|source| source.has_checked_build) {
+            if program.has_checked_build() {
                 entries.extend(
                     plan.entries.iter().find(|entry| entry.spec.name == program.name).cloned(),
                 );
@@ -235,6 +249,12 @@ impl<'a> Session<'a> {
             }));
         }
         head
+    }
+}
+
+impl Assembler for Session<'_> {
+    fn assemble(&self, plan: Plan) -> Result<Judge> {
+        Session::assemble(self, plan)
     }
 }
 

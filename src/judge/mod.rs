@@ -17,7 +17,6 @@ mod tracing;
 mod verdict;
 mod workers;
 
-pub use helpers::Generator;
 pub use outcome::Outcome;
 pub use setup::{Judge, Plan, Role, SolverKind, Starts};
 pub use workers::{Flow, Progress, Worker, Workers};

@@ -33,16 +33,26 @@ impl Judge {
         begin: impl Fn(),
         work: impl Fn(&mut Worker, usize, &Mutex<S>) -> Result<Flow> + Sync,
     ) -> Result<Swept<S>> {
-        loop {
-            let (before, collected) = (self.log.retractions(), Mutex::default());
-            let is_stale = || self.log.retractions() != before;
+        self.until_trusted(|is_stale| {
+            let collected = Mutex::default();
             begin();
             let ended = self.workers.parallel_for(count, |worker, index| {
                 if is_stale() { Ok(Flow::Stop) } else { work(worker, index, &collected) }
             });
+            let collected = std::mem::take(&mut *lock(&collected));
+            Ok(Swept { collected, interrupted: Error::was_interrupted(ended)? })
+        })
+    }
+
+    /// Does `work` until no served result is retracted meanwhile. It is given a way to ask whether
+    /// one has been, so that it can stop early.
+    pub fn until_trusted<T>(&self, mut work: impl FnMut(&(dyn Fn() -> bool + Sync)) -> T) -> T {
+        loop {
+            let before = self.log.retractions();
+            let is_stale = || self.log.retractions() != before;
+            let done = work(&is_stale);
             if !is_stale() {
-                let collected = std::mem::take(&mut *lock(&collected));
-                return Ok(Swept { collected, interrupted: Error::was_interrupted(ended)? });
+                return done;
             }
         }
     }

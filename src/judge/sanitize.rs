@@ -3,34 +3,42 @@
 use super::outcome::Outcome;
 use super::setup::Judge;
 use super::workers::Worker;
-use crate::check::trace;
+use crate::build::Program;
+use crate::check::trace::{self, Located};
 use crate::files;
 use crate::model::{JudgingNote, Result, Test, Verdict};
 
+impl Outcome {
+    /// What a sanitizer reported, or else the stack trace of a crash, with its line in `program`.
+    pub fn crash_in(&self, program: &Program) -> Option<Located> {
+        let stderr = String::from_utf8_lossy(&self.execution.as_ref()?.stderr);
+        let own = |path: &std::path::Path| program.own_file(path);
+        let crashed =
+            || (self.verdict == Verdict::Re).then(|| trace::stack_trace(&stderr, &own))?;
+        trace::sanitizer_report(&stderr, &own).or_else(crashed)
+    }
+}
+
 impl Judge {
     /// `passed` is the ordinary build's outcome. Its usage stands whatever the checked build finds.
-    pub(super) fn sanitized(
+    pub fn sanitized(
         &self,
+        checked: &Self,
         worker: &mut Worker,
         solver: usize,
         test: &Test,
         passed: Outcome,
     ) -> Result<Outcome> {
         let name = &self.solvers[solver].name;
-        let Some((checked, index, program)) = self.checked.as_deref().and_then(|checked| {
-            let index = checked.solvers.iter().position(|other| other.name == *name)?;
-            Some((checked, index, checked.solvers[index].program()?))
-        }) else {
+        let index = checked.position_of(name);
+        let Some((index, program)) =
+            index.and_then(|it| Some((it, checked.solvers[it].program()?)))
+        else {
             return Ok(passed);
         };
         let mut outcome = checked.outcome(worker, index, test, 1)?;
         let stderr = outcome.execution.as_ref().map(|it| String::from_utf8_lossy(&it.stderr));
-        let own = |path: &std::path::Path| program.own_file(path);
-        let stderr = stderr.unwrap_or_default();
-        let report = trace::sanitizer_report(&stderr, &own).or_else(|| match outcome.verdict {
-            Verdict::Re => trace::stack_trace(&stderr, &own),
-            _ => None,
-        });
+        let (stderr, report) = (stderr.unwrap_or_default(), outcome.crash_in(program));
         (outcome.verdict, outcome.detail) = match (report, outcome.verdict) {
             (Some(report), _) if !stderr.contains("AddressSanitizer: stack-overflow") => {
                 let place =

@@ -64,6 +64,19 @@ impl Judge {
         self.assess(worker, test, &execution).map(|outcome| outcome.of(execution))
     }
 
+    /// The outcome that this output would earn a solver, on a test with an answer.
+    pub fn judge_output(&self, worker: &mut Worker, test: &Test, output: &[u8]) -> Result<Outcome> {
+        let (Some(answer), None) = (&test.answer, self.needs_checker) else {
+            return Ok(Outcome::new(Verdict::Unchecked, ""));
+        };
+        Ok(self.check(worker, test, Sides::AnswerAndOutput, [answer, output])?.into())
+    }
+
+    /// The place among the solvers of the one with this name.
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.solvers.iter().position(|solver| solver.name == name)
+    }
+
     /// The job of a solver, or of a reference, on this test.
     pub(super) fn job_for<'t>(&'t self, runner: &Runner, test: &'t Test) -> Job<'t> {
         let mut job = runner.program.job(&test.options.solver_args);
@@ -104,9 +117,11 @@ impl Judge {
                 })
                 .map(|(execution, outcome)| outcome.of(execution)),
         };
-        let judged = judged.and_then(|outcome| match outcome.passed() {
-            true => self.sanitized(worker, solver, test, outcome),
-            false => Ok(outcome),
+        let judged = judged.and_then(|outcome| match &self.checked {
+            Some(checked) if outcome.passed() => {
+                self.sanitized(checked, worker, solver, test, outcome)
+            }
+            _ => Ok(outcome),
         });
         match judged {
             Err(Error::Judge(cause)) => Ok(Outcome::new(Verdict::Error, cause)),

@@ -6,13 +6,14 @@ use super::definition::{Problem, Statement};
 use super::select::Choice;
 use crate::files;
 use crate::input::InputSpec;
-use crate::model::{Case, Data, Error, FuzzNote, HelperFailure, Result, StatementNote};
+use crate::model::{Case, Error, FuzzNote, HelperFailure, Result, StatementNote};
 use crate::statement::{self, MAX_SPEC_BYTES, SpecError};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;
 pub const MAX_EXAMPLE_BYTES: usize = 4 << 20;
 
+#[derive(Clone)]
 pub struct InputFormat {
     pub spec: InputSpec,
     /// `None` if the spec is inferred.
@@ -37,10 +38,7 @@ pub fn spec_nearby(choice: &Choice) -> Option<PathBuf> {
 
 /// The problem's smallest cases, other than those that were generated.
 fn samples(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let size = |case: &Case| match &case.input {
-        Data::File(path) => path.metadata().map_or(0, |file| file.len() as usize),
-        Data::Bytes(bytes) => bytes.len(),
-    };
+    let size = |case: &Case| files::size_of(&case.input) as usize;
     let is_given = |case: &&Case| !files::name_of(case.origin()).starts_with(Case::GENERATED);
     let mut cases: Vec<&Case> = problem.cases.iter().map(|case| &**case).filter(is_given).collect();
     cases.sort_by_cached_key(|case| size(case));

@@ -1,1 +1,171 @@
 //! What a search checks before it passes a solver or blames one.
+
+use serde_json::Value;
+
+use crate::workspace::{BINARY, ROOT, Workspace};
+
+const PAIR: &str = "A B\n1 <= A, B <= 10^9\n";
+const ROW: &str = "N\nA_1 ... A_N\n1 <= N <= 1000\n1 <= A_i <= 10^6\n";
+const TESTS: &str = "T\ncase_1\n:\ncase_T\ncase:\nA B\n1 <= T <= 900\n1 <= A, B <= 100\n";
+const READ_ROW: &str = r#"static long a[1001]; int n; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%ld", a + i);"#;
+const FUZZ: &str = "fuzz a.c --reference brute.c --seed 1 --no-explain";
+const PLANTED: &str = "sum_overflows brackets_are_only_counted islands_join_at_corners root_is_never_a_leaf seen_values_are_kept_between_tests";
+
+/// A program that reads `a` and `b`, does `first`, and prints `result`.
+fn pair(first: &str, result: &str) -> String {
+    format!(r#"long a, b; scanf("%ld %ld", &a, &b); {first} printf("%ld\n", (long) ({result}));"#)
+}
+
+fn each_test(body: &str) -> String {
+    format!(r#"long s = 0; int t; scanf("%d", &t); while (t--) {{ {body} }}"#)
+}
+
+fn adding(spec: &str, solver: &str, reference: &str) -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("input.spec", spec).c("a.c", solver).c("brute.c", reference);
+    workspace
+}
+
+fn shrunk(workspace: &Workspace, report: &Value) -> String {
+    workspace.read(report["findings"][0]["input_file"].as_str().unwrap())
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn planted_bugs_are_found_and_shrunk_to_their_smallest_inputs() {
+    let measure = |modes: &str, problems: &str| {
+        let script = format!("python3 -B {ROOT}/scripts/planted/measure.py {BINARY}");
+        Workspace::new().shell(&format!("{script} {problems} --runs 300 --modes {modes}")).exits(0)
+    };
+    measure("spec", PLANTED).says("spec, of 5: {'minimal': 5}");
+    measure("validator samples", "best_subarray_starts_from_zero")
+        .says("validator, of 1: {'minimal': 1}")
+        .omits("invalid")
+        .omits("none");
+}
+
+#[test]
+fn a_reference_that_gets_a_stored_case_wrong_is_the_culprit() {
+    let workspace = adding(PAIR, &pair("", "a + b"), &pair("", "a + b - (a > b)"));
+    workspace.case("tests/1", "1 2\n", "3\n").case("tests/2", "20 7\n", "27\n");
+    workspace.refuses(FUZZ, "the reference brute.c is wrong on tests/2.in");
+    workspace.c("brute.c", &pair("if (a == 1) abort();", "a + b"));
+    workspace.refuses(FUZZ, "on tests/1.in, the reference brute.c");
+    assert_eq!(workspace.list("flipjudge-cases"), [""; 0]);
+}
+
+#[test]
+fn stored_cases_come_first_however_few_the_runs() {
+    let workspace = adding(PAIR, &pair("", "a + b + (a * 7 + b == 223601)"), &pair("", "a + b"));
+    workspace.case("tests/1", "1 2\n", "3\n").case("tests/2", "31337 4242\n", "35579\n");
+    for command in [FUZZ, "fuzz a.c --no-explain"] {
+        let finding = workspace.json(&format!("{command} --runs 1"), 1)["findings"][0].take();
+        assert_eq!([&finding["stored_case"], &finding["original_file"]], ["2", "tests/2.in"]);
+        assert_eq!(finding["flaky"], false);
+    }
+}
+
+#[test]
+fn a_given_input_is_shrunk_with_or_without_a_spec() {
+    let sum = |term: &str| {
+        format!(r#"{READ_ROW} long s = 0; while (n--) s += {term}; printf("%ld\n", s);"#)
+    };
+    let workspace = adding(ROW, &sum("a[n] % 1000 == 773 ? 0 : a[n]"), &sum("a[n]"));
+    let values = (0..300).map(|at| if at == 150 { 777_773 } else { 10 * at + 1 }.to_string());
+    workspace.write("big.in", format!("300\n{}\n", Vec::from_iter(values).join(" ")));
+    for is_declared in [true, false] {
+        let report =
+            workspace.json(&format!("{FUZZ} --cases big.in --runs 1 --save {is_declared}"), 1);
+        assert!(shrunk(&workspace, &report).starts_with("1\n"));
+        assert_eq!(report["findings"][0]["validated"], is_declared);
+        workspace.write("input.spec", "");
+    }
+}
+
+#[test]
+fn a_hang_on_one_input_turns_no_checking_off_but_many_are_no_pass() {
+    let hang =
+        |when: &str| pair(&format!("while (({when}) && clock() < 9 * CLOCKS_PER_SEC);"), "a + b");
+    let workspace = adding(PAIR, &pair("", "a + b + (a > 1000)"), &hang("a == 1 && b == 1"));
+    let command = format!("{FUZZ} --runs 200 --time-limit 0.2");
+    workspace.run(&command).exits(1).says("brute.c ran out of time on `1 1`");
+
+    let workspace = adding(PAIR, &pair("", "a + b"), &pair("", "a + b"));
+    workspace.c("valid.c", &pair("if (a + b > 4) return 1;", "0"));
+    workspace.refuses(&format!("{command} --validator valid.c"), "new inputs could be checked");
+    workspace.run(&command).exits(0).says("No failing input found. Compared 200 inputs.");
+}
+
+#[test]
+fn shrinking_stays_on_the_same_signal_and_line() {
+    for (first, second) in
+        [("assert(n < 10);", "n = a[0] / (n - 1);"), ("assert(n < 10);", "assert(n > 1);")]
+    {
+        let workspace = adding(
+            ROW,
+            &format!("\n#include <assert.h>\n{READ_ROW}\n{first}\n{second}\nreturn n < 0;"),
+            "",
+        );
+        workspace.script("gen", "echo 16; seq -s ' ' 16");
+        let report = workspace.json("fuzz a.c --generator gen --runs 1 --no-explain", 1);
+        assert!(shrunk(&workspace, &report).starts_with("10\n"), "{second}");
+    }
+}
+
+#[test]
+fn many_tests_shrink_to_the_failing_one_even_if_every_sample_has_several() {
+    let workspace =
+        adding("", &each_test(&pair("", "a + b + (a + b == 10)")), &each_test(&pair("", "a + b")));
+    workspace.case("tests/1", "3\n1 2\n5 3\n4 9\n", "3\n8\n13\n");
+    workspace.case("tests/2", "4\n2 6\n8 1\n3 5\n9 2\n", "8\n9\n8\n11\n");
+    let report = workspace.json(&format!("{FUZZ} --runs 300"), 1);
+    assert!(shrunk(&workspace, &report).starts_with("1\n"));
+    assert_eq!(report["findings"][0]["state_left_over"], Value::Null);
+}
+
+#[test]
+fn state_that_is_left_over_is_named_and_its_long_input_fits_a_screen() {
+    let workspace =
+        adding(TESTS, &each_test(&pair("", "a + b + (++s > 80)")), &each_test(&pair("", "a + b")));
+    let ran = workspace
+        .run(&format!("{FUZZ} --runs 2000"))
+        .exits(1)
+        .says("state is left over between tests");
+    assert!(ran.text().lines().count() < 50, "{}", ran.text());
+
+    // Running totals are meant to depend on the lines before, so those are no separate tests.
+    let workspace =
+        adding(TESTS, &each_test(&pair("", "a + b")), &each_test(&pair("", "s += a + b")));
+    workspace.run(&format!("{FUZZ} --runs 200")).exits(1).omits("left over");
+}
+
+#[test]
+fn an_overflow_beyond_the_references_reach_is_found_by_the_checked_build() {
+    let sum =
+        r#"int n, s = 0; scanf("%d", &n); for (int i = 1; i <= n; i++) s += i; printf("%d\n", s);"#;
+    let small =
+        r#"long n; scanf("%ld", &n); if (n > 2000) abort(); printf("%ld\n", n * (n + 1) / 2);"#;
+    let workspace = adding("N\n1 <= N <= 10^5\n", sum, small);
+    let report = workspace.json(&format!("{FUZZ} --runs 100"), 1);
+    assert_eq!(shrunk(&workspace, &report), "65536\n");
+    assert!(report["findings"][0]["evidence"].to_string().contains("signed overflow"));
+}
+
+#[test]
+fn no_input_is_run_twice_and_a_seed_gives_one_search_on_any_number_of_jobs() {
+    let workspace = adding(PAIR, &pair("", "a + b"), &pair("", "a + b"));
+    workspace.script(
+        "logs",
+        &format!("read a b; echo $a $b >>'{}'; echo $((a + b))", workspace.path("log").display()),
+    );
+    workspace.run("fuzz logs --reference brute.c --runs 150 --no-fork-server").exits(0);
+    let log = workspace.read("log");
+    assert_eq!(std::collections::HashSet::<&str>::from_iter(log.lines()).len(), 150);
+    assert_eq!(log.lines().count(), 150);
+
+    let searched = |jobs: u32| {
+        let mut report = workspace.json(&format!("{FUZZ} --runs 700 -j {jobs}"), 0);
+        ["runs", "distinct", "compared", "corpus"].map(|field| report[field].take())
+    };
+    assert_eq!(searched(1), searched(5));
+}

@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::fuzzer::{Fuzzer, Source};
-use super::reduce::Reduced;
 use crate::files;
-use crate::judge::{Outcome, Worker};
-use crate::model::report::Finding;
-use crate::model::{FuzzNote, Hasher, Result, Test};
-use crate::problem::KEPT_SUFFIXES;
+use crate::judge::Worker;
+use crate::model::{Data, Hasher, Result, Test};
+use crate::problem::{CaseSource, KEPT_SUFFIXES, Problem};
+use crate::search::{Candidate, Origin, Run, Shrinker, Shrunk};
 
 const ORIGINAL: &str = KEPT_SUFFIXES[0];
 const SHRUNK: &str = KEPT_SUFFIXES[1];
@@ -39,99 +37,75 @@ pub fn faulty_input(folder: &Path, input: &[u8]) -> Result<PathBuf> {
     )
 }
 
-impl Fuzzer<'_> {
-    /// The finding is given whether or not it could be saved.
-    pub fn save(
-        &self,
-        worker: &mut Worker,
-        original: &Test,
-        reduced: &Reduced,
-    ) -> (Finding, Option<FuzzNote>) {
-        let (shrunk, name) = (&reduced.test, self.name_for(worker, original, reduced));
-        let case = self.folder.join(format!("{name}.in"));
-        let mut note = case.exists().then(|| FuzzNote::SavedBefore(files::shown(&case)));
-        let [input_file, original_file, regression_file] =
-            self.write(&name, original, reduced).unwrap_or_else(|error| {
-                note = Some(FuzzNote::NotSaved(error.to_string()));
-                Default::default()
-            });
-        let arguments = match self.inputs.source(reduced.index) {
-            Source::Generator(generator, nth) => Some(generator.arguments(self.seed, nth)),
-            _ => None,
-        };
-        let beyond_samples = match self.inputs.described() {
-            Some(described) if reduced.guessed => described.spec.guesses_broken_by(&shrunk.input),
-            _ => Vec::new(),
-        };
-        let outcomes = self.judge.solvers.iter().zip(&reduced.outcomes);
-        let tried =
-            outcomes.filter_map(|(solver, outcome)| Some((&*solver.name, outcome.as_ref()?)));
-        let finding = Finding {
-            solver: self.judge.solvers[reduced.solver].name.clone(),
-            verdict: reduced.verdict,
-            input_file,
-            original_file,
-            regression_file,
-            run: reduced.index + 1,
-            generator_seed: arguments.map(|(seed, _)| seed),
-            generator_size: arguments.and_then(|(_, size)| size),
-            original_bytes: original.input.len() as u64,
-            shrunk_bytes: shrunk.input.len() as u64,
-            attempts: reduced.attempts,
-            cut_short: reduced.cut_short,
-            validated: reduced.validated,
-            guessed: reduced.guessed,
-            beyond_samples,
-            flaky: reduced.flaky,
-            evidence: Outcome::evidence(&name, shrunk, tried),
-        };
-        (finding, note)
+pub fn name_for(
+    shrinker: &Shrinker,
+    worker: &mut Worker,
+    folder: &Path,
+    run: &Run,
+    shrunk: &Shrunk,
+) -> String {
+    let input = &shrunk.candidate.test.input;
+    let own = shrinker.harness.setup.problem.built_in().and_then(|it| it.read(input).ok());
+    let name = own.map_or_else(|| short_hash(input), |(standard, _)| standard.name);
+    // An earlier original may have shrunk to the same input, and no longer fail.
+    match files::read(&folder.join(format!("{name}.in")), files::MAX_DATA_BYTES) {
+        Ok(saved)
+            if saved != *input && !shrinker.fails_on(worker, shrunk, &saved).unwrap_or(false) =>
+        {
+            short_hash(&run.candidate.test.input)
+        }
+        _ => name,
+    }
+}
+
+pub struct Saver<'a> {
+    pub problem: &'a Problem,
+    pub folder: &'a Path,
+    pub name: &'a str,
+    /// The user chose the folder, which is asking for an input in doubt to be a case too.
+    pub is_asked: bool,
+}
+
+impl Saver<'_> {
+    fn keep_aside(&self, test: &Test, suffix: &str) -> Result<String> {
+        keep(self.folder.join(format!("{}{suffix}.txt", self.name)), test)
+            .map(|path| files::shown(&path))
     }
 
-    fn name_for(&self, worker: &mut Worker, original: &Test, reduced: &Reduced) -> String {
-        let shrunk = &reduced.test.input;
-        let own = self.problem.built_in().and_then(|built_in| built_in.read(shrunk).ok());
-        let name = own.map_or_else(|| short_hash(shrunk), |(standard, _)| standard.name);
-        // An earlier original may have shrunk to the same input, and no longer fail.
-        match files::read(&self.folder.join(format!("{name}.in")), files::MAX_DATA_BYTES) {
-            Ok(saved)
-                if saved != *shrunk
-                    && !matches!(
-                        self.fails_alike(self.judge, worker, &saved, reduced),
-                        Ok(Some(_))
-                    ) =>
-            {
-                short_hash(&original.input)
-            }
-            _ => name,
-        }
+    /// The file of an input that the next `run` will judge anyway.
+    fn own_case(&self, original: &Candidate) -> Option<String> {
+        let Origin::Stored(case) = &original.origin else { return None };
+        let Data::File(path) = &case.input else { return None };
+        let is_own = self.problem.case_source == CaseSource::Own && !self.is_asked;
+        (is_own && case.answer.is_some()).then(|| files::shown(path))
     }
 
     /// Gives the files of the shrunk input, the original and the regression case.
-    fn write(&self, name: &str, original: &Test, reduced: &Reduced) -> Result<[String; 3]> {
-        let shrunk = &reduced.test;
-        let keep_aside = |test: &Test, suffix| {
-            keep(self.folder.join(format!("{name}{suffix}.txt")), test)
-                .map(|path| files::shown(&path))
-        };
-        if reduced.guessed && !self.keeps_guesses {
-            let suffix = if original.input == shrunk.input { SHRUNK } else { ORIGINAL };
-            return Ok([keep_aside(shrunk, SHRUNK)?, keep_aside(original, suffix)?, String::new()]);
+    pub fn write(&self, found: &Candidate, result: &Shrunk) -> Result<[String; 3]> {
+        let (original, shrunk) = (&found.test, &result.candidate.test);
+        let is_same = original.input == shrunk.input;
+        if !found.validity.is_valid() && !self.is_asked {
+            let suffix = if is_same { SHRUNK } else { ORIGINAL };
+            let kept = [self.keep_aside(shrunk, SHRUNK)?, self.keep_aside(original, suffix)?];
+            return Ok([kept[0].clone(), kept[1].clone(), String::new()]);
         }
         // A shrunk tree or permutation may no longer be one, and then no solver owes it an answer.
-        let chosen = if (reduced.validated || reduced.guessed) && !reduced.flaky {
-            shrunk
-        } else {
-            original
-        };
-        let case = keep(self.folder.join(format!("{name}.in")), chosen)?;
+        let is_as_valid = result.candidate.validity.is_valid() || !found.validity.is_valid();
+        let chosen = if is_as_valid && !result.flaky { shrunk } else { original };
+        let own = self.own_case(found);
+        if let Some(own) = own.clone().filter(|_| chosen.input == original.input) {
+            let small = if is_same { own.clone() } else { self.keep_aside(shrunk, SHRUNK)? };
+            return Ok([small, own.clone(), own]);
+        }
+        let case = keep(self.folder.join(format!("{}.in", self.name)), chosen)?;
         let saved = files::read(&case, files::MAX_DATA_BYTES)?;
         let place = |test: &Test, suffix| {
             if test.input == saved || (suffix == ORIGINAL && saved != shrunk.input) {
                 return Ok(files::shown(&case));
             }
-            keep_aside(test, suffix)
+            self.keep_aside(test, suffix)
         };
-        Ok([place(shrunk, SHRUNK)?, place(original, ORIGINAL)?, files::shown(&case)])
+        let original = own.map_or_else(|| place(original, ORIGINAL), Ok)?;
+        Ok([place(shrunk, SHRUNK)?, original, files::shown(&case)])
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::fuzzer::empty_report;
+use super::summary::empty_report;
 use crate::commands::corpus::Corpus;
 use crate::commands::session::Session;
 use crate::judge::{Flow, Judge, Outcome, Plan, Starts, Worker};

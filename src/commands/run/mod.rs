@@ -9,9 +9,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
-use super::explain;
 use super::results::{Extent, judge_cases};
 use super::session::Session;
+use crate::diagnose;
 use crate::model::report::{CaseResult, Kind, RunReport};
 use crate::model::{Case, Error, JudgingNote, Result, Shard, Verdict, pattern, suggestion, units};
 use crate::problem::{CaseSource, Origin, Problem};
@@ -54,7 +54,9 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
     let (all, roles) = (corpus.cases.len(), corpus.roles());
     keep_only(&mut corpus.cases, &request.only)?;
     let runs = corpus.cases.len() / request.shard.map_or(1, |shard| shard.count);
-    let mut judge = session.judge(session.plan(&session.solvers(), roles, runs as u64))?;
+    let solvers = session.solvers();
+    let plan = session.plan(&solvers, roles, runs as u64);
+    let mut judge = session.judge(plan)?;
     judge.verbose = request.verbose;
     let is_bare = matches!(request.cases, Cases::Usual { generate: None })
         && (request.only.is_empty() && request.shard.is_none() && request.baseline.is_none());
@@ -118,7 +120,10 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
         let minimises = problem.scoring.as_ref().is_some_and(|scoring| scoring.minimises);
         baseline::changes_since(baseline, &mut report, minimises);
     }
-    report.head.explanations = explain::of_run(session, &judge, &report, &corpus.cases);
+    if session.options.explain {
+        report.head.explanations =
+            diagnose::of_run(session.setup(&judge, plan), &report, &corpus.cases);
+    }
     Ok(report)
 }
 

@@ -47,17 +47,35 @@ impl Generator {
 
     /// The input that a seed and an index decide. `None` if no way was found to keep every rule.
     pub fn generate(&self, seed: u64, index: u64, scale: Scale) -> Option<Vec<u8>> {
+        self.draw(seed, index, scale).map(|(_, text)| text)
+    }
+
+    /// An input like `near`, or else a fresh one.
+    pub fn sample(
+        &self,
+        seed: u64,
+        index: u64,
+        scale: Scale,
+        near: Option<&[u8]>,
+    ) -> Option<(Document, Vec<u8>)> {
+        let source = &self.sources[(scale.step as usize).min(self.sources.len() - 1)];
+        let template = near.and_then(|near| read(&source.validator.spec, near).ok());
+        let varied =
+            template.and_then(|it| source.vary(&mut Random::new(seed, index), &it.document, scale));
+        varied.or_else(|| self.draw(seed, index, scale))
+    }
+
+    /// What `generate` gives, with its document.
+    pub fn draw(&self, seed: u64, index: u64, scale: Scale) -> Option<(Document, Vec<u8>)> {
         let mut random = Random::new(seed, index);
         let sources = &self.sources[(scale.step as usize).min(self.sources.len() - 1)..];
         if !self.templates.is_empty() && !scale.is_largest() && random.percent(30) {
             let template = &self.templates[random.below(self.templates.len())];
-            if let Some((_, text)) = sources[0].vary(&mut random, template, scale) {
-                return Some(text);
+            if let Some(varied) = sources[0].vary(&mut random, template, scale) {
+                return Some(varied);
             }
         }
         // Guesses from small samples can be so tight that nothing else is found to keep them all.
-        let mut draws =
-            sources.iter().map(|source| source.draw(&mut random, scale, Hints::default()));
-        draws.find_map(|drawn| drawn.map(|(_, text)| text))
+        sources.iter().find_map(|source| source.draw(&mut random, scale, Hints::default()))
     }
 }

@@ -19,7 +19,7 @@ impl Scale {
     pub(in crate::input) const LARGEST: Self =
         Self { size: MAX_VALUE, magnitude: MAX_VALUE, step: Step::Far };
 
-    pub(in crate::input) fn new(size: i128, magnitude: i128) -> Self {
+    pub fn new(size: i128, magnitude: i128) -> Self {
         Self { size, magnitude, step: Step::Shown }
     }
 
@@ -57,6 +57,18 @@ impl Scale {
         Self { size, magnitude, step }
     }
 
+    /// For inputs that any program gets through quickly: small ones, or with `is_wide` larger values too.
+    pub fn sampling(index: u64, is_wide: bool) -> Self {
+        const SIZES: [i128; 7] = [3, 4, 2, 5, 3, 6, 8];
+        const MAGNITUDES: [i128; 5] = [3, 10, 5, 30, 4];
+        const WIDE: [i128; 5] = [4, MAX_VALUE, 12, 1000, 100];
+        let (size, magnitudes) =
+            (SIZES[(index % 7) as usize], if is_wide { WIDE } else { MAGNITUDES });
+        let size = if is_wide && index % 11 == 10 { 4 * size } else { size };
+        let step = if index.is_multiple_of(3) { Step::Size } else { Step::Shown };
+        Self { size, magnitude: magnitudes[(index % 5) as usize], step }
+    }
+
     /// For a set of `count` cases, from tiny ones to the largest.
     pub fn spread(index: u64, count: u64) -> Self {
         const SIZES: [i128; 10] = [2, 3, 5, 6, 8, 12, 30, 100, 1000, MAX_VALUE];
@@ -84,11 +96,6 @@ impl Scale {
 
     pub fn is_largest(self) -> bool {
         self.size == MAX_VALUE
-    }
-
-    /// Whether a program that is too slow at `other` can be expected to be so at this scale.
-    pub fn is_at_least(self, other: Self) -> bool {
-        self.size >= other.size && self.magnitude >= other.magnitude
     }
 
     /// About how many values an input may have.

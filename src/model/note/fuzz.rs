@@ -1,6 +1,6 @@
 //! Notes on a search.
 
-use crate::model::units::counted;
+use crate::model::units::{count, counted};
 use crate::model::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -23,14 +23,31 @@ pub enum FuzzNote {
     RulesGuessed { file: String, names: String, examples: usize },
     #[error("{} left out, which the validator or the reference refused", counted(*.0, "input"))]
     Refused(u64),
-    #[error("the reference could not answer {} in time; only crashes and limits were checked there", counted(*.0, "input"))]
+    #[error("the reference could not answer {} in time; only crashes, undefined behaviour and limits were checked there", counted(*.0, "input"))]
     Unanswered(u64),
     #[error("{} made smaller, for the reference to answer", counted(*.0, "generated case"))]
     MadeSmaller(u64),
     #[error("the validator or the reference refused every input; the last time, {0}")]
     AllRefused(String),
+    #[error("only {} of {} could be checked; the last time that one could not, {cause}", count(*checked), counted(*of, "new input"))]
+    MostRefused { checked: u64, of: u64, cause: String },
+    #[error("{reference} ran out of time on `{input}`, which is tiny; it may have a bug")]
+    ReferenceHangs { reference: String, input: String },
+    #[error("on {file}, {cause}; mend the reference first")]
+    ReferenceCrashes { file: String, cause: String },
+    #[error("the reference {reference} is wrong on {file}: {why}; {}", remedy(*is_saved))]
+    ReferenceIsWrong { reference: String, file: String, why: String, is_saved: bool },
+    #[error("there was no time for {}, which `flipjudge run` judges", counted(*.0, "large stored case"))]
+    StoredNotTried(u64),
     #[error("{}, in run {run}, on `{input}`; shrinking it", failure(solver, *verdict))]
     Found { solver: String, verdict: Verdict, run: u64, input: String },
+}
+
+fn remedy(is_saved: bool) -> &'static str {
+    match is_saved {
+        true => "mend it, or delete that saved case if an older reference gave its answer",
+        false => "mend it, or give --checker if its answer is right too",
+    }
 }
 
 fn format_guessed(examples: usize) -> String {

@@ -21,6 +21,12 @@ pub struct FuzzReport {
     pub runs: u64,
     /// How many different inputs the runs had.
     pub distinct: u64,
+    /// On how many of them outputs were checked. Absent if nothing could check them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub compared: Option<u64>,
+    /// How many more inputs no solver was given, since a validator or the reference refused them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub refused: u64,
     /// How many inputs the problem has, where that is known.
     pub possible: Option<u64>,
     pub elapsed_ns: u64,
@@ -44,6 +50,9 @@ pub struct Finding {
     pub regression_file: String,
     /// The run, from 1, that found it.
     pub run: u64,
+    /// The stored case that failed, if it was one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stored_case: Option<String>,
     /// What a generator program was given in that run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub generator_seed: Option<u64>,
@@ -62,8 +71,14 @@ pub struct Finding {
     /// The guessed rules that every sample keeps and this input does not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub beyond_samples: Vec<String>,
+    /// The statement's sentences that were not read. The input is valid only if it keeps them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unread: Vec<String>,
     /// The failure did not come back every time.
     pub flaky: bool,
+    /// The input has several tests, and the solver passes each of them alone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub state_left_over: bool,
     pub evidence: Evidence,
 }
 
@@ -90,6 +105,7 @@ impl FuzzReport {
             None if solver.compile_error.is_some() => Verdict::Ce,
             None if self.fault.is_some() => Verdict::Error,
             None if disagree || self.oracle.is_none() || self.runs == 0 => Verdict::Unchecked,
+            None if self.head.needs_checker.is_some() => Verdict::Unchecked,
             None => Verdict::Ac,
         }
     }
@@ -101,6 +117,8 @@ impl FuzzReport {
             Status::Fault
         } else if misread || uncompiled || !self.findings.is_empty() {
             Status::Failed
+        } else if self.head.needs_checker.is_some() && self.spellings.is_empty() {
+            Status::Fault
         } else {
             Status::Passed
         }

@@ -42,19 +42,37 @@ pub fn conclusion(report: &FuzzReport) -> String {
         }
         None if report.runs == 0 => "Nothing was run.".into(),
         None if !report.spellings.is_empty() => "Every solver reads every spelling.".into(),
-        None if report.possible == Some(report.distinct) => {
-            format!("Right on every {}.", input_noun(&report.head))
+        None if let Some(why) = report.head.needs_checker => {
+            format!("No crash or broken limit found, and no verdict: {why}.")
+        }
+        None if report.oracle.is_some()
+            && report.possible == report.compared.or(Some(report.distinct)) =>
+        {
+            format!("Right on every {}.{}", input_noun(&report.head), compared(report))
         }
         None if report.distinct < FEW_INPUTS => {
             let unchecked =
                 if report.oracle.is_none() { ", and outputs were not checked" } else { "" };
             let tried = counted(report.distinct, "distinct input");
-            format!("No failing input found, but the search tried only {tried}{unchecked}.")
+            format!(
+                "No failing input found, but the search tried only {tried}{unchecked}.{}",
+                compared(report)
+            )
         }
         None if report.oracle.is_none() => {
             "No crash or broken limit found. Outputs were not checked; give --reference.".into()
         }
-        None => "No failing input found.".into(),
+        None => format!("No failing input found.{}", compared(report)),
+    }
+}
+
+/// How much was really compared, as a sentence to follow another.
+fn compared(report: &FuzzReport) -> String {
+    let (all, noun) = (report.distinct + report.refused, input_noun(&report.head));
+    match report.compared {
+        None => String::new(),
+        Some(compared) if compared == all => format!(" Compared {}.", counted(all, noun)),
+        Some(compared) => format!(" Compared {} of {}.", count(compared), counted(all, noun)),
     }
 }
 
@@ -64,16 +82,18 @@ pub fn story(finding: &Finding) -> Vec<String> {
     let attempts = counted(finding.attempts, "attempt");
     let is_saved = !finding.input_file.is_empty();
     let shrunk = finding.input_file != finding.original_file || (!is_saved && from != to);
-    let mut story = vec![match shrunk {
-        true if from == to => {
-            format!("found in run {}, and made simpler in {attempts}", count(finding.run))
-        }
-        true => format!(
-            "found in run {}, and shrunk from {from} to {to} in {attempts}",
-            count(finding.run)
-        ),
-        false => format!("found in run {}, and kept as it was ({from})", count(finding.run)),
-    }];
+    let found = match &finding.stored_case {
+        Some(case) => format!("found in the stored case {case}"),
+        None => format!("found in run {}", count(finding.run)),
+    };
+    let mut story = Vec::from_iter(finding.state_left_over.then(|| {
+        "each of these tests passes alone, so state is left over between tests: is something not reset?".into()
+    }));
+    story.push(match shrunk {
+        true if from == to => format!("{found}, and made simpler in {attempts}"),
+        true => format!("{found}, and shrunk from {from} to {to} in {attempts}"),
+        false => format!("{found}, and kept as it was ({from})"),
+    });
     if let Some(seed) = finding.generator_seed {
         let size = finding.generator_size.map(|size| format!(" and the size {size}"));
         story.push(format!("the generator had the seed {seed}{}", size.unwrap_or_default()));
@@ -82,7 +102,7 @@ pub fn story(finding: &Finding) -> Vec<String> {
         (finding.cut_short, "shrinking stopped early, so a smaller input may fail too"),
         (finding.flaky, "flaky: the same input does not fail every time"),
         (
-            !finding.validated && !finding.guessed,
+            !finding.validated && !finding.guessed && finding.unread.is_empty(),
             "unvalidated: it may break a rule of the problem; give --validator to be sure",
         ),
     ];
@@ -99,6 +119,8 @@ pub fn story(finding: &Finding) -> Vec<String> {
             ),
         });
     }
+    let unread = |sentence| format!("not read, so check that the input keeps it: {sentence}");
+    story.extend(finding.unread.iter().map(unread));
     if !is_saved {
         return story;
     }

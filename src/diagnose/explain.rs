@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::session::Session;
 use crate::build::{Profile, Program};
 use crate::check::trace::{self, Located};
 use crate::files;
@@ -14,6 +13,7 @@ use crate::model::report::{
     Cause, Evidence, Explanation, Finding, FuzzReport, Output, Report, RunReport, SolverInfo,
 };
 use crate::model::{Case, Data, Hasher, Limit, Result, Test, Verdict, lock, text};
+use crate::search::{Harness, Setup, Shrunk};
 
 const MAX_EXPLAINED: usize = 3;
 
@@ -27,12 +27,7 @@ struct Failure {
 }
 
 /// Explains the first unexpected failure of each solver.
-pub fn of_run(
-    session: &Session,
-    judge: &Judge,
-    report: &RunReport,
-    cases: &[Arc<Case>],
-) -> Vec<Explanation> {
+pub fn of_run(setup: Setup, report: &RunReport, cases: &[Arc<Case>]) -> Vec<Explanation> {
     let (evidence, worse) = (report.evidence_by_case(), report.worse_results());
     let first = |(index, solver): (usize, &SolverInfo)| {
         let result = report.results_of(index).find(|result| {
@@ -40,30 +35,26 @@ pub fn of_run(
                 worse.as_ref().is_none_or(|it| it.contains(&(&*result.solver, &*result.case)));
             result.verdict.is_failure() && solver.fails(result) && is_news
         })?;
-        let output = explainable(judge, evidence.get(&*result.case)?, &solver.solver)?;
+        let output = explainable(setup.judge, evidence.get(&*result.case)?, &solver.solver)?;
         let case = cases.iter().find(|case| *case.name == *result.case)?;
         let file = if let Data::File(path) = &case.input { Some(path.clone()) } else { None };
-        let test = session.problem.load(case).ok()?.test;
+        let test = setup.problem.load(case).ok()?.test;
         Some(Failure { case: case.name.clone(), test, file, output })
     };
     let failures = report.solvers.iter().enumerate().filter_map(first);
-    explain(session, judge, failures, || Report::Run(report.clone()))
+    explain(setup, failures, || Report::Run(report.clone()))
 }
 
 /// Explains the failures that a search found, each on its shrunk input.
-pub fn of_fuzz(session: &Session, judge: &Judge, report: &FuzzReport) -> Vec<Explanation> {
-    let of_finding = |finding: &Finding| {
-        let (evidence, file) = (&finding.evidence, PathBuf::from(&finding.input_file));
-        let output = explainable(judge, evidence, &finding.solver)?;
-        // One that was not saved is still in the report, if it is short.
-        let is_whole = evidence.input.len() as u64 == finding.shrunk_bytes;
-        let saved = files::read(&file, files::MAX_DATA_BYTES).ok();
-        let input = saved.or(is_whole.then(|| evidence.input.clone().into_bytes()))?;
-        let test = session.problem.test_of("", input).ok()?;
+pub fn of_fuzz(harness: &Harness, report: &FuzzReport, shrunk: &[Shrunk]) -> Vec<Explanation> {
+    let setup = harness.setup;
+    let of_finding = |(finding, shrunk): (&Finding, &Shrunk)| {
+        let output = explainable(setup.judge, &finding.evidence, &finding.solver)?;
+        let (test, file) = (shrunk.candidate.test.clone(), PathBuf::from(&finding.input_file));
         Some(Failure { case: "this input".into(), test, file: Some(file), output })
     };
-    let failures = report.findings.iter().filter_map(of_finding);
-    explain(session, judge, failures, || Report::Fuzz(report.clone()))
+    let failures = report.findings.iter().zip(shrunk).filter_map(of_finding);
+    explain(setup, failures, || Report::Fuzz(report.clone()))
 }
 
 fn program_of<'a>(judge: &'a Judge, name: &str) -> Option<&'a Program> {
@@ -83,32 +74,30 @@ fn explainable(judge: &Judge, evidence: &Evidence, solver: &str) -> Option<Outpu
 /// Each of `failures` loads its case, so no more are taken than are explained. The report `so_far`
 /// is shown first, if there is anything to wait for.
 fn explain(
-    session: &Session,
-    judge: &Judge,
+    setup: Setup,
     failures: impl Iterator<Item = Failure>,
     so_far: impl FnOnce() -> Report,
 ) -> Vec<Explanation> {
-    let wanted = if session.options.explain { MAX_EXPLAINED } else { 0 };
-    let failures: Vec<Failure> = failures.take(wanted).collect();
+    let (judge, failures) = (setup.judge, Vec::from_iter(failures.take(MAX_EXPLAINED)));
     if failures.is_empty() {
         return Vec::new();
     }
-    session.progress.preview(&so_far());
-    let mut entries = session.solvers();
+    setup.progress.preview(&so_far());
+    let mut entries = setup.plan.entries.to_vec();
     entries.retain(|entry| failures.iter().any(|failure| failure.output.solver == entry.spec.name));
-    let usual = session.plan(&entries, &[], 0);
+    let usual = Plan { entries: &entries, roles: &[], ..setup.plan };
     let mut plan =
         Plan { profile: Profile::Checked, starts: Starts::Plain, limits: judge.limits, ..usual };
     if failures.iter().any(|failure| failure.output.verdict == Verdict::Tle) {
         // It will not finish this time either, so it gets no longer than it had.
         plan.limits.time = (plan.limits.time / 5).max(Duration::from_millis(100));
     }
-    let Ok(checked) = session.assemble(plan) else { return Vec::new() };
+    let Ok(checked) = setup.assembler.assemble(plan) else { return Vec::new() };
     let found = Mutex::new(Vec::new());
     let _ = judge.workers.parallel_for(failures.len(), |worker, index| {
         let failure = &failures[index];
         if let Some(ordinary) = program_of(judge, &failure.output.solver) {
-            let explanation = explain_one(session, &checked, worker, ordinary, failure)?;
+            let explanation = explain_one(setup, &checked, worker, ordinary, failure)?;
             lock(&found).extend(explanation.map(|explanation| (index, explanation)));
         }
         Ok(Flow::Go)
@@ -119,7 +108,7 @@ fn explain(
 }
 
 fn explain_one(
-    session: &Session,
+    setup: Setup,
     checked: &Judge,
     worker: &mut Worker,
     ordinary: &Program,
@@ -136,15 +125,15 @@ fn explain_one(
     let said = [program, Some(ordinary)].into_iter().flatten().map(Program::compiler_messages);
     let mut warnings = trace::bug_warnings(&said.collect::<String>(), &own);
     warnings.retain(|warning| cause.as_ref().is_none_or(|cause| cause.place != warning.place));
-    let is_native = ordinary.source.as_ref().is_some_and(|source| source.has_checked_build);
-    let can_debug = is_native && !session.options.sandbox && !checked.is_interactive();
+    let is_native = ordinary.has_checked_build();
+    let can_debug = is_native && !setup.plan.sandbox && !checked.is_interactive();
     let explanation = Explanation {
         solver: name.clone(),
         case: failure.case.clone(),
         cause: cause.map(with_source),
         warnings: warnings.into_iter().map(with_source).collect(),
         debug_command: (can_debug && failure.output.verdict == Verdict::Re)
-            .then(|| debug_command(session, program.unwrap_or(ordinary), failure))
+            .then(|| debug_command(setup, program.unwrap_or(ordinary), failure))
             .flatten(),
     };
     let says_something = explanation.cause.is_some()
@@ -198,7 +187,7 @@ fn with_source(found: Located) -> Cause {
 }
 
 /// A command that stops the program in gdb where it fails. All that it names must outlast this run.
-fn debug_command(session: &Session, program: &Program, failure: &Failure) -> Option<String> {
+fn debug_command(setup: Setup, program: &Program, failure: &Failure) -> Option<String> {
     let (cache, input) = (files::cache_folder()?, failure.test.stdin());
     Path::new(program.command.first()?).starts_with(&cache).then_some(())?;
     let is_lasting = |file: &&PathBuf| {
@@ -211,7 +200,7 @@ fn debug_command(session: &Session, program: &Program, failure: &Failure) -> Opt
             files::create(&copy, input).ok().map(|_| copy)?
         }
     };
-    let (file, file_io) = (text::quote(&files::shown(&file)), &session.problem.file_io);
+    let (file, file_io) = (text::quote(&files::shown(&file)), &setup.problem.file_io);
     let (setup, run) = match &file_io.input {
         Some(name) => (
             format!("d=$(mktemp -d); cp {file} $d/{}; cd $d; ", text::quote(name)),

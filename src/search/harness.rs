@@ -1,0 +1,218 @@
+//! Tries one candidate through the judge, and says whose doing it is if that goes wrong.
+
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::candidate::{Candidate, Origin};
+use super::pace::Size;
+use super::trial::{Setback, Trial, is_failure};
+use crate::build::Profile;
+use crate::judge::{Judge, Outcome, Plan, Progress, Starts, Worker};
+use crate::model::{Error, HelperFailure, Result, Test, Verdict, lock};
+use crate::problem::{Entry, Problem};
+
+/// How long a reference is waited for, beyond what it needs to start. Brute forces are meant for
+/// tiny inputs, and a search can't spend its time on the others.
+const SHORT_WAIT: Duration = Duration::from_millis(300);
+const LONG_WAIT: Duration = Duration::from_millis(1500);
+
+/// Builds the programs of a plan.
+pub trait Assembler: Sync {
+    fn assemble(&self, plan: Plan) -> Result<Judge>;
+}
+
+/// What a search is given.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    pub problem: &'a Problem,
+    pub judge: &'a Judge,
+    /// The plan that `judge` came from, and the means to build others like it.
+    pub plan: Plan<'a>,
+    pub assembler: &'a dyn Assembler,
+    pub progress: &'a dyn Progress,
+    pub seed: u64,
+}
+
+/// How long the reference is waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// It is not asked.
+    None,
+    Short,
+    Long,
+    /// As long as a solver has.
+    TimeLimit,
+    /// As long as any helper has.
+    Full,
+}
+
+/// What is done with a candidate.
+#[derive(Clone, Copy)]
+pub struct Checks {
+    pub patience: Patience,
+    /// If there is no answer, a solver that passes is run from its checked build too.
+    pub sanitize: bool,
+    /// The one solver to run, unless outputs have to be compared with each other.
+    pub only: Option<usize>,
+}
+
+pub struct Harness<'a> {
+    pub setup: Setup<'a>,
+    checked: OnceLock<Option<Judge>>,
+    /// The time that went on builds, which is no part of a search's duration.
+    building: Mutex<Duration>,
+    quickest_answer: Mutex<Option<Duration>>,
+}
+
+impl Checks {
+    pub fn of_all(patience: Patience) -> Self {
+        Self { patience, sanitize: false, only: None }
+    }
+}
+
+/// A helper's failure as a value. Any other error stays one.
+pub fn setback_of<T>(result: Result<T>) -> Result<std::result::Result<T, Setback>> {
+    match result {
+        Err(Error::Helper(kind, cause)) => Ok(Err(Setback { kind, cause })),
+        other => other.map(Ok),
+    }
+}
+
+impl<'a> Harness<'a> {
+    pub fn new(setup: Setup<'a>) -> Self {
+        let (checked, building, quickest_answer) = Default::default();
+        Self { setup, checked, building, quickest_answer }
+    }
+
+    pub(super) fn time_building(&self) -> Duration {
+        *lock(&self.building)
+    }
+
+    /// The same programs in another profile. `None` if they can't be built so.
+    pub(super) fn rebuilt(
+        &self,
+        entries: &[Entry],
+        profile: Profile,
+        starts: Starts,
+    ) -> Option<Judge> {
+        let (started, setup) = (Instant::now(), self.setup);
+        let built =
+            setup.assembler.assemble(Plan { entries, roles: &[], profile, starts, ..setup.plan });
+        *lock(&self.building) += started.elapsed();
+        setup.progress.begin("searching", None);
+        built.ok()
+    }
+
+    /// A judge of the solvers' checked builds. They are made when they are first needed.
+    pub(super) fn checked(&self) -> Option<&Judge> {
+        let build = || {
+            let programs = || self.setup.judge.programs();
+            let has_one = |entry: &&Entry| {
+                programs().any(|it| it.name == entry.spec.name && it.has_checked_build())
+            };
+            let entries: Vec<Entry> =
+                self.setup.plan.entries.iter().filter(has_one).cloned().collect();
+            (!entries.is_empty())
+                .then(|| self.rebuilt(&entries, Profile::Checked, Starts::Plain))?
+        };
+        self.setup.judge.checked.as_deref().or_else(|| self.checked.get_or_init(build).as_ref())
+    }
+
+    pub(super) fn attempt(
+        &self,
+        worker: &mut Worker,
+        candidate: &mut Candidate,
+        checks: Checks,
+    ) -> Result<Trial> {
+        let judge = self.setup.judge;
+        let (is_given, is_guessed) = (candidate.is_given(), candidate.validity.is_guessed());
+        let blame = |setback: Setback| match setback.kind {
+            HelperFailure::Rejected if !is_given => Trial::Refused(setback),
+            _ if is_guessed => Trial::Refused(setback),
+            _ => Trial::Fault(setback),
+        };
+        if let Err(setback) = setback_of(judge.validate(worker, &mut candidate.test))? {
+            return Ok(blame(setback));
+        }
+        let unanswered = match self.answer(worker, &mut candidate.test, checks.patience)? {
+            // Only the reference's answer says that an input in doubt is worth judging.
+            Some(setback) if is_guessed => return Ok(Trial::Refused(setback)),
+            Some(setback)
+                if setback.kind == HelperFailure::Crashed && !candidate.validity.is_valid() =>
+            {
+                return Ok(Trial::Refused(setback));
+            }
+            Some(setback) if !is_excused(candidate, &setback) => return Ok(Trial::Fault(setback)),
+            setback => setback,
+        };
+        let outcomes = match setback_of(self.judge(worker, &mut candidate.test, checks))? {
+            Ok(outcomes) => outcomes,
+            Err(setback) => return Ok(blame(setback)),
+        };
+        Ok(match outcomes.iter().find(|outcome| outcome.verdict == Verdict::Error) {
+            Some(broken) => blame(Setback { kind: HelperFailure::Crashed, cause: broken.reason() }),
+            None if outcomes.iter().any(is_failure) => Trial::Failed(outcomes),
+            None if candidate.test.answer.is_none() && judge.reference.is_some() => {
+                Trial::Unanswered(unanswered, outcomes)
+            }
+            None => Trial::Passed(outcomes),
+        })
+    }
+
+    /// Gets the reference's answer, if the test has none.
+    pub(super) fn answer(
+        &self,
+        worker: &mut Worker,
+        test: &mut Test,
+        patience: Patience,
+    ) -> Result<Option<Setback>> {
+        let (judge, quickest) = (self.setup.judge, *lock(&self.quickest_answer));
+        let time = match (patience, quickest) {
+            _ if test.answer.is_some() => return Ok(None),
+            (Patience::None, _) => return Ok(None),
+            (Patience::Full, _) => None,
+            (Patience::TimeLimit, _) => Some(judge.limits.time),
+            (_, None) => Some(LONG_WAIT.max(judge.limits.time)),
+            (Patience::Short, Some(quickest)) => Some(SHORT_WAIT + 3 * quickest),
+            (Patience::Long, Some(quickest)) => Some(LONG_WAIT + 3 * quickest),
+        };
+        let started = Instant::now();
+        let setback = setback_of(judge.answer_within(worker, test, time))?.err();
+        if setback.is_none() {
+            let (elapsed, mut quickest) = (started.elapsed(), lock(&self.quickest_answer));
+            *quickest = Some(quickest.map_or(elapsed, |quickest| quickest.min(elapsed)));
+        }
+        Ok(setback)
+    }
+
+    fn judge(&self, worker: &mut Worker, test: &mut Test, checks: Checks) -> Result<Vec<Outcome>> {
+        let judge = self.setup.judge;
+        let outcomes = match checks.only {
+            Some(solver) => vec![judge.judge_one(worker, solver, test, 1)?],
+            None => judge.judge_all(worker, test)?,
+        };
+        let wants_more = checks.sanitize && test.answer.is_none() && judge.checked.is_none();
+        if !wants_more || outcomes.iter().any(is_failure) {
+            return Ok(outcomes);
+        }
+        let Some(checked) = self.checked() else { return Ok(outcomes) };
+        let each = (checks.only.unwrap_or(0)..).zip(outcomes).map(|(solver, passed)| {
+            let outcome = judge.sanitized(checked, worker, solver, test, passed.clone())?;
+            // Nobody asked for sanitizers, so it is no fault if they don't work here.
+            Ok(if outcome.verdict == Verdict::Re { outcome } else { passed })
+        });
+        each.collect()
+    }
+}
+
+/// Whether a reference may be left without an answer to a valid input. A brute force may run out of
+/// time, of stack or of its fixed arrays on a large one, but its own generator's outputs are meant for it.
+pub fn is_excused(candidate: &Candidate, setback: &Setback) -> bool {
+    let is_tiny = || Size::of(&candidate.test.input).is_tiny();
+    match candidate.origin {
+        Origin::Generator(_) | Origin::Listed => false,
+        _ if setback.kind == HelperFailure::OverLimit => true,
+        Origin::Drawn(scale) => !scale.is_tiny() && !is_tiny(),
+        _ => !is_tiny(),
+    }
+}

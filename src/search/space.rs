@@ -1,0 +1,60 @@
+//! The inputs that a spec allows, and what is assumed of one that keeps it.
+
+use std::sync::Arc;
+
+use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
+use super::harness::Setup;
+use super::probe::probed;
+use crate::files;
+use crate::input::{Document, Generator};
+use crate::model::{Case, Result, Test};
+use crate::problem::{InputFormat, MAX_EXAMPLES, Problem};
+
+const MAX_SAMPLE_BYTES: u64 = 64 << 10;
+
+pub struct Space<'a> {
+    problem: &'a Problem,
+    pub format: InputFormat,
+    pub(super) generator: Generator,
+    pub validity: Validity,
+}
+
+/// What is known of an input that keeps the format's spec.
+pub fn validity_of(setup: &Setup, format: &InputFormat) -> Validity {
+    let guess = format.spec.is_guessed().then_some(Assumption::Samples);
+    let unread = format.assumptions().iter().cloned().map(Assumption::Unread);
+    match Arc::<[Assumption]>::from_iter(guess.into_iter().chain(unread)) {
+        _ if setup.judge.validates_fully => Validity::Valid(Authority::Validator),
+        assumptions if assumptions.is_empty() => Validity::Valid(Authority::Spec),
+        assumptions => Validity::Assumed(assumptions),
+    }
+}
+
+/// The problem's small cases.
+pub fn samples(problem: &Problem) -> Vec<Test> {
+    let is_small = |case: &&Arc<Case>| files::size_of(&case.input) <= MAX_SAMPLE_BYTES;
+    let small = problem.cases.iter().filter(is_small).take(MAX_EXAMPLES);
+    small.filter_map(|case| Some(problem.load(case).ok()?.test)).collect()
+}
+
+impl<'a> Space<'a> {
+    /// Some inputs will be variations on the `templates`.
+    pub fn new(setup: &Setup<'a>, mut format: InputFormat, templates: &[&[u8]]) -> Self {
+        let samples = samples(setup.problem);
+        let answered = samples.iter().filter_map(|it| Some((&it.input[..], it.answer.as_deref()?)));
+        format.spec.allow_one_test(&Vec::from_iter(answered));
+        let spec = probed(&format, setup.problem, setup.judge);
+        let generator = Generator::new(&spec).with_templates(templates);
+        let validity = validity_of(setup, &format);
+        Self { problem: setup.problem, format, generator, validity }
+    }
+
+    pub(super) fn candidate(
+        &self,
+        (document, input): (Document, Vec<u8>),
+        origin: Origin,
+    ) -> Result<Candidate> {
+        let (test, validity) = (self.problem.test_of("", input)?, self.validity.clone());
+        Ok(Candidate { test, document: Some(Arc::new(document)), validity, origin })
+    }
+}
