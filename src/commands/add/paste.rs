@@ -6,6 +6,7 @@ use crate::model::{Error, Result, text};
 use crate::statement::page::{self, MAX_PAGE_BYTES, Page};
 
 const SEPARATOR: &[u8] = b"---";
+const MAX_SAMPLES: usize = 100;
 const SOURCE: &str = "standard input";
 
 /// How much of a paste that is too large for a page is read, to see whether it is one.
@@ -108,6 +109,9 @@ impl Paste {
                     the page as statement.html, or put a line of --- between the two"
                 }
             }));
+        }
+        if page.samples.len() > MAX_SAMPLES {
+            return Err(refusal(format!("it has more than the limit of {MAX_SAMPLES} samples")));
         }
         let is_garbled = |it: &page::Sample| {
             it.answer

@@ -110,11 +110,22 @@ fn allows_any_case(sentence: &str) -> bool {
 }
 
 fn allows_any_order(sentence: &str) -> bool {
-    let phrases =
-        ["in any order", "in arbitrary order", "in an arbitrary order", "in whatever order"];
+    let phrases = [
+        "in any order",
+        "in arbitrary order",
+        "in an arbitrary order",
+        "in whatever order",
+        "any special order",
+        "any particular order",
+    ];
     let is_immaterial = has_any(sentence, &["order"])
+        && has_any(sentence, &PRINTING)
         && has_phrase(sentence, &["does not matter", "doesn t matter", "is not important"]);
-    (has_phrase(sentence, &phrases) || is_immaterial) && !has_any(sentence, &["if", "whether"])
+    // In "print YES if they can be taken in any order", the order is the story's.
+    let spaced = spaced(sentence);
+    let is_condition =
+        spaced.rsplit_once(" if ").is_some_and(|(_, rest)| !has_any(rest, &PRINTING));
+    (has_phrase(sentence, &phrases) || is_immaterial) && !is_condition
 }
 
 /// What may be reordered, judged by the samples. `None` if no comparison can tell: with several
@@ -140,6 +151,10 @@ fn unit_of_order(source: &Source) -> Option<Layout> {
 fn allows_any_answer(sentence: &str) -> bool {
     if stated_tolerance(sentence).is_some() {
         return false;
+    } else if has_any(sentence, &PRINTING)
+        && ["— any ", "– any "].iter().any(|it| sentence.contains(it))
+    {
+        return true;
     }
     let words = Vec::from_iter(words(sentence));
     let word = |at: Option<usize>| at.and_then(|at| words.get(at)).map_or("", String::as_str);

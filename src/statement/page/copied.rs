@@ -4,6 +4,8 @@ use std::ops::Range;
 
 /// The longest formula that is looked for twice, in characters.
 const MAX_FORMULA: usize = 160;
+/// How many lines with an inequality are looked at, to see whether formulas are repeated.
+const MAX_PROOFS: usize = 50;
 
 /// What LaTeX's commands are drawn as. Any other is drawn as its name, like `\max`.
 const DRAWN: [(&str, &str); 14] = [
@@ -23,9 +25,13 @@ const DRAWN: [(&str, &str); 14] = [
     ("mathrm text texttt mathtt mathit rm left right quad limits lbrace rbrace displaystyle", ""),
 ];
 
-/// A section of copied text, with each formula once and in its line.
-pub fn repaired(section: &str, copies: usize) -> String {
-    single(&rejoined(&with_scripts(section)), copies)
+/// A section of copied text, with each formula back in its line.
+pub fn rejoined(section: &str, breaks_before_formulas: bool) -> String {
+    let mut text = with_scripts(section);
+    if breaks_before_formulas {
+        text = text.replace(" \n", " ").replace("(\n", "(");
+    }
+    without_breaks_after_formulas(&plain_characters(&text))
 }
 
 /// The text with one copy of each formula.
@@ -48,43 +54,61 @@ pub fn plain_characters(text: &str) -> String {
     text.chars().filter_map(plain).collect()
 }
 
-/// KaTeX gives a script a line of its own, and the next line starts with a space. A line with only
-/// a zero-width space marks a subscript: `A ⏎i⏎​⏎ ≤10 ⏎9⏎ ` is `A_{i}≤10^{9}`.
+/// The line under a subscript, which has at most a zero-width space or a tab.
+pub fn is_strut(line: &str) -> bool {
+    line.chars().all(|c| matches!(c, '\u{200b}' | '\t'))
+}
+
+/// Whether each formula starts a new line, as KaTeX's do in some browsers. A word then ends its
+/// line with a space, and the next line starts with no word.
+pub fn breaks_before_formulas(page: &str) -> bool {
+    let is_word = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let pieces = Vec::from_iter(page.split(" \n"));
+    let breaks = pieces.windows(2).filter(|two| {
+        let (last, next) = (two[0].rsplit(' ').next(), two[1].split([' ', '\n']).next());
+        last.is_some_and(is_word) && next.is_some_and(|it| !it.is_empty() && !is_word(it))
+    });
+    page.contains("Score : \n") || (breaks.count() > 1 && page.contains("Constraints"))
+}
+
+/// KaTeX gives a script a line of its own, between two spaces. A strut marks a subscript:
+/// `A ⏎i⏎⏎ ≤10 ⏎9⏎ ` is `A_{i}≤10^{9}`.
 fn with_scripts(text: &str) -> String {
     let lines = Vec::from_iter(text.split('\n'));
-    let is_script =
-        |line: &str| (1..=24).contains(&line.len()) && !line.contains([' ', '\u{200b}']);
+    let is_script = |line: &str| line.len() <= 24 && !line.contains(' ') && !is_strut(line);
     let (mut whole, mut at) = (lines[0].to_owned(), 1);
-    let mut has_scripts = false;
     while at < lines.len() {
-        let (scripts, length) = match lines[at..] {
-            _ if !whole.ends_with(' ') => (String::new(), 0),
-            [low, "\u{200b}", ..] => (format!("_{{{}}}", low.trim()), 2),
-            [low, high, "\u{200b}", ..] if is_script(low) => (format!("_{{{low}}}^{{{high}}}"), 3),
-            [high, next, ..] if is_script(high) && next.starts_with(' ') => {
-                (format!("^{{{high}}}"), 1)
+        let count = lines[at..].iter().take(4).position(|line| line.starts_with(' ')).unwrap_or(0);
+        let scripts = match lines[at..at + count] {
+            _ if !whole.ends_with(' ') || !is_script(lines[at]) => None,
+            [high] => Some(format!("^{{{high}}}")),
+            [low, strut] if is_strut(strut) => Some(format!("_{{{low}}}")),
+            [low, high, strut] if is_script(high) && is_strut(strut) => {
+                Some(format!("_{{{low}}}^{{{high}}}"))
             }
-            // The section's last line has been trimmed.
-            [high] if is_script(high) && whole.ends_with("10 ") => (format!("^{{{high}}}"), 1),
-            _ => (String::new(), 0),
+            _ => None,
         };
-        if length == 0 {
-            whole.extend(["\n", lines[at]]);
-        } else {
-            let rest = lines.get(at + length).copied().unwrap_or_default();
-            whole.pop();
-            whole.extend([&scripts, rest.strip_prefix(' ').unwrap_or(rest)]);
-            has_scripts = true;
+        match scripts {
+            Some(scripts) => {
+                whole.pop();
+                whole.extend([&scripts, &lines[at + count][1..]]);
+                at += count + 1;
+            }
+            None => {
+                whole.extend(["\n", lines[at]]);
+                at += 1;
+            }
         }
-        at += length + 1;
     }
-    // On such a page every formula starts a line, and a space before the break shows that it is one.
-    let is_broken = has_scripts || whole.contains("format:\n\n");
-    plain_characters(&if is_broken { whole.replace(" \n", " ").replace("(\n", "(") } else { whole })
+    // The stroke of ≠ is a character of its own, which some editors drop.
+    ["\n\u{e020}\n=", "\n\u{338}\n=", "\u{e020}="]
+        .iter()
+        .fold(whole, |text, it| text.replace(it, "≠"))
+        .replace("\n\n=", "≠")
 }
 
 /// MathJax ends the line after each formula, so the next starts with a space or a punctuation mark.
-fn rejoined(text: &str) -> String {
+fn without_breaks_after_formulas(text: &str) -> String {
     let mut whole = String::new();
     for line in text.lines() {
         let goes_on = match line.as_bytes() {
@@ -170,10 +194,10 @@ fn repeated_formulas(line: &str, copies: usize) -> Vec<Vec<Range<usize>>> {
 
 /// How many times the page has each formula: drawn, for screen readers, and as its source. Only an
 /// inequality is proof, since `11` and `aa` are often just that.
-pub fn copies_in(sections: &[&str]) -> usize {
-    let lines = Vec::from_iter(sections.iter().flat_map(|it| it.lines()).map(plain_characters));
+pub fn copies_in<'a>(lines: impl Iterator<Item = &'a str>) -> usize {
+    let lines = Vec::from_iter(lines.filter(|line| line.contains(['≤', '<'])).take(MAX_PROOFS));
     let has = |copies: &usize| {
-        lines.iter().filter(|line| line.contains(['≤', '<'])).any(|line| {
+        lines.iter().any(|line| {
             let is_proof = |it: &Vec<Range<usize>>| {
                 it.iter().any(|copy| copy.len() > 2 && line[copy.clone()].contains(['≤', '<']))
             };

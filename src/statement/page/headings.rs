@@ -92,7 +92,8 @@ impl Title {
             | "story" => Self::Legend,
             "input" => Self::Input,
             "output" => Self::Output,
-            "input format"
+            "inputs"
+            | "input format"
             | "input specification"
             | "input description"
             | "the input"

@@ -7,6 +7,7 @@
 mod answers;
 mod blocks;
 mod copied;
+mod form;
 mod header;
 mod headings;
 mod html;
@@ -14,40 +15,23 @@ mod latex;
 mod markdown;
 mod outline;
 mod samples;
+mod sections;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use answers::{Answers, Source};
 use blocks::Block;
+use form::Form;
 pub use header::Header;
-use headings::Title;
-use outline::Part;
 pub use samples::Sample;
 use samples::{Habits, Samples};
+use sections::Sections;
 
-use super::Wording;
 use crate::model::{Comparison, text, units};
 
 /// A saved page carries its site's scripts and styles, and a formula once drawn takes kilobytes.
 pub const MAX_PAGE_BYTES: u64 = 4 * units::MIB;
-
-/// Each is plain text without its heading, with a blank line between paragraphs.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sections {
-    pub legend: String,
-    pub input: String,
-    pub constraints: String,
-    pub output: String,
-    pub interaction: String,
-    pub notes: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Text,
-    Markdown,
-    Latex,
-    Html,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
@@ -58,59 +42,6 @@ pub struct Page {
     /// How many more were copied from a table, with nothing to tell the input from the answer.
     pub unparted: usize,
     pub answers: Answers,
-}
-
-impl Form {
-    /// Judged by the text, since a paste has no name and a `.txt` may hold anything.
-    fn of(text: &str) -> Self {
-        let lines = Vec::from_iter(text.lines().map(str::trim));
-        let is_titled = |line: &str| Title::of(line).is_some();
-        let is_underline = |line: &str| line.starts_with("---") || line.starts_with("===");
-        let has_marked_heading = lines
-            .iter()
-            .any(|line| (line.starts_with('#') || line.starts_with("**")) && is_titled(line))
-            || lines.windows(2).any(|two| is_underline(two[1]) && two[0].starts_with("Input"));
-        let has_any = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
-        let has_tags =
-            has_any(&["</p>", "</div>", "</pre>", "</h", "</P>", "</PRE>", "</H", "<br"]);
-        let has_fences = lines.iter().filter(|line| line.starts_with("```")).count() >= 2;
-        if has_any(&[
-            "\\section",
-            "\\subsection",
-            "\\begin{problem}",
-            "\\InputFile",
-            "\\problemname",
-            "\\begin{Input}",
-        ]) {
-            Self::Latex
-        } else if has_tags && text.trim_start().starts_with("<!") {
-            Self::Html
-        } else if has_marked_heading || has_fences {
-            Self::Markdown
-        } else if has_tags && text.trim_start().starts_with('<') {
-            Self::Html
-        } else {
-            Self::Text
-        }
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Text => "txt",
-            Self::Markdown => "md",
-            Self::Latex => "tex",
-            Self::Html => "html",
-        }
-    }
-
-    fn blocks(self, text: &str) -> Result<Vec<Block>, String> {
-        match self {
-            Self::Text => Ok(text.lines().map(|line| Block::Line(line.into())).collect()),
-            Self::Markdown => markdown::blocks(text),
-            Self::Latex => Ok(latex::blocks(text)),
-            Self::Html => html::blocks(text),
-        }
-    }
 }
 
 impl Page {
@@ -127,17 +58,18 @@ impl Page {
         }
         let header = Header::take(&mut blocks);
         let parts = outline::parts(blocks);
+        let breaks_before_formulas = form == Form::Text && copied::breaks_before_formulas(&text);
         let habits = Habits {
-            breaks_at_formulas: text.contains("\n\u{200b}\n"),
+            breaks_at_formulas: breaks_before_formulas || text.contains("\n\u{200b}"),
             has_menu: form == Form::Text && text.contains("CSES"),
         };
         let (mut samples, mut sections) = (Samples::of(&parts, habits), Sections::of(&parts));
-        sections.repair_formulas(form);
-        if !samples.unparted.is_empty()
-            && let Some(reading) = super::read(sections.wording(), &[])
-        {
-            let spec = reading.spec.without_guesses();
-            samples.part_tables(|input| spec.validate(input.as_bytes()).is_ok());
+        sections.repair_formulas(form, breaks_before_formulas);
+        if !samples.unparted.is_empty() {
+            let spec = super::read(sections.wording(), &[]).map(|it| it.spec.without_guesses());
+            samples.part_tables(|input| {
+                spec.as_ref().is_some_and(|it| it.validate(input.as_bytes()).is_ok())
+            });
         }
         let answers = Answers::read(&Source {
             legend: &sections.legend,
@@ -190,65 +122,4 @@ impl Page {
             || !self.sections.output.is_empty()
             || self.sections.legend.lines().any(is_story)
     }
-}
-
-impl Sections {
-    pub fn wording(&self) -> Wording<'_> {
-        Wording { legend: &self.legend, input: &self.input, constraints: &self.constraints }
-    }
-
-    fn repair_formulas(&mut self, form: Form) {
-        let Self { legend, input, constraints, output, interaction, notes } = self;
-        let copies = copied::copies_in(&[input, constraints, legend]);
-        for text in [legend, input, constraints, output, interaction, notes] {
-            *text = match form {
-                Form::Text => copied::repaired(text, copies),
-                _ => copied::single(&copied::plain_characters(text), copies),
-            };
-        }
-    }
-
-    fn of(parts: &[Part]) -> Self {
-        let mut sections = Self::default();
-        // A note or an example before the input is described belongs to the story.
-        let ends_story = |part: &Part| {
-            !matches!(
-                part.title,
-                Title::Legend | Title::Notes | Title::Examples | Title::Constraints | Title::Other
-            )
-        };
-        let story_parts = parts.iter().position(ends_story).unwrap_or(parts.len());
-        for (at, part) in parts.iter().enumerate() {
-            let is_early = at < story_parts;
-            let section = match part.title {
-                Title::Legend => &mut sections.legend,
-                Title::Notes | Title::Examples if is_early => &mut sections.legend,
-                Title::InputFormat => &mut sections.input,
-                Title::OutputFormat => &mut sections.output,
-                Title::Constraints => &mut sections.constraints,
-                Title::Interaction => &mut sections.interaction,
-                Title::Notes => &mut sections.notes,
-                _ => continue,
-            };
-            let text = text_of(part);
-            if !section.is_empty() && !text.is_empty() {
-                section.push_str("\n\n");
-            }
-            section.push_str(&text);
-        }
-        sections
-    }
-}
-
-fn text_of(part: &Part) -> String {
-    let mut text = String::new();
-    for block in &part.body {
-        match block {
-            Block::Line(line) if header::is_limit(line) => {}
-            Block::Line(line) => text.extend([line, "\n"]),
-            Block::Heading(_) => text.push('\n'),
-            Block::Code(code) => text.extend(["```\n", code.trim_start_matches('\n'), "```\n\n"]),
-        }
-    }
-    text.trim().to_owned()
 }

@@ -82,7 +82,7 @@ fn title_of(block: &Block, current: &Part) -> Option<(Title, Option<Block>)> {
             };
             let is_heading = match (current.title, title, text) {
                 // An input may hold any word, so only its answer's heading ends it.
-                (SampleInput, ..) => matches!(title, Output | SampleOutput | SampleInput | Notes),
+                (SampleInput, ..) => matches!(title, Output | SampleOutput | SampleInput),
                 (_, Notes | Other, Some(_)) => in_sample || current.title == Output,
                 (_, InputFormat | OutputFormat | Constraints, Some(_)) => true,
                 (_, Input | Output, Some(text)) => is_prose(text) && !in_sample,

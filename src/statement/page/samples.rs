@@ -1,6 +1,7 @@
 //! A page's samples. In copied text nothing marks where an answer ends, so that is judged here.
 
 use super::blocks::Block;
+use super::copied::is_strut;
 use super::headings::Title;
 use super::outline::{Part, is_filler};
 use super::words::is_prose;
@@ -27,7 +28,7 @@ pub struct Samples {
 /// What a site puts after an answer, beyond plain sentences.
 #[derive(Clone, Copy)]
 pub struct Habits {
-    /// Each formula starts a new line, so a sentence may begin with a scrap.
+    /// Formulas break lines, so a sentence may begin with a scrap.
     pub breaks_at_formulas: bool,
     /// A list of problems' names follows the last answer, as on CSES.
     pub has_menu: bool,
@@ -51,7 +52,18 @@ fn lines_of(body: &[Block]) -> (Vec<&str>, bool) {
         Block::Line(line) => Some(line.as_str()),
         _ => None,
     });
-    (lines.collect(), false)
+    let mut lines = Vec::from_iter(lines);
+    // Inline code, which may span lines.
+    let is_quoted = lines.first().is_some_and(|line| line.starts_with('`') && line.len() > 1);
+    match lines.iter().position(|line| line.ends_with('`')).filter(|_| is_quoted) {
+        Some(last) => {
+            lines.truncate(last + 1);
+            lines[0] = &lines[0][1..];
+            lines[last] = lines[last].trim_end_matches('`');
+            (lines, true)
+        }
+        None => (lines, false),
+    }
 }
 
 /// The lines as a file, without the blank ones round them.
@@ -77,7 +89,7 @@ fn answer_length(lines: &[&str], is_worded: bool, habits: Habits) -> usize {
             || (is_prose(lines[at]) && (!is_worded || (is_new && is_apart)))
     };
     let Some(mut end) = (0..lines.len()).find(ends) else { return lines.len() };
-    let is_scrap = |line: &str| line.ends_with([' ', '\u{200b}']);
+    let is_scrap = |line: &str| line.ends_with(' ') || (!line.is_empty() && is_strut(line));
     while habits.breaks_at_formulas && end > 1 && lines[end - 2..end].iter().any(|it| is_scrap(it))
     {
         end -= 1;
@@ -124,7 +136,8 @@ impl Samples {
         }
     }
 
-    /// Parts each copied table where exactly one run of its first lines is a whole input.
+    /// Parts each copied table where exactly one run of its first lines is a whole input, or where
+    /// it has only two lines.
     pub fn part_tables(&mut self, is_input: impl Fn(&str) -> bool) {
         for table in std::mem::take(&mut self.unparted) {
             let ends = Vec::from_iter(table.match_indices('\n').map(|(at, _)| at + 1));
@@ -132,13 +145,19 @@ impl Samples {
             let mut fitting = ends
                 .iter()
                 .filter(|&&end| is_small && end < table.len() && is_input(&table[..end]));
-            match (fitting.next(), fitting.next()) {
-                (Some(&end), None) => {
+            let only = match ends[..] {
+                [first, _] if !table[..first].trim().contains(['\t']) && !table.contains("   ") => {
+                    Some(first)
+                }
+                _ => fitting.next().filter(|_| fitting.next().is_none()).copied(),
+            };
+            match only {
+                Some(end) => {
                     let (input, answer) = table.split_at(end);
                     let answer = Some(joined(&Vec::from_iter(answer.lines())));
                     self.whole.push(Sample { input: input.into(), answer, cut_before: None });
                 }
-                _ => self.unparted.push(table),
+                None => self.unparted.push(table),
             }
         }
     }
