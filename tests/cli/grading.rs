@@ -4,7 +4,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::scoring::scores;
 use crate::workspace::{DOUBLE, Ran, Workspace, column, eventually};
-use crate::zips::zip;
+use crate::zips::{tarball, zip};
 
 const RIGHT: &str = r#"#include <stdio.h>
 int main() { int n; scanf("%d", &n); printf("%d\n", 2 * n); }"#;
@@ -134,4 +134,78 @@ fn a_link_to_a_classmates_work_earns_nothing() {
     let report = workspace.json(&format!("{GRADE} c.zip"), 1);
     assert_eq!(scores(&report), "2 0 0");
     assert_eq!(report["students"][1]["detail"], "b.c is a link, which is not followed");
+}
+
+#[test]
+fn each_platforms_export_gives_a_row_a_student() {
+    let workspace = Workspace::doubling();
+    let with = |header: &str| format!("#include \"{header}\"\n{}", RIGHT.replace('2', "TIMES"));
+    let attempt = "class/Lab 1_ng4_attempt_2026-03-02-10-15-00";
+    let receipt = format!(
+        "Name: Di Ng (ng4)\n\tOriginal filename: t t.h\n\tFilename: {}_t20t.h\n",
+        attempt.trim_start_matches("class/")
+    );
+    workspace
+        .write("class/index.html", "")
+        .write("class/al_1_71_lab.tar-1.gz", tarball(&[("lab/a.c", RIGHT)]))
+        .write("class/bo_2_72_t-3.h", "#define TIMES 2")
+        .write("class/bo_2_73_a-1.c", with("t-3.h"))
+        .write("class/5-8 - Cy - Mar 9, 2026 915 AM/a.c", HALF)
+        .write("class/5-8 - Cy - Mar 10, 2026 100 PM/a.c", RIGHT)
+        .write("class/5-8 - Cy - Apr 1, 2026 100 PM/report.pdf", "")
+        .write("class/Lab 1_ng4_attempt_2026-03-01-23-00-00_a.c", HALF)
+        .write(&format!("{attempt}.txt"), receipt)
+        .write(&format!("{attempt}_a.c"), with("t t.h"))
+        .write(&format!("{attempt}_t20t.h"), "#define TIMES 2")
+        .write("class/ed.rar", "");
+    let report = workspace.json(&format!("{GRADE} class"), 2);
+    assert_eq!(column(&report["students"], "name"), "al bo Cy Di Ng (ng4) ed");
+    assert_eq!(column(&report["students"], "verdict"), "AC AC AC AC ERROR");
+    assert!(report["students"][2]["review"][0].as_str().unwrap().contains("Mar 10"));
+}
+
+#[test]
+fn a_project_is_built_without_its_tests_and_a_doubt_is_flagged() {
+    let workspace = Workspace::doubling();
+    let uses =
+        |header: &str| format!("#include \"{header}\"\n{}", RIGHT.replace("2 * n", "twice(n)"));
+    let twice = "int twice(int n) { return 2 * n; }";
+    workspace
+        .write("class/al/lab/src/app.c", uses("lab/twice.h"))
+        .write("class/al/lab/src/twice.c", twice)
+        .write("class/al/lab/include/lab/twice.h", "int twice(int);")
+        .write("class/al/lab/tests/check.c", "int main() { return 0; }")
+        .write("class/al/lab/cmake-build-debug/id.c", "int main() { return 0; }")
+        .write("class/bo/a.c", uses("twice.c"))
+        .write("class/bo/twice.c", twice)
+        .write("class/cy/a_old.c", RIGHT.replace('2', "3"))
+        .write("class/cy/b.c", RIGHT)
+        .write("class/di.c", RIGHT.replace("\"%d\\n", "\"Twice that is %d\\n"));
+    let ran = workspace.run("grade class --problem tests --out g.csv").exits(1);
+    ran.says("3 passed every case").says("Review 2 rows").says("review di: on 2 cases");
+    let flagged = "cy,cy,2,2,AC,\"REVIEW: it was started at b.c, but might start at a_old.c\"";
+    assert!(workspace.read("g.csv").contains(flagged));
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn a_maven_project_starts_at_the_class_that_reads() {
+    let workspace = Workspace::doubling();
+    let class = |name: &str, body: &str| format!("package lab;\npublic class {name} {{ {body} }}");
+    let main = "public static void main(String[] a)";
+    let reads = "System.out.println(Doubler.of(new java.util.Scanner(System.in).nextInt()));";
+    let helper = format!("static int of(int n) {{ return 2 * n; }} {main} {{}}");
+    workspace
+        .write("class/al/pom.xml", "")
+        .write("class/al/src/main/java/module-info.java", "module lab {}")
+        .write("class/al/src/main/java/lab/Doubler.java", class("Doubler", &helper))
+        .write(
+            "class/al/src/main/java/lab/Run.java",
+            class("Run", &format!("{main} {{ {reads} }}")),
+        )
+        .write(
+            "class/al/src/test/java/lab/RunTest.java",
+            class("RunTest", "@org.junit.Test void t() {}"),
+        );
+    workspace.run(&format!("{GRADE} class --time-limit 20")).exits(0).omits("eview");
 }

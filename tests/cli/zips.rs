@@ -112,3 +112,48 @@ fn deflate64_is_read() {
     }
     assert_eq!(Workspace::new().write("t.zip", bytes).verdicts("run cat --problem t.zip", 0), "AC");
 }
+
+/// The same entries as `zip` takes. Names are written as they are, even those that lead outside.
+pub fn tarball(entries: &[(&str, &str)]) -> Vec<u8> {
+    let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut builder = tar::Builder::new(gzip);
+    for &(name, text) in entries {
+        let (mut header, target) = (tar::Header::new_gnu(), text.strip_prefix("->"));
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        let bytes = if target.is_some() { &[] } else { text.as_bytes() };
+        if let Some(target) = target {
+            header.set_entry_type(tar::EntryType::Symlink);
+            header.set_link_name(target).unwrap();
+        } else if name == "././@LongLink" {
+            header.set_entry_type(tar::EntryType::GNULongName);
+        }
+        header.set_size(bytes.len() as u64);
+        header.set_cksum();
+        builder.append(&header, bytes).unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
+}
+
+#[test]
+fn a_tarball_opens_under_the_same_guards() {
+    let workspace = Workspace::new();
+    let good = tarball(&[("./t/1.in", "7"), ("./t/1.ans", "->1.in")]);
+    assert_eq!(workspace.write("t.tar.gz", &good).verdicts("run cat --cases t.tar.gz", 0), "AC");
+
+    let mut huge = tar::Header::new_gnu();
+    huge.set_path("1.in").unwrap();
+    huge.set_size(5 << 30);
+    huge.set_cksum();
+    for (bytes, words) in [
+        (tarball(&[("1.in", ""), ("../1.in", "")]), "leaves the archive's folder"),
+        (tarball(&[("/1.in", "")]), "leaves the archive's folder"),
+        (tarball(&[("1.in", "->../outside")]), "is a link that leaves"),
+        (tarball(&[("d", "->."), ("d/1.in", "")]), "the entry `d`"),
+        (tarball(&[(&"a/".repeat(40), "")]), "nests deeper"),
+        (tarball(&[("././@LongLink", &"a".repeat(2 << 20)), ("a", "")]), "over the limit of 1 MiB"),
+        (huge.as_bytes().to_vec(), "more than the limit of 4 GiB"),
+        (good[..good.len() - 9].to_vec(), "not a whole tarball"),
+    ] {
+        workspace.write("bad.tgz", bytes).refuses("run cat --cases bad.tgz", words);
+    }
+}

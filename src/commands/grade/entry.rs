@@ -85,7 +85,7 @@ fn names(code: &str) -> impl Iterator<Item = &str> {
 
 impl<'a> Source<'a> {
     pub fn new(name: PathBuf, language: &'a Language, bytes: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(&text::clean(bytes)).into_owned();
+        let text = text::decode(bytes);
         let mark = if language.name.starts_with("py") { "#" } else { "//" };
         let lines = text.lines().map(|line| line.split(mark).next().unwrap_or(line));
         let code = Vec::from_iter(lines).join("\n");
@@ -144,12 +144,7 @@ impl<'a> Source<'a> {
         self.code.lines().filter(imports).flat_map(names).collect()
     }
 
-    /// Whether it has `#include "other.c"`.
-    pub fn includes(&self, other: &Path) -> bool {
-        let name = files::name_of(other);
-        self.included().any(|path| path.rsplit('/').next() == Some(&name))
-    }
-
+    /// The paths in its `#include` lines.
     pub fn included(&self) -> impl Iterator<Item = &str> {
         let directives = self
             .code

@@ -138,8 +138,7 @@ struct Receipt {
 
 impl Receipt {
     fn read(path: &Path) -> Self {
-        let bytes = files::read(path, MAX_RECEIPT_BYTES).unwrap_or_default();
-        let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
+        let text = files::read_text(path, MAX_RECEIPT_BYTES).unwrap_or_default();
         let lines = Vec::from_iter(text.lines().map(str::trim));
         let renamed = |two: &[&str]| {
             let own = two[0].strip_prefix("Original filename: ")?;

@@ -92,28 +92,35 @@ pub fn stage(
     let holds_all = |top: &&Path| kept.iter().all(|file| file.name.starts_with(top));
     let top = main.name.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
     let below_top = |name: &Path| name.strip_prefix(top).unwrap_or(name).to_owned();
+    let included = program.sources.iter().flat_map(|&index| sources[index].included());
+    let included: BTreeSet<_> = included.filter_map(|path| Path::new(path).file_name()).collect();
     for Code { name, bytes } in &kept {
+        let is_included = name.file_name().is_some_and(|it| included.contains(it));
+        let is_helper = languages.of(name).is_some() && *name != main.name;
+        let bytes =
+            &if is_included && is_helper { only_when_included(bytes) } else { bytes.clone() };
         let copy = folder.join(below_top(name));
         if !files::create(&copy, bytes)? && fs::read(&copy).at(name)? != *bytes {
             return Err(format!("{}: two different files have this name", name.display()).into());
         }
     }
 
-    // A source that the main one includes must not be compiled by itself as well.
-    let helpers = &program.sources[1..];
-    let includes_all =
-        !helpers.is_empty() && helpers.iter().all(|&it| main.includes(&sources[it].name));
-    let path = if includes_all { folder.join(below_top(&main.name)) } else { folder.to_owned() };
-    let mut spec = ProgramSpec::path(&hand_in.name, path);
+    let mut spec = ProgramSpec::path(&hand_in.name, folder.to_owned());
     (spec.name, spec.stands_alone) = (hand_in.name.clone(), true);
     spec.entry = match main.language.name.as_str() {
-        "java" => main.class().filter(|_| !helpers.is_empty()),
+        "java" => main.class().filter(|_| program.sources.len() > 1),
         _ => Some(below_top(&main.name).display().to_string()),
     };
     let searched = header_folders(&sources, &headers);
     spec.flags
         .extend(searched.iter().map(|it| format!("-I{}", folder.join(below_top(it)).display())));
     Ok((spec, program.doubt))
+}
+
+/// Every source is compiled, so one that another includes would define everything twice. This makes
+/// it empty when compiled by itself.
+fn only_when_included(source: &[u8]) -> Vec<u8> {
+    [b"#if __INCLUDE_LEVEL__\n#line 1\n", &text::clean(source)[..], b"\n\n#endif\n"].concat()
 }
 
 /// The folders, such as `include`, that a project's build file would have the compiler search.
