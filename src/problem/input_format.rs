@@ -56,8 +56,8 @@ fn samples(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
 
 /// Reads a hand-written spec. The first of `inputs` are those of `samples`.
 fn read_spec(file: &Path, inputs: &[&[u8]], samples: &[(PathBuf, Vec<u8>)]) -> Result<InputSpec> {
-    // UTF-32 takes four bytes a letter.
-    let text = files::read(file, 4 * MAX_SPEC_BYTES as u64 + 4)?;
+    // UTF-16 takes two bytes a letter.
+    let text = files::read(file, 2 * MAX_SPEC_BYTES as u64 + 2)?;
     statement::read_spec(&text, inputs).map_err(|error| match error {
         SpecError::Spec(mistake) => Error::file(file, mistake),
         SpecError::Sample(at, mistake) => {

@@ -104,7 +104,7 @@ impl Choice {
         let shared = if own.is_none() { beside(false).or_else(here).map(found) } else { None };
         let is_enough =
             |it: &std::result::Result<Statement, _>| it.as_ref().is_ok_and(Statement::gives_inputs);
-        self.is_own_problem |= !sources.is_empty() && own.iter().chain(&shared).any(is_enough);
+        self.is_own_problem |= own.iter().chain(&shared).any(is_enough);
 
         let mut problem = self.open_trusting(trusts_solvers)?;
         if problem.built_in().is_some() {

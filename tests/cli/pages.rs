@@ -1,1 +1,106 @@
-//! Whole statements, as they are pasted or saved.
+//! A problem's whole page: pasted into `add`, named by `--spec`, or found nearby.
+
+use crate::workspace::{DOUBLE, Ran, Workspace, column};
+
+const PAGE: &str = "\
+B. Twice
+time limit per test
+3 seconds
+memory limit per test
+128 megabytes
+
+There is a number on the board.
+
+Input
+The only line contains one integer n (1 ≤ n ≤ 1000).
+
+Output
+Print twice the number.
+
+Examples
+InputCopy
+1
+OutputCopy
+2
+InputCopy
+4
+OutputCopy
+8
+
+Note
+The numbers are small here.
+";
+
+fn with_output(words: &str) -> String {
+    PAGE.replace("Print twice the number.", words)
+}
+
+fn paste(workspace: &Workspace, target: &str, text: &str) -> Ran {
+    workspace.write("../pasted", text).shell(&format!("flipjudge add {target} < ../pasted"))
+}
+
+#[test]
+fn a_paste_overwrites_nothing_and_needs_a_sample() {
+    let workspace = Workspace::new();
+    let (story, _) = PAGE.split_once("Examples").unwrap();
+    paste(&workspace, "", story).exits(2).says("no sample was found");
+    paste(&workspace, "", &PAGE.repeat(20_000)).exits(2).says("limit of 4 MiB");
+    assert_eq!(workspace.list(""), [""; 0]);
+
+    workspace.write("statement.md", "mine").write("B.c", "");
+    paste(&workspace, "", PAGE).exits(2).says("statement.md: holds another statement");
+    assert_eq!(workspace.list(""), ["B.c", "statement.md"]);
+    workspace.write("A.c", "");
+    paste(&workspace, "B.c", PAGE).exits(0).says("tests/B-1.in").says("B.statement.txt");
+    workspace.run("spec B.c").exits(0).says("taken from B.statement.txt");
+}
+
+#[test]
+fn the_statement_gives_only_what_nothing_else_does() {
+    let workspace = Workspace::new();
+    let page = with_output("Print twice the number, with an absolute error of at most 10^{-2}.");
+    workspace.write("page.txt", page);
+    let run = |options: &str, code| {
+        workspace.json(&format!("run 'echo 2.001' --spec page.txt {options}"), code)
+    };
+    assert_eq!(column(&run("", 1)["results"], "verdict"), "AC WA");
+    let report = run("--checker tokens --time-limit 1", 1);
+    assert_eq!(column(&report["results"], "verdict"), "WA WA");
+    assert_eq!(report["limits"]["time_ns"], 1_000_000_000);
+    assert_eq!(report["limits"]["memory_bytes"], 128 << 20);
+    workspace.case("tests/own", "1", "2").write("flipjudge.toml", "memory_limit = 64");
+    let report = run("", 0);
+    assert_eq!(column(&report["results"], "case"), "tests/own");
+    assert_eq!(report["limits"]["memory_bytes"], 64 << 20);
+}
+
+#[test]
+fn where_any_answer_will_do_another_one_is_not_wrong() {
+    let workspace = Workspace::new();
+    workspace.write("statement.txt", with_output("Print an even number. You may print any."));
+    workspace.run("run 'echo 2'").exits(2).says("No verdict on 1 of 2 cases").says("--checker");
+    assert_eq!(workspace.verdicts("run 'echo 2' 'echo 6'", 2), "AC UNCHECKED UNCHECKED UNCHECKED");
+    assert_eq!(workspace.verdicts("run false", 1), "RE RE");
+    assert_eq!(workspace.verdicts("run 'echo 2' --checker tokens", 1), "AC WA");
+    workspace.write("statement.txt", with_output("This is an interactive problem."));
+    workspace.run("run 'echo 2'").exits(2).says("No verdict on 2 of 2").says("--interactor");
+}
+
+#[test]
+fn a_statement_that_is_only_found_breaks_nothing() {
+    let workspace = Workspace::doubling();
+    workspace.c("a.c", DOUBLE);
+    for text in ["Verdoppeln Sie die Zahl.".into(), "<p></p>".repeat(700_000)] {
+        workspace.write("statement.html", text);
+        workspace.run("run a.c").exits(0).says("statement.html is not used");
+    }
+    workspace.refuses("run a.c --spec statement.html", "limit of 4 MiB");
+}
+
+#[test]
+fn a_sandboxed_solver_does_not_choose_its_own_limits() {
+    let workspace = Workspace::doubling();
+    workspace.c("theirs/a.c", DOUBLE).write("theirs/statement.txt", PAGE);
+    workspace.run("run theirs/a.c").exits(0).says("3 s and 128 MiB");
+    workspace.run("run theirs/a.c --sandbox").exits(0).says("2 s and 256 MiB");
+}

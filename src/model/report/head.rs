@@ -85,6 +85,7 @@ impl Head {
 fn is_warning(note: &Note) -> bool {
     match note {
         Note::Package(note) => note.is_warning(),
+        Note::Problem(note) => note.is_warning(),
         Note::Statement(note) => note.is_warning(),
         other => matches!(other, Note::Caveat(_)),
     }

@@ -55,7 +55,7 @@ pub fn plain_characters(text: &str) -> String {
 }
 
 /// The line under a subscript, which has at most a zero-width space or a tab.
-pub fn is_strut(line: &str) -> bool {
+fn is_strut(line: &str) -> bool {
     line.chars().all(|c| matches!(c, '\u{200b}' | '\t'))
 }
 
@@ -78,20 +78,32 @@ fn with_scripts(text: &str) -> String {
     let is_script = |line: &str| line.len() <= 24 && !line.contains(' ') && !is_strut(line);
     let (mut whole, mut at) = (lines[0].to_owned(), 1);
     while at < lines.len() {
-        let count = lines[at..].iter().take(4).position(|line| line.starts_with(' ')).unwrap_or(0);
+        // An editor may have taken the spaces from the ends of lines.
+        let is_exponent =
+            whole.trim_end_matches(' ').ends_with("10") && lines[at].parse::<u8>().is_ok();
+        let goes_on = |(step, line): (usize, &&str)| {
+            line.starts_with(' ')
+                || (line.is_empty() && step == 1 && is_exponent)
+                || (step > 1 && lines[at + step - 1].contains('\u{200b}'))
+        };
+        let count = lines[at..].iter().take(4).enumerate().position(goes_on).unwrap_or(0);
+        let is_marked = lines[at..at + count].iter().any(|line| line.contains('\u{200b}'));
         let scripts = match lines[at..at + count] {
-            _ if !whole.ends_with(' ') || !is_script(lines[at]) => None,
+            _ if !(whole.ends_with(' ') || is_exponent || is_marked) || !is_script(lines[at]) => {
+                None
+            }
             [high] => Some(format!("^{{{high}}}")),
             [low, strut] if is_strut(strut) => Some(format!("_{{{low}}}")),
-            [low, high, strut] if is_script(high) && is_strut(strut) => {
+            [low, high, strut] if whole.ends_with(' ') && is_script(high) && is_strut(strut) => {
                 Some(format!("_{{{low}}}^{{{high}}}"))
             }
             _ => None,
         };
         match scripts {
             Some(scripts) => {
-                whole.pop();
-                whole.extend([&scripts, &lines[at + count][1..]]);
+                let rest = lines[at + count];
+                whole.truncate(whole.strip_suffix(' ').map_or(whole.len(), str::len));
+                whole.extend([&scripts, rest.strip_prefix(' ').unwrap_or(rest)]);
                 at += count + 1;
             }
             None => {

@@ -146,6 +146,7 @@ impl Title {
             | "source"
             | "hacks"
             | "hack format"
+            | "language"
             | "source code"
             | "constraints and scoring" => Self::Other,
             _ => return None,

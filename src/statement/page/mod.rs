@@ -50,7 +50,7 @@ impl Page {
         if bytes.len() as u64 > MAX_PAGE_BYTES {
             return Err(format!("larger than the limit of {}", units::size(MAX_PAGE_BYTES)));
         }
-        let text = String::from_utf8_lossy(&text::clean(bytes)).into_owned();
+        let text = text::decode(bytes);
         let form = Form::of(&text);
         let mut blocks = form.blocks(&text)?;
         for Block::Line(text) | Block::Heading(text) | Block::Code(text) in &mut blocks {
@@ -61,6 +61,8 @@ impl Page {
         let breaks_before_formulas = form == Form::Text && copied::breaks_before_formulas(&text);
         let habits = Habits {
             breaks_at_formulas: breaks_before_formulas || text.contains("\n\u{200b}"),
+            heads_its_notes: text.contains("time limit per test")
+                || text.contains("Total Submissions:"),
             has_menu: form == Form::Text && text.contains("CSES"),
         };
         let (mut samples, mut sections) = (Samples::of(&parts, habits), Sections::of(&parts));
@@ -121,5 +123,27 @@ impl Page {
         !self.samples.is_empty()
             || !self.sections.output.is_empty()
             || self.sections.legend.lines().any(is_story)
+    }
+}
+
+/// What must hold of any bytes at all. It panics if something does not.
+#[cfg(any(test, feature = "unstable-fuzzing"))]
+pub fn check_any(bytes: &[u8]) {
+    let Ok(page) = Page::read(bytes) else { return };
+    for sample in &page.samples {
+        for text in sample.answer.iter().chain([&sample.input]) {
+            assert!(text.is_empty() || text.ends_with('\n'), "{text:?}");
+        }
+    }
+    let tolerance = page.answers.tolerance;
+    assert!(tolerance.is_none_or(|it| it.absolute.max(it.relative) < 1.0), "{tolerance:?}");
+    let names = [&page.header.file_io.input, &page.header.file_io.output];
+    assert!(names.into_iter().flatten().all(|name| !name.contains('/')), "{names:?}");
+
+    let inputs = Vec::from_iter(page.samples.iter().map(|sample| sample.input.as_bytes()));
+    if let Some(reading) = super::read(page.sections.wording(), &inputs) {
+        for input in inputs.into_iter().filter(|input| !input.is_empty()) {
+            assert_eq!(reading.spec.validate(input), Ok(()));
+        }
     }
 }

@@ -31,7 +31,14 @@ impl Part {
     /// Whether it has a sentence with one of these words.
     fn speaks_of(&self, words: &[&str]) -> bool {
         let speaks = |line: &str| has_any(line, words) && (is_prose(line) || line.contains('$'));
-        self.body.iter().any(|block| matches!(block, Block::Line(line) if speaks(line)))
+        self.lines().any(speaks)
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &str> {
+        self.body.iter().filter_map(|block| match block {
+            Block::Line(line) => Some(line.as_str()),
+            _ => None,
+        })
     }
 }
 
@@ -105,8 +112,10 @@ pub fn parts(blocks: Vec<Block>) -> Vec<Part> {
         };
         // An example in the legend comes before the description of the input.
         let is_described = |part: &Part| matches!(part.title, Title::Input | Title::InputFormat);
-        in_examples = in_examples
-            || (title == Title::Examples && parts.iter().rev().take(8).any(is_described));
+        let may_show = || {
+            parts.iter().rev().take(8).any(is_described) || (parts.is_empty() && current.is_blank())
+        };
+        in_examples = in_examples || (title == Title::Examples && may_show());
         let title = match title {
             Title::Input if in_examples => Title::SampleInput,
             Title::Output if current.title == Title::SampleInput => Title::SampleOutput,
@@ -121,20 +130,23 @@ pub fn parts(blocks: Vec<Block>) -> Vec<Part> {
 
 /// Decides of each plain `Input` and `Output` whether it describes or shows.
 fn settle(parts: &mut [Part]) {
+    let has_story = !parts[0].is_blank();
+    let last_sample = parts.iter().rposition(|part| part.title == Title::SampleInput);
     let mut is_described = false;
     for at in 0..parts.len() {
-        let is_last_pair = at + 3 >= parts.len() && at <= 2;
         let [part, rest @ ..] = &mut parts[at..] else { continue };
+        let is_alone = !has_story && last_sample.is_none() && rest.len() <= 2;
         let output = rest
             .first_mut()
             .filter(|next| matches!(next.title, Title::Output | Title::SampleOutput));
+        // A sample's input may be a sentence, and a description may be too short to be one.
+        let shows = |output: &Part| match part.speaks_of(&INPUT_WORDS) {
+            _ if is_described || output.title == Title::SampleOutput => true,
+            true => is_alone && !output.lines().any(|line| has_any(line, &OUTPUT_WORDS)),
+            false => !has_story || last_sample < Some(at),
+        };
         match (part.title, output) {
-            (Title::Input, Some(output))
-                if is_described
-                    || output.title == Title::SampleOutput
-                    || !part.speaks_of(&INPUT_WORDS)
-                    || (is_last_pair && !output.speaks_of(&OUTPUT_WORDS)) =>
-            {
+            (Title::Input, Some(output)) if shows(output) => {
                 (part.title, output.title) = (Title::SampleInput, Title::SampleOutput);
             }
             (Title::Input | Title::InputFormat, _) => {

@@ -1,7 +1,8 @@
 //! A page's samples. In copied text nothing marks where an answer ends, so that is judged here.
 
+use std::collections::HashSet;
+
 use super::blocks::Block;
-use super::copied::is_strut;
 use super::headings::Title;
 use super::outline::{Part, is_filler};
 use super::words::is_prose;
@@ -30,6 +31,8 @@ pub struct Samples {
 pub struct Habits {
     /// Formulas break lines, so a sentence may begin with a scrap.
     pub breaks_at_formulas: bool,
+    /// Whatever follows an answer has a heading, as on Codeforces and POJ.
+    pub heads_its_notes: bool,
     /// A list of problems' names follows the last answer, as on CSES.
     pub has_menu: bool,
 }
@@ -74,25 +77,44 @@ fn joined(lines: &[&str]) -> String {
     lines[start..end].iter().flat_map(|line| [line, "\n"]).collect()
 }
 
-/// How many of the lines are the answer. A sentence ends it, unless answers are made of sentences:
-/// then it takes a blank line and a first word that no line of the answer has.
+/// Whether a line starts to explain: it has a sentence, or the words before a formula's line break.
+fn explains(line: &str, habits: Habits) -> bool {
+    let has_word =
+        line.split_whitespace().any(|it| it.len() > 1 && it.contains(char::is_lowercase));
+    let is_cut = line.ends_with([' ', '-', '(']) && line.starts_with(char::is_uppercase);
+    is_prose(line) || (habits.breaks_at_formulas && has_word && is_cut)
+}
+
+/// How many of the lines are the answer. An explanation ends it; and so do any words after a blank
+/// line, unless they begin as an earlier line does. If answers are sentences, only the latter holds.
 fn answer_length(lines: &[&str], is_worded: bool, habits: Habits) -> usize {
-    let first_word = |at: usize| lines[at].split_whitespace().next();
     let is_name = |line: &str| {
         line.starts_with(char::is_uppercase) && line.len() > 4 && line.contains(char::is_lowercase)
     };
-    let mut seen = std::collections::HashSet::new();
+    let has_words = |line: &str| line.trim().contains(' ') && line.contains(char::is_lowercase);
+    // An answer may be empty, so that its explanation comes first.
+    let is_whole_sentence = |line: &str| line.ends_with('.') || habits.breaks_at_formulas;
+    let is_worded =
+        is_worded || lines.first().is_some_and(|it| is_prose(it) && !is_whole_sentence(it));
+    let mut first_words = HashSet::new();
     let ends = |&at: &usize| {
-        let is_new = seen.insert(first_word(at));
+        let line = lines[at];
+        let is_new = first_words.insert(line.split_whitespace().next());
         let is_apart = at > 0 && lines[at - 1].trim().is_empty();
-        (habits.has_menu && at > 0 && is_name(lines[at]))
-            || (is_prose(lines[at]) && (!is_worded || (is_new && is_apart)))
+        (habits.has_menu && at > 0 && is_name(line))
+            || (is_apart && is_new && has_words(line))
+            || (!is_worded && explains(line, habits))
     };
-    let Some(mut end) = (0..lines.len()).find(ends) else { return lines.len() };
-    let is_scrap = |line: &str| line.ends_with(' ') || (!line.is_empty() && is_strut(line));
-    while habits.breaks_at_formulas && end > 1 && lines[end - 2..end].iter().any(|it| is_scrap(it))
-    {
-        end -= 1;
+    let mut end = (0..lines.len()).find(ends).unwrap_or(lines.len());
+    if habits.breaks_at_formulas {
+        // An explanation may start with a formula, whose first scrap ends with a space or has a sign.
+        let is_scrap = |line: &&str| {
+            (line.ends_with(' ') && line.contains(char::is_alphabetic))
+                || line.contains(['=', '×', '→', '≤', '−'])
+        };
+        let is_formula = !lines.first().is_some_and(is_scrap);
+        let first_scrap = lines[..end].iter().position(is_scrap).filter(|_| is_formula);
+        end = first_scrap.unwrap_or(end);
     }
     end
 }
@@ -127,7 +149,11 @@ impl Samples {
 
     fn add(&mut self, input: &[&str], answer: (Vec<&str>, bool), is_worded: bool, habits: Habits) {
         let (lines, is_certain) = answer;
-        let end = if is_certain { lines.len() } else { answer_length(&lines, is_worded, habits) };
+        let end = if is_certain || habits.heads_its_notes {
+            lines.len()
+        } else {
+            answer_length(&lines, is_worded, habits)
+        };
         let after = lines[end..].iter().find(|line| !line.trim().is_empty());
         let (input, answer) = (joined(input), joined(&lines[..end]));
         if !input.is_empty() || !answer.is_empty() {

@@ -75,10 +75,9 @@ impl Sections {
 /// What follows the limits, if the story does: a site's menus come before them.
 fn without_menus(body: &[Block], is_last_of_story: bool) -> &[Block] {
     let has = |block: &Block, test: fn(&str) -> bool| matches!(block, Block::Line(it) if test(it));
+    let ends_sentence = |line: &str| words::is_prose(line) || line.ends_with('.');
     match body.iter().position(|block| has(block, header::is_limit)) {
-        Some(at)
-            if !is_last_of_story || body[at + 1..].iter().any(|it| has(it, words::is_prose)) =>
-        {
+        Some(at) if !is_last_of_story || body[at + 1..].iter().any(|it| has(it, ends_sentence)) => {
             &body[at..]
         }
         _ => body,
