@@ -20,7 +20,7 @@ use super::spec::{ProgramSpec, Target};
 use super::template::Placeholders;
 use super::tool::{Tool, Tools};
 use super::traced::{self, Tracing};
-use super::{contained, executable, headers, local_files, python, scripted};
+use super::{combine, contained, executable, headers, local_files, python, scripted};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
 use crate::model::{At, Error, Hasher, Limits, Result, lock};
@@ -109,7 +109,7 @@ impl Builder {
             Target::BuiltIn(solver) => program(exec::in_process::argv(*solver)),
             Target::Installed(path) => self.installed(spec, path, dir)?,
             Target::Path(path) if path.join("build").is_file() || path.join("run").is_file() => {
-                scripted::build(path, cache, dir)?
+                scripted::build(path, &spec.additions.clone().unwrap_or_default(), cache, dir)?
             }
             Target::Path(path) if self.languages.of(path).is_none() && is_executable(path) => {
                 match executable::why_unstartable(path, spec.stands_alone) {
@@ -118,7 +118,8 @@ impl Builder {
                 }
             }
             Target::Path(path) => match Sources::read(spec, path, &self.languages)? {
-                Ok((language, sources)) => {
+                Ok((language, mut sources)) => {
+                    combine::add(&mut sources, spec, language, &self.languages)?;
                     let language = with_flags(language, &spec.flags);
                     let built =
                         self.build_sources(&language, &sources, profile, limits, cache, dir)?;

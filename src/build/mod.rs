@@ -3,9 +3,11 @@
 //! Start at `builder.rs`. For the sandbox, `containment.rs` knows what is hidden from all programs,
 //! `enclosure.rs` what one program may read, and `contained.rs` applies both to a build.
 
+mod additions;
 mod builder;
 mod cache;
 mod code_map;
+mod combine;
 mod command;
 mod compile;
 mod contained;
@@ -30,6 +32,7 @@ mod template;
 mod tool;
 mod traced;
 
+pub use additions::Additions;
 pub use builder::Builder;
 pub use command::find_on_path;
 pub use containment::Containment;

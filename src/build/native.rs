@@ -98,7 +98,10 @@ impl NativeBuild<'_> {
             let dialect = self.dialect();
             let flags = format!("{more_flags} {warnings} {coverage} -MD -c -x {dialect} -iquote");
             let (home, to) = (files::parent(&source.path).into(), ["-o".into(), object.into()]);
-            command(&self.compiler(), &flags, &[&[home], paths, &to].concat())
+            // Headers that a package adds lie beside the copy, and come before the user's.
+            let beside = source.copy.as_ref().map(|copy| out.join(files::parent(copy)));
+            let beside = beside.map_or(Vec::new(), |folder| vec![folder.into(), "-iquote".into()]);
+            command(&self.compiler(), &flags, &[&beside[..], &[home], paths, &to].concat())
         };
         let preamble = self.preamble_of(source).filter(|preamble| {
             dir.enclosure.is_none() || contained::may_share_header(&preamble.text, self.tool)

@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::additions::Additions;
 use super::cache::Cache;
 use super::compile::BuildDir;
 use super::inputs::Inputs;
@@ -23,12 +24,17 @@ fn command(script: PathBuf) -> Vec<OsString> {
     if direct { vec![script.into()] } else { vec!["/bin/sh".into(), script.into()] }
 }
 
-pub fn build(folder: &Path, cache: &Cache, build_dir: &mut BuildDir) -> Result<Built> {
+pub fn build(
+    folder: &Path,
+    additions: &Additions,
+    cache: &Cache,
+    build_dir: &mut BuildDir,
+) -> Result<Built> {
     let mut key = Hasher::default();
     let mut contents = Vec::new();
-    for path in sources::files_below(folder)? {
+    for path in sources::files_below(folder)?.into_iter().filter(|path| path.exists()) {
         let name = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-        let bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
+        let bytes = additions.fill_own(files::read(&path, files::MAX_SOURCE_BYTES)?);
         key.add(name.as_os_str().as_bytes()).add(&bytes);
         contents.push((name, bytes));
     }

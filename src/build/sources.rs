@@ -29,7 +29,7 @@ pub struct Sources {
     /// The main file is first.
     pub files: Vec<Source>,
     /// The program's other files, where it runs from a copy.
-    others: Vec<Source>,
+    pub(super) others: Vec<Source>,
     /// For Java, the class to run.
     pub class: String,
     /// A moment before the first was read.
@@ -179,7 +179,7 @@ impl Sources {
             read_at: SystemTime::now(),
             caveat: None,
         };
-        for path in others.into_iter().filter(|_| home.is_some()) {
+        for path in others.into_iter().filter(|path| home.is_some() && path.exists()) {
             let bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
             sources.others.push(Source { copy: apart(&path), path, bytes });
         }

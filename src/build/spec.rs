@@ -2,7 +2,9 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
+use std::sync::Arc;
 
+use super::additions::Additions;
 use super::command::{find_on_path, split};
 use crate::model::{At, BuiltInSolver, Caveat, Error, Result, suggestion};
 use crate::{built_in, files};
@@ -32,6 +34,8 @@ pub struct ProgramSpec {
     pub flags: Vec<String>,
     /// Whether a file or folder of this name, in the program's folder, is part of the program.
     pub is_own_name: fn(&str) -> bool,
+    /// Absent: as a solver, it gets those of its problem.
+    pub additions: Option<Arc<Additions>>,
     /// A doubt that this is what the user meant.
     pub caveat: Option<Caveat>,
     /// The absolute path of one of its sources, and the text to build in that file's place.
@@ -51,6 +55,7 @@ impl ProgramSpec {
             stands_alone: false,
             flags: Vec::new(),
             is_own_name: |_| true,
+            additions: None,
             caveat: None,
             edited: None,
         }
