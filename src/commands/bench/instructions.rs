@@ -47,6 +47,8 @@ pub fn add(
         report.head.add_notes(doubts(name, tally));
         let names = counter.cases.iter().map(|case| case.name.clone());
         timing.instructions = Some(tally.net().fold(0, u64::saturating_add));
+        let is_slow = timing.net_ns.zip(timing.instructions).is_some_and(is_slow_for_its_count);
+        report.head.add_notes(is_slow.then(|| BenchNote::SlowForItsCount(timing.solver.clone())));
         timing.counts = Some(Counts {
             start: tally.start,
             variation: tally.variation(),
@@ -57,6 +59,12 @@ pub fn add(
     }
     rank(&mut report.timings);
     Ok(())
+}
+
+/// A processor runs several instructions in a nanosecond. A solver that works until a time is up
+/// runs far fewer under Valgrind, which slows it down, than it did when it was timed.
+fn is_slow_for_its_count((nanoseconds, instructions): (u64, u64)) -> bool {
+    nanoseconds > 50_000_000 && nanoseconds / 8 > instructions
 }
 
 fn doubts(solver: &str, tally: &Tally) -> impl Iterator<Item = BenchNote> {
@@ -98,5 +106,16 @@ fn rank(timings: &mut [Timing]) {
         let (low, high, slower) = (ratio.low, ratio.high, timing.slower);
         timing.net_ratio =
             Some(NetRatio { ratio: ratio.value, low, high, slower, at_least: false });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_time_with_few_instructions_is_doubted() {
+        let runs = [(100_000_000, 9_000), (100_000_000, 60_000_000), (2_000_000, 9_000)];
+        assert_eq!(runs.map(is_slow_for_its_count), [true, false, false]);
     }
 }

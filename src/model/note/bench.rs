@@ -30,6 +30,10 @@ pub enum BenchNote {
         units::figure(100.0 * .variation)
     )]
     CountsVary { solver: String, variation: f64 },
+    #[error(
+        "{0} takes far more time than its count accounts for, so the count flatters it; it may work until the clock says stop, or wait for memory or the kernel"
+    )]
+    SlowForItsCount(String),
     #[error("{0} forks, so its count is too high: each child repeats what its parent did before")]
     Forks(String),
     #[error("{0} may run more instructions, but by no more than its counts can vary")]
