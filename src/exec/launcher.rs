@@ -14,7 +14,7 @@ use super::capture::{Echo, Inflow, memory_file};
 use super::job::{Arg, Job, SandboxPolicy, Start};
 use super::wire::{Channel, Greeting, LAUNCHER_NAME, Measured, Order, Partner, Reply, Request};
 use super::{interrupt, refusal, scratch, sys, ulimit};
-use crate::model::{Error, Execution, Limit, Result, describe_io};
+use crate::model::{Error, Execution, Limit, Result, Ulimit, describe_io};
 
 /// This very binary, even if its file has been replaced since. It means the same in a launcher.
 pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
@@ -56,6 +56,9 @@ pub(super) fn broken(error: io::Error) -> Error {
         | io::ErrorKind::BrokenPipe
         | io::ErrorKind::ConnectionReset => {
             Error::Judge("the judge's launcher process was killed".into())
+        }
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::Judge(format!("cannot run a program: {}", Ulimit::FullDisk))
         }
         _ => Error::Judge(format!(
             "cannot run a program: {}{}",
@@ -217,6 +220,9 @@ impl Launcher {
             ..Execution::new(measured.exit)
         };
         ulimit::diagnose(&mut execution, job.limits);
+        if scratch::ran_out_of_room(&scratch, job, &execution) {
+            execution.blocked_by = Some(Ulimit::FullDisk);
+        }
         if let SandboxPolicy::Confined(_) = job.sandbox {
             refusal::explain(&mut execution, measured.refusal);
             scratch::clear(&scratch).map_err(broken)?;

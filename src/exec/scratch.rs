@@ -6,7 +6,10 @@ use std::io::{self, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use super::job::SandboxPolicy;
+use super::job::{Job, SandboxPolicy};
+use super::ulimit::MAX_FILE_BYTES;
+use crate::model::units::MIB;
+use crate::model::{Execution, Exit};
 
 /// Where programs run. It is emptied before each.
 const RUN: &str = "run";
@@ -71,6 +74,30 @@ pub fn empty(folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)
 }
 
+/// How many bytes can still be written on the disk of `folder`, and its size.
+fn room(folder: &Path) -> Option<(u64, u64)> {
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    let may_use_reserve = disk.f_bavail < disk.f_bfree && rustix::process::geteuid().is_root();
+    let blocks = if may_use_reserve { disk.f_bfree } else { disk.f_bavail };
+    let has_inodes = disk.f_files == 0 || disk.f_ffree > 0;
+    Some((blocks * disk.f_frsize * u64::from(has_inodes), disk.f_blocks * disk.f_frsize))
+}
+
+/// Whether a job that has just ended in `folder` may have lost what it wrote there to a full disk.
+/// Most programs ignore such an error, so all that shows is that there is no room left.
+pub fn ran_out_of_room(folder: &Path, job: &Job, execution: &Execution) -> bool {
+    let complained = execution.exit != Exit::Code(0)
+        && (execution.said("No space left on device") || execution.said("Disk quota exceeded"));
+    if job.folder.is_some() || execution.limit.is_some() {
+        return false;
+    }
+    let Some((free, size)) = room(folder) else { return false };
+    let entries = || fs::read_dir(folder).map_or(0, Iterator::count);
+    let wrote = || !job.files_out.is_empty() || entries() > job.files_in.len();
+    // A file system may refuse a write while it still has a few blocks.
+    (free < (size / 64).min(MIB) && wrote()) || (complained && free < MAX_FILE_BYTES)
+}
+
 /// At most `most` bytes of a file that a program left. A link or a pipe in its place is no file.
 pub fn read_output(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
     let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
@@ -96,6 +123,7 @@ pub fn remove(folder: &Path) {
     if fs::remove_dir_all(folder).is_ok() {
         return;
     }
+    // Each folder must be unlocked before it is listed, and walkdir opens one before it gives it.
     let mut open = vec![folder.to_owned()];
     while let Some(path) = open.pop() {
         if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {

@@ -57,7 +57,8 @@ pub enum Limit {
     Starved,
 }
 
-/// A limit that is not the problem's: a hard one from the user's shell, or one of the sandbox's.
+/// A limit that is not the problem's: a hard one from the user's shell, the machine's, or the
+/// sandbox's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ulimit {
     Stack(u64),
@@ -66,6 +67,8 @@ pub enum Ulimit {
     Processes(u64),
     FileSize(u64),
     CpuTime(u64),
+    /// The disk that programs' scratch folders are on.
+    FullDisk,
     /// What the sandbox did, to follow its name.
     Sandbox(&'static str),
 }
@@ -79,6 +82,9 @@ impl fmt::Display for Ulimit {
             Self::Processes(count) => ('u', "processes and threads", units::count(count)),
             Self::FileSize(bytes) => ('f', "a file", units::size(bytes)),
             Self::CpuTime(seconds) => ('t', "CPU time", format!("{seconds} s")),
+            Self::FullDisk => {
+                return f.write_str("the temporary folder is full; make room there, or set TMPDIR");
+            }
             Self::Sandbox(deed) => return write!(f, "the sandbox {deed}"),
         };
         write!(f, "`ulimit -{flag}` limits {what} to {amount}")

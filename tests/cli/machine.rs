@@ -70,6 +70,24 @@ fn a_limit_of_the_shell_is_named_and_is_no_verdict() {
 }
 
 #[test]
+#[ignore = "needs user namespaces"]
+fn a_full_temporary_folder_is_named_and_is_no_verdict() {
+    let workspace = doubling(1);
+    if workspace.shell("unshare -Urm true").code != 0 {
+        return eprintln!("not tried: this machine allows no user namespaces");
+    }
+    let when_full = |line: &str| {
+        let fill = "mount -t tmpfs -o size=8k none $TMPDIR && head -c 8k /dev/zero > $TMPDIR/used";
+        workspace.shell(&format!("unshare -Urm sh -c '{fill} && flipjudge {line}'"))
+    };
+    workspace.c("a.c", &format!(r#"if (argc > 1) freopen("out", "w", stdout); {DOUBLE}"#));
+    when_full("run a.c").exits(0);
+    for line in [r#"run "a.c x" --output-file out"#, "run a.c --input-file in"] {
+        when_full(line).exits(2).says("1 ERROR").says("set TMPDIR");
+    }
+}
+
+#[test]
 fn threads_start_under_a_huge_memory_limit() {
     let thread = "unsigned long t; if (pthread_create(&t, 0, labs, 0)) return 1;";
     doubling(1)
