@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 use std::fs::{self, File, Permissions};
 use std::io::{ErrorKind, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -100,6 +100,14 @@ pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
 
 pub fn cache_folder() -> Option<PathBuf> {
     user_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// Whether a file that says what to run may be believed. One that somebody else left in `/tmp` may not.
+pub fn is_trusted(path: &Path) -> bool {
+    let user = rustix::process::geteuid().as_raw();
+    let is_ours = |about: &fs::Metadata| about.uid() == user || about.uid() == 0;
+    fs::symlink_metadata(path).is_ok_and(|link| is_ours(&link))
+        && fs::metadata(path).is_ok_and(|file| is_ours(&file) && file.mode() & 0o002 == 0)
 }
 
 /// Whether `path` is relative and has no `..`.

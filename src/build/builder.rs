@@ -20,10 +20,12 @@ use super::spec::{ProgramSpec, Target};
 use super::template::Placeholders;
 use super::tool::{Tool, Tools};
 use super::traced::{self, Tracing};
-use super::{combine, contained, executable, headers, local_files, python, scripted};
+use super::{
+    cargo, checks, combine, contained, executable, headers, local_files, python, scripted,
+};
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
-use crate::model::{At, Error, Hasher, Limits, Result, lock};
+use crate::model::{At, Error, Hasher, Limits, Result, lock, text};
 
 pub struct Builder {
     languages: Languages,
@@ -168,19 +170,16 @@ impl Builder {
             Ok(tool) => tool,
             Err(reason) => return Ok(Built::Unavailable(reason)),
         };
-        if let (Profile::Checked, Some(flags)) = (profile, &language.checked_flags) {
-            tool.flags.extend(split(flags).map_err(Error::Usage)?.into_iter().map(OsString::from));
-            if language.is_native() {
-                tool.flags.extend(native::pattern_flag(&tool, dir)?);
-            }
+        let main = &sources.files[0];
+        if matches!(&*language.name, "python" | "pypy")
+            && let Some(words) = python::encoding_error(&files::shown(&main.path), &main.bytes)
+        {
+            return Ok(Built::Refused(text::escape(words)));
+        }
+        if let Err(unbuilt) = self.prepare(&mut tool, language, sources, profile, dir)? {
+            return Ok(unbuilt);
         }
         let tracing = Tracing::of(profile, language);
-        tool.flags.extend(profile.flags(&language.name).split_whitespace().map(OsString::from));
-        dir.env = language.environment();
-        if let Err(reason) = self.tools.identify(&mut tool, dir)? {
-            return Ok(Built::Unavailable(reason));
-        }
-        contained::allow_tool(language, &mut tool, dir)?;
         let placeholders = |out| Placeholders { tool: &tool, sources, out, memory: limits.memory };
         for template in [&language.build, &language.run].into_iter().flatten() {
             match resolved(placeholders(Path::new("/out")).expand(template)?) {
@@ -196,7 +195,36 @@ impl Builder {
         let built = placeholders(&entry.folder);
         let mut program = program_of(language, &built, &entry)?;
         tracing.into_iter().for_each(|tracing| tracing.complete(&mut program, &built));
+        if profile == Profile::Checked && tool.is_python() {
+            checks::watch_subscripts(&mut program, &tool);
+        }
         Ok(Built::Ready(Box::new(program)))
+    }
+
+    /// Gives the tool its identity, and the flags that the profile and the source's project call for.
+    fn prepare(
+        &self,
+        tool: &mut Tool,
+        language: &Language,
+        sources: &Sources,
+        profile: Profile,
+        dir: &mut BuildDir,
+    ) -> Result<std::result::Result<(), Built>> {
+        if let (Profile::Checked, Some(flags)) = (profile, &language.checked_flags) {
+            tool.flags.extend(split(flags).map_err(Error::Usage)?.into_iter().map(OsString::from));
+            if language.is_native() {
+                tool.flags.extend(checks::native_flags(language, tool, &self.cache.folder, dir)?);
+            }
+        }
+        tool.flags.extend(profile.flags(&language.name).split_whitespace().map(OsString::from));
+        dir.env = language.environment();
+        if let Err(reason) = self.tools.identify(tool, dir)? {
+            return Ok(Err(Built::Unavailable(reason)));
+        }
+        if language.name == "rust" && dir.enclosure.is_none() {
+            return cargo::add_flags(&sources.files[0].path, tool, dir);
+        }
+        contained::allow_tool(language, tool, dir).map(Ok)
     }
 
     fn compile(

@@ -12,6 +12,13 @@ use crate::model::{At, Error, Execution, Exit, Limit, Limits, Result, text};
 const LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: 2048 * MIB, output: 8 * MIB };
 
+/// For a package manager, which downloads and builds whole libraries.
+const LONG_LIMITS: Limits =
+    Limits { time: Duration::from_secs(1800), memory: 16384 * MIB, output: 64 * MIB };
+/// A build's two folders: for its results, and for its tools' temporary files. Those go there, and
+/// not in the user's `TMPDIR`, so that only the cache's disk has to have room.
+const FOLDERS: [&str; 2] = ["out", "temporary"];
+
 /// What was made; or the compiler's words of refusal.
 pub type Compiled<T> = std::result::Result<T, String>;
 
@@ -42,9 +49,11 @@ impl<'a> BuildDir<'a> {
 
     /// A new, empty folder for a build's results.
     pub fn out(&mut self) -> Result<PathBuf> {
-        let out = self.scratch.insert(ScratchDir::inside(&self.cache)?).path().join("out");
-        std::fs::create_dir(&out).at(&out)?;
-        Ok(out)
+        let top = self.scratch.insert(ScratchDir::inside(&self.cache)?).path();
+        for folder in FOLDERS.map(|name| top.join(name)) {
+            std::fs::create_dir(&folder).at(&folder)?;
+        }
+        Ok(top.join(FOLDERS[0]))
     }
 
     /// Lets a contained build, and its program, read something that the judge made for them.
@@ -56,11 +65,12 @@ impl<'a> BuildDir<'a> {
         let mut job = Job::new(argv, LIMITS);
         job.folder = Some(std::path::absolute(folder).at(folder)?);
         job.env.clone_from(&self.env);
+        let own = self.scratch.as_ref().map(|it| FOLDERS.map(|name| it.path().join(name)));
         if let Some(enclosure) = &self.enclosure {
-            let out = self.scratch.as_ref().map(|scratch| scratch.path().join("out"));
-            (job.env, job.sandbox) =
-                (enclosure.environment(&self.env), enclosure.policy(out.as_deref()));
+            job.env = enclosure.environment(&self.env);
+            job.sandbox = enclosure.policy(own.as_ref().map_or(&[], |folders| folders));
         }
+        job.env.extend(own.map(|[_, temporary]| ("TMPDIR".into(), temporary.into())));
         job.env.extend(english.then(|| ("LANGUAGE".into(), "en".into())));
         self.executor.execute(&job)
     }
@@ -76,6 +86,12 @@ impl<'a> BuildDir<'a> {
         let reply = self.ask(argv);
         self.enclosure = enclosure;
         reply
+    }
+
+    /// The same, for a package manager. It is never contained.
+    pub fn ask_at_length(&mut self, argv: &[OsString]) -> Result<Execution> {
+        let folder = Some(std::path::absolute(".").at(".")?);
+        self.executor.execute(&Job { folder, stack: 64 * MIB, ..Job::new(argv, LONG_LIMITS) })
     }
 
     /// Runs one step of a build. It runs in the user's folder, to which their flags may refer.

@@ -7,11 +7,13 @@ use super::command::{find_on_path, is_executable};
 use super::compile::BuildDir;
 use super::containment::Containment;
 use super::enclosure::Enclosure;
+use super::inputs::LIBRARY_CHECKS;
 use super::language::Language;
 use super::program::Built;
 use super::sources::files_below;
 use super::spec::{ProgramSpec, Target};
 use super::tool::{SEARCH_PATHS, Tool};
+use crate::files;
 use crate::model::{Error, Result};
 
 /// Does `build` inside the sandbox, and gives a program that runs inside it.
@@ -54,7 +56,7 @@ fn enclosed<'a>(
             enclosure.allow_installed(program.command[0].as_ref());
         }
         program.env = enclosure.environment(&program.env);
-        program.sandbox = enclosure.policy(None);
+        program.sandbox = enclosure.policy(&[]);
     }
     Ok(built)
 }
@@ -111,8 +113,9 @@ pub fn may_share_header(preamble: &str, tool: &Tool) -> bool {
         })
     };
     let flags = ["-I", "-isystem", "-idirafter", "-B"];
+    let is_ours = |folder: &Path| files::parent(folder).ends_with(LIBRARY_CHECKS);
     preamble.lines().all(is_standard_include)
-        && flags.into_iter().all(|flag| tool.folders_after(flag).next().is_none())
+        && flags.into_iter().all(|flag| tool.folders_after(flag).all(is_ours))
         && SEARCH_PATHS.into_iter().all(|name| std::env::var_os(name).is_none())
 }
 

@@ -49,7 +49,9 @@ impl Containment {
         programs: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Self> {
         exec::sandbox_support().map_err(|missing| {
-            Error::Usage(format!("the sandbox can't work on this machine: it needs {missing}"))
+            Error::Usage(format!(
+                "the sandbox can't work on this machine: it needs {missing}. To run programs that you trust without it, give `grade` --no-sandbox, or leave out --sandbox"
+            ))
         })?;
         let cases: Vec<PathBuf> = cases.into_iter().map(Path::to_owned).collect();
         let parents: BTreeSet<&Path> = cases.iter().map(|case| files::parent(case)).collect();

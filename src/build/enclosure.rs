@@ -149,10 +149,10 @@ impl<'a> Enclosure<'a> {
         kept.chain(of_language.iter().cloned()).collect()
     }
 
-    pub fn policy(&self, writable: Option<&Path>) -> SandboxPolicy {
+    pub fn policy(&self, writable: &[PathBuf]) -> SandboxPolicy {
         SandboxPolicy::Confined(Arc::new(FileAccess {
             readable: self.readable.iter().map(OsString::from).collect(),
-            writable: writable.into_iter().map(OsString::from).collect(),
+            writable: writable.iter().map(OsString::from).collect(),
         }))
     }
 }

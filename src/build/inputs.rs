@@ -39,6 +39,9 @@ impl FileState {
     }
 }
 
+/// The folder in the cache that has the headers of `checks`. They count as the system's.
+pub const LIBRARY_CHECKS: &str = "library-checks";
+
 /// A user's library may be on a search path too, so the compiler's idea of the system won't do.
 pub fn is_system(path: &Path) -> bool {
     // Clang names headers as in `/usr/bin/../lib/gcc/../../include`.
@@ -47,6 +50,7 @@ pub fn is_system(path: &Path) -> bool {
     ["/usr/include", "/usr/lib", "/usr/lib64", "/lib", "/lib64"]
         .iter()
         .any(|folder| real.as_deref().unwrap_or(path).starts_with(folder))
+        || path.iter().any(|name| name == LIBRARY_CHECKS)
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,12 +6,16 @@
 mod additions;
 mod builder;
 mod cache;
+mod cargo;
+mod checks;
 mod code_map;
 mod combine;
 mod command;
 mod compile;
 mod contained;
 mod containment;
+mod debug_version;
+mod diagnostics;
 mod enclosure;
 mod executable;
 mod headers;

@@ -14,7 +14,7 @@ use super::program::MESSAGES;
 use super::sources::{Source, Sources};
 use super::tool::Tool;
 use super::traced::{self, Tracing};
-use super::{contained, headers};
+use super::{contained, diagnostics, headers};
 use crate::files;
 use crate::model::{Hasher, Result};
 
@@ -23,16 +23,15 @@ use crate::model::{Hasher, Result};
 const FOR_OLD_C: &str = "-fpermissive -Wno-error=implicit-int -Wno-error=int-conversion \
     -Wno-error=implicit-function-declaration -Wno-error=incompatible-pointer-types";
 
-/// Only the optimiser can tell these, so they are asked of the ordinary build, which they do not change.
-const FOR_WARNINGS: &str = "-Wuninitialized -Wmaybe-uninitialized -Warray-bounds";
-/// An unset local gets a value that shows. GCC has this since version 12.
-const FOR_PATTERNS: &str = "-ftrivial-auto-var-init=pattern";
+/// These are asked of the ordinary build, which they do not change. Only the optimiser can tell the
+/// first three, and the last explains an exit code.
+const FOR_WARNINGS: &str = "-Wuninitialized -Wmaybe-uninitialized -Warray-bounds -Wmain";
 
 /// With `--verbose` the linker lists each library that it looks for.
 const FOR_LINKING: &str = "-lm -pthread -Wl,--verbose";
 
 /// What a build here depends on beside the language's table, for the key of the cache.
-pub const RECIPE: [&str; 4] = [FOR_OLD_C, FOR_WARNINGS, FOR_PATTERNS, FOR_LINKING];
+pub const RECIPE: [&str; 3] = [FOR_OLD_C, FOR_WARNINGS, FOR_LINKING];
 
 pub struct NativeBuild<'a> {
     pub language: &'a Language,
@@ -66,9 +65,9 @@ impl NativeBuild<'_> {
             let object = out.join(format!("{index}.o"));
             match self.compile(source, &object, &mut inputs, dir)? {
                 Ok(said) => messages += &said,
+                Err(words) if self.tracing.is_some() => return Ok(Err(words)),
                 Err(words) => {
-                    let hint = header_hint(self.language, source, &words);
-                    return Ok(Err(hint.unwrap_or_default() + &words));
+                    return Ok(Err(diagnostics::explained(self.language, source, &words)));
                 }
             }
             objects.push(OsString::from(object));
@@ -203,12 +202,6 @@ impl NativeBuild<'_> {
     }
 }
 
-/// The flag for patterned locals, if this compiler has it.
-pub fn pattern_flag(tool: &Tool, dir: &mut BuildDir) -> Result<Option<OsString>> {
-    let trial = command(&tool.words, &format!("{FOR_PATTERNS} -E -x c /dev/null"), &[]);
-    Ok((dir.ask_unconfined(&trial)?.code() == Some(0)).then(|| FOR_PATTERNS.into()))
-}
-
 /// Writes the source less its preamble, marked so that it keeps its own name and line numbers.
 fn write_rest(source: &Source, preamble: &Preamble, object: &Path) -> Result<PathBuf> {
     let name = std::path::absolute(&source.path).unwrap_or_else(|_| source.path.clone());
@@ -229,30 +222,4 @@ fn includes_more(object: &Path, precompiled: &Path) -> bool {
             || path.ends_with("stdc-predef.h")
     };
     !prerequisites(&list).iter().all(is_expected)
-}
-
-/// A first line that says which flag would supply the standard headers that the compiler missed.
-fn header_hint(language: &Language, source: &Source, words: &str) -> Option<String> {
-    let notes = words.lines().filter(|line| line.contains(": note: "));
-    let named = notes.filter_map(|line| {
-        let (before, name) = line.rsplit_once('<')?;
-        let lead = before.trim_end_matches(['‘', '\'', '#']).trim_end();
-        let advises = lead.ends_with("include") || lead.ends_with("include the header");
-        advises.then(|| Some(name.split_once('>')?.0))?
-    });
-    let mut headers: Vec<&str> = named.collect();
-    headers.sort_unstable();
-    headers.dedup();
-    let has_umbrella = memchr::memmem::find(&source.bytes, b"bits/stdc++.h").is_some();
-    let undeclared = words.contains("was not declared") || words.contains("is not a member of");
-    let (doubt, headers) = match headers.is_empty() {
-        false => ("a standard header is missing:", headers),
-        true if undeclared && !has_umbrella => {
-            ("if a standard header is missing,", vec!["bits/stdc++.h"])
-        }
-        true => return None,
-    };
-    let flags: Vec<String> = headers.iter().map(|header| format!("-include {header}")).collect();
-    let variable = language.variables()?[1];
-    Some(format!("hint: {doubt} set {variable}='{}'\n", flags.join(" ")))
 }

@@ -77,6 +77,12 @@ impl Program {
         file.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default()
     }
 
+    /// Whether it is C whose `main` returns nothing, so that its exit code is left to chance.
+    pub fn has_void_main(&self) -> bool {
+        let is_about_it = |line: &str| line.contains("[-Wmain") && line.contains("return type");
+        self.compiler_messages().lines().any(is_about_it)
+    }
+
     /// Whether the user's arguments hold `placeholder`.
     pub fn mentions(&self, placeholder: &str) -> bool {
         self.args.iter().any(|arg| arg.to_string_lossy().contains(placeholder))

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::files;
+use crate::model::text;
 
 const MAX_MODULES: usize = 1000;
 
@@ -20,6 +21,23 @@ pub fn script_in(argv: &[&Path]) -> Option<usize> {
     };
     let place = (1..argv.len()).find(|&place| !is_simple_flag(argv[place]))?;
     (is_interpreter(argv[0]) && argv[place].is_absolute() && argv[place].is_file()).then_some(place)
+}
+
+/// Why Python would refuse to run a file with these bytes, if it is for their encoding. Its
+/// `compile` lets such bytes pass in a comment.
+pub fn encoding_error(name: &str, bytes: &[u8]) -> Option<String> {
+    let offset = std::str::from_utf8(bytes).err()?.valid_up_to();
+    let top = text::decode(text::head(bytes, 4096));
+    let declares = |line: &str| {
+        line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="))
+    };
+    let is_declared = bytes.starts_with(b"\xef\xbb\xbf") || top.lines().take(2).any(declares);
+    (!is_declared).then(|| {
+        let (line, _) = text::position(bytes, offset);
+        format!(
+            "{name}:{line}: error: Python can't read this line, which is not UTF-8; save the file as UTF-8, or name its encoding on the first line, as in `# coding: gbk`"
+        )
+    })
 }
 
 /// The dotted names that might be modules. Too many does no harm: only files that exist count.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 const MAX_WARNINGS: usize = 3;
 
 /// GCC's names for the warnings that point at bugs, and not at matters of style.
-const BUG_WARNINGS: [&str; 16] = [
+const BUG_WARNINGS: [&str; 17] = [
+    "main",
     "return-type",
     "uninitialized",
     "maybe-uninitialized",
@@ -34,6 +35,11 @@ pub struct Located {
 /// Gives the user's file that a trace means by this name, if it means one.
 pub type OwnFile<'a> = &'a dyn Fn(&Path) -> Option<PathBuf>;
 
+/// A user's flags or variables can make a compiler or a runtime write colours even to a pipe.
+fn without_colour(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 /// The first `FILE:LINE` in the text whose file is the user's. A name may hold spaces and brackets,
 /// so each possible start is tried.
 fn place_in(text: &str, own: OwnFile) -> Option<(PathBuf, usize)> {
@@ -56,6 +62,7 @@ fn first_place<'a>(
 
 /// What a sanitizer or a failed assertion reported, if either did.
 pub fn sanitizer_report(stderr: &str, own: OwnFile) -> Option<Located> {
+    let stderr = without_colour(stderr);
     let lines: Vec<&str> = stderr.lines().collect();
     let is_report = |line: &&str| {
         let is_at_a_column =
@@ -112,10 +119,15 @@ fn memory_error(before: &[&str], report: &[&str]) -> String {
 
 fn abort_reason(before: &[&str]) -> String {
     let mut last_words = before.iter().rev().take(6);
+    // These are the words of `build/checks`.
+    if let Some(what) = last_words.clone().find_map(|it| it.strip_prefix("library check failed: "))
+    {
+        return what.to_owned();
+    }
     if let Some((_, claim)) = last_words.clone().find_map(|line| line.split_once(": Assertion ")) {
         let claim = claim.trim_end_matches(" failed.");
         return match claim {
-            _ if claim.contains("this->size()") || claim.contains("< _Nm") => {
+            _ if ["this->size()", "< _Nm", "__pos <"].iter().any(|words| claim.contains(words)) => {
                 "index out of range".into()
             }
             _ if claim.contains("empty()") => "use of an empty container".into(),
@@ -134,6 +146,7 @@ fn abort_reason(before: &[&str]) -> String {
 
 /// The innermost of the user's lines in a trace of Python, a JVM, Rust, Go, Node or .NET.
 pub fn stack_trace(stderr: &str, own: OwnFile) -> Option<Located> {
+    let stderr = without_colour(stderr);
     let lines: Vec<&str> = stderr.lines().collect();
     let from = |start: usize, message: &str| {
         let place = first_place(lines[start..].iter().copied(), own);
@@ -168,7 +181,7 @@ pub fn stack_trace(stderr: &str, own: OwnFile) -> Option<Located> {
 /// The first few warnings about the user's own lines that point at bugs.
 pub fn bug_warnings(messages: &str, own: OwnFile) -> Vec<Located> {
     let mut found: Vec<Located> = Vec::new();
-    for line in messages.lines() {
+    for line in without_colour(messages).lines() {
         let Some((place, rest)) = line.split_once(": warning: ") else { continue };
         let Some((message, flag)) = rest.rsplit_once(" [-W") else { continue };
         let place = place_in(place, own);
@@ -212,6 +225,10 @@ mod tests {
         let python = "Traceback (most recent call last):\n  File \"/my code/a.py\", line 9, in <module>\n    f()\n  \
             File \"/my code/a.py\", line 4, in f\n  File \"/usr/lib/heapq.py\", line 1, in g\nIndexError: pop\n";
         assert_eq!(told(stack_trace(python, &own)), "/my code/a.py:4: IndexError: pop");
+        let coloured = python
+            .replace("line 4", "line \x1b[35m4\x1b[0m")
+            .replace("IndexError", "\x1b[1;35mIndexError\x1b[0m");
+        assert_eq!(stack_trace(&coloured, &own), stack_trace(python, &own));
         let java = "Exception in thread \"main\" java.util.NoSuchElementException\n\
             \tat java.base/java.util.Scanner.next(Scanner.java:1594)\n\tat Main.main(Main.java:6)\n";
         assert_eq!(told(stack_trace(java, &own)), "Main.java:6: java.util.NoSuchElementException");

@@ -64,6 +64,10 @@ pub fn become_launcher(temporary_files: &OsStr) -> io::Result<OwnedFd> {
     unsafe {
         std::env::set_var("TMPDIR", temporary_files);
         std::env::set_var("PYTHONDONTWRITEBYTECODE", "1");
+        // These would put colours in Python's tracebacks, and in the numbers that Node prints.
+        for name in ["FORCE_COLOR", "CLICOLOR_FORCE", "PYTHON_COLORS"] {
+            std::env::remove_var(name);
+        }
         libc::prctl(libc::PR_SET_NAME, c"flipjudge".as_ptr());
         let mut signals = mem::zeroed();
         libc::sigfillset(&mut signals);

@@ -1,5 +1,6 @@
 //! A verdict with its reasons, and how the facts of an execution lead to one.
 
+use crate::build::Program;
 use crate::check::{CheckResult, Reply};
 use crate::exec::system::describe_signal;
 use crate::model::report::{Evidence, Output, Peers, Subtest};
@@ -38,6 +39,18 @@ impl Outcome {
     /// The same, with the execution that it is about.
     pub(super) fn of(self, execution: Execution) -> Self {
         Self { execution: Some(execution), ..self }
+    }
+
+    /// Adds to an exit code what in the program's source may account for it.
+    pub(super) fn with_cause_in(mut self, program: Option<&Program>) -> Self {
+        let code = self.execution.as_ref().and_then(Execution::code);
+        if self.verdict == Verdict::Re
+            && code.is_some()
+            && program.is_some_and(Program::has_void_main)
+        {
+            self.detail += "; `void main` leaves the exit code to chance, so write `int main`";
+        }
+        self
     }
 
     /// RE, with any limit of the shell's that might be the cause.

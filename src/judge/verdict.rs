@@ -117,6 +117,7 @@ impl Judge {
                 })
                 .map(|(execution, outcome)| outcome.of(execution)),
         };
+        let judged = judged.map(|outcome| outcome.with_cause_in(self.solvers[solver].program()));
         let judged = judged.and_then(|outcome| match &self.checked {
             Some(checked) if outcome.passed() => {
                 self.sanitized(checked, worker, solver, test, outcome)

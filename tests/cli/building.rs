@@ -63,6 +63,40 @@ fn old_c_runs_as_it_is() {
     );
     workspace.write("wide.c", utf16(&workspace.read("void.c")));
     workspace.run("run implicit.c void.c wide.c --ignore-exit-code").exits(0);
+    workspace.write(
+        "void.c",
+        "#include <stdio.h>\nvoid main() { printf(\"2\\n%s\", getchar() ? \"\" : \"!\"); }",
+    );
+    workspace
+        .run("run void.c --only 1 --no-explain")
+        .exits(1)
+        .says("`void main` leaves the exit code");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn python_that_is_not_utf_8_must_say_what_it_is() {
+    let (workspace, rest) =
+        (Workspace::doubling(), b"\n# \xc7\xf3\xba\xcd\nprint(2 * int(input()))\n");
+    workspace.write("a.py", rest).run("run a.py").exits(1).says("CE").says("a.py:2: error");
+    workspace.write("a.py", [b"# coding: gbk", &rest[..]].concat()).run("run a.py").exits(0);
+}
+
+#[test]
+fn a_source_in_a_cargo_project_has_its_crates_and_its_edition() {
+    let workspace = Workspace::doubling();
+    let package =
+        |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n");
+    workspace.write("Cargo.toml", package("round") + "[dependencies]\nk-rs = { path = 'k' }");
+    workspace.write("k/Cargo.toml", package("k-rs") + "[lib]\nname = 'factor'");
+    let main = r#"fn main() { if let Ok(text) = std::io::read_to_string(std::io::stdin())
+        && let Ok(n) = text.trim().parse::<u8>() { println!("{}", factor::K * n) } }"#;
+    workspace.write("src/bin/a.rs", main);
+    for (k, code) in [(2, 0), (3, 1)] {
+        workspace.write("k/src/lib.rs", format!("pub const K: u8 = {k};"));
+        let line = "env -u CARGO_TARGET_DIR flipjudge run src/bin/a.rs --cases tests --no-explain";
+        workspace.shell(line).exits(code).omits("CE");
+    }
 }
 
 #[test]
@@ -70,6 +104,7 @@ fn a_compile_error_has_the_compilers_words_and_stops_nobody_else() {
     let workspace = Workspace::doubling();
     workspace.c("a.c", DOUBLE).c("lacks.c", &format!("if (INT_MAX) {{ {DOUBLE} }}"));
     assert_eq!(workspace.verdicts("run lacks.c a.c", 1), "CE AC CE AC");
+    workspace.write("b.c", "#include <judge/all.h>").run("run b.c").says("CFLAGS='-I FOLDER'");
     workspace.run("run lacks.c").says("INT_MAX").says("set CFLAGS='-include limits.h'");
     workspace.shell("CFLAGS='-include limits.h' flipjudge run lacks.c").exits(0);
 }
@@ -175,4 +210,10 @@ fn the_settings_change_and_extend_the_languages() {
     workspace.c("a.c", &DOUBLE.replace('2', "FACTOR"));
     assert_eq!(workspace.verdicts("run a.c a.sh bad.sh --only tests/1", 1), "AC AC CE");
     workspace.run("list").exits(0).says("shell");
+}
+
+#[test]
+fn a_source_with_no_cases_gets_its_compile_error_and_no_verdict() {
+    let ran = Workspace::new().c("a.c", "return missing;").run("run a.c");
+    ran.exits(2).says("a.c:9:8: error").omits("flip-game");
 }

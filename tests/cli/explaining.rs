@@ -27,10 +27,11 @@ const FAULTY_C: [(&str, &str); 11] = [
     ),
     ("long long m = 5LL << 32;|printf(\"%d\", m); /*!*/", "expects argument of type"),
 ];
-const FAULTY_CPP: [(&str, &str); 6] = [
-    ("vector<int> v(n);|SAY(v[n]); /*!*/", "index out of range"),
+const FAULTY_CPP: [(&str, &str); 7] = [
+    ("vector<int> v(n);|SAY(v[n + 1]); /*!*/", "index 3 out of range: the size is 2"),
     ("queue<int> q;|SAY(q.front() & 1); /*!*/", "empty container"),
     ("vector<int> v(n);|SAY(v.at(n)); /*!*/", "uncaught std::out_of_range"),
+    ("vector<int> v(n);|sort(v.begin(), v.end(), less_equal<>()); /*!*/|SAY(v[0]);", "not strict"),
     (
         "vector<int> v(1);|int &first = v[0];|v.resize(999 * n);|SAY(first & 1); /*!*/",
         "container moved",
@@ -218,4 +219,13 @@ fn python_java_and_rust_get_the_users_own_line() {
     let causes =
         report["explanations"].as_array().unwrap().iter().map(|why| why["cause"].clone()).collect();
     assert_eq!([column(&causes, "file"), column(&causes, "line")], ["a.py b.java c.rs", "4 3 3"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn python_is_told_the_index_and_the_size() {
+    let workspace = Workspace::doubling();
+    workspace.write("a.py", "def f(grid, n):\n    return grid[n - 1][n + 4]\nf([[0] * 3] * 2, int(input()))");
+    let ran = workspace.shell("FORCE_COLOR=1 flipjudge run a.py").exits(1);
+    ran.says("a.py:2: IndexError: list index out of range: the index is 5, and len(grid[n - 1]) is 3");
 }

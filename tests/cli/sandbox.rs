@@ -216,7 +216,10 @@ fn it_fails_closed_and_names_what_is_missing() {
         let mut site = Site::new(None);
         site.pretend(flags);
         site.set_cases(&[format!("create {}", site.path("ran"))], "done");
-        site.run("run attempt.c --cases tests --sandbox").exits(2).says(missing);
+        site.run("run attempt.c --cases tests --sandbox")
+            .exits(2)
+            .says(missing)
+            .says("--no-sandbox");
         assert!(!site.files.path("ran").exists());
         site.run("list").exits(0).says("--sandbox can't work here").says(missing);
     }
