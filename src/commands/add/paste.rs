@@ -89,7 +89,8 @@ impl Paste {
     pub fn with_headings(pasted: &[u8]) -> Result<Option<Self>> {
         let pasted = tidy(pasted);
         let is_large = pasted.len() as u64 > MAX_PAGE_BYTES;
-        if is_large && Page::read(&pasted[..GLANCE_BYTES]).is_ok_and(|start| start.is_data()) {
+        let starts_as_data = || Page::read(&pasted[..GLANCE_BYTES]).is_ok_and(|it| it.is_data());
+        if !pasted.iter().any(u8::is_ascii_alphabetic) || (is_large && starts_as_data()) {
             return Ok(None);
         }
         let page = Page::read(&pasted).map_err(refusal)?;

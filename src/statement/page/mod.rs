@@ -32,6 +32,8 @@ use crate::model::{Comparison, text, units};
 
 /// A saved page carries its site's scripts and styles, and a formula once drawn takes kilobytes.
 pub const MAX_PAGE_BYTES: u64 = 4 * units::MIB;
+/// For its sections in all, which are read word by word.
+const MAX_TEXT_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
@@ -66,6 +68,14 @@ impl Page {
             has_menu: form == Form::Text && text.contains("CSES"),
         };
         let (mut samples, mut sections) = (Samples::of(&parts, habits), Sections::of(&parts));
+        if sections.size() > MAX_TEXT_BYTES {
+            let limit = units::size(MAX_TEXT_BYTES as u64);
+            // Mere data has no headings, and needs no reading.
+            let is_data = sections.input.is_empty() && samples.whole.is_empty();
+            sections = is_data.then(Sections::default).ok_or(format!(
+                "its text, less markup and samples, is over the limit of {limit}"
+            ))?;
+        }
         sections.repair_formulas(form, breaks_before_formulas);
         if !samples.unparted.is_empty() {
             let spec = super::read(sections.wording(), &[]).map(|it| it.spec.without_guesses());

@@ -19,6 +19,11 @@ pub struct Sections {
 }
 
 impl Sections {
+    pub fn size(&self) -> usize {
+        let Self { legend, input, constraints, output, interaction, notes } = self;
+        [legend, input, constraints, output, interaction, notes].map(String::len).iter().sum()
+    }
+
     pub fn wording(&self) -> Wording<'_> {
         Wording { legend: &self.legend, input: &self.input, constraints: &self.constraints }
     }

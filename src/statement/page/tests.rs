@@ -209,6 +209,8 @@ fn the_outputs_wording_sets_the_comparison_or_calls_for_a_checker() {
 fn a_page_past_a_limit_is_refused() {
     let large = vec![b'a'; MAX_PAGE_BYTES as usize + 1];
     assert_eq!(Page::read(&large), Err("larger than the limit of 4 MiB".into()));
+    let wordy = format!("Input\n{}", "The line has a word. ".repeat(13_000));
+    assert!(Page::read(wordy.as_bytes()).unwrap_err().contains("limit of 256 KiB"));
     let deep = "<div>".repeat(html::MAX_DEPTH + 1) + "</div>";
     assert!(Page::read(deep.as_bytes()).unwrap_err().contains("nested deeper"));
 }
