@@ -209,3 +209,17 @@ fn a_maven_project_starts_at_the_class_that_reads() {
         );
     workspace.run(&format!("{GRADE} class --time-limit 20")).exits(0).omits("eview");
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_package_starts_as_a_module_and_never_at_its_tests() {
+    let workspace = Workspace::doubling();
+    let prints = "print(of(int(input())))";
+    workspace
+        .write("class/al/lab/src/app/run.py", format!("from app.twice import of\n{prints}"))
+        .write("class/al/lab/src/app/twice.py", "of = (2).__mul__")
+        .write("class/al/lab/tests/test_run.py", "import unittest\nimport app.run\ninput = None")
+        .write("class/bo/app/__main__.py", format!("from .twice import of\n{prints}"))
+        .write("class/bo/app/twice.py", "of = (2).__mul__");
+    workspace.run("grade class --problem tests --time-limit 10").exits(0).omits("eview");
+}

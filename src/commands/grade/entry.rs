@@ -153,6 +153,26 @@ impl<'a> Source<'a> {
         directives.filter_map(|line| line.split(['"', '<', '>']).nth(1))
     }
 
+    /// The outermost folder round this Python source that any of `all` imports as a package.
+    pub fn package(&self, all: &[Source]) -> Option<&Path> {
+        let lines = all.iter().flat_map(|source| source.code.lines());
+        let imported = lines.filter_map(|line| {
+            let line = line.trim_start();
+            let module = line.strip_prefix("from ").or(line.strip_prefix("import "))?;
+            module.trim_start().split(['.', ' ']).next()
+        });
+        let imported: HashSet<&str> = imported.collect();
+        let is_module = |name: &str| all.iter().any(|source| source.stem() == name);
+        let folders = self.name.ancestors().skip(1).filter(|it| it.file_name().is_some());
+        let is_imported = |folder: &&Path| {
+            let name = files::name_of(folder);
+            imported.contains(&*name) && !is_module(&name)
+        };
+        // The module of a relative import has no name before its dot.
+        let own = folders.clone().next().filter(|_| imported.contains(""));
+        folders.filter(is_imported).last().or(own).filter(|_| self.language.name.starts_with("py"))
+    }
+
     /// A Java source's class, with its package, if it is named for the file.
     pub fn class(&self) -> Option<String> {
         let words = Vec::from_iter(names(&self.code));
@@ -197,9 +217,13 @@ fn reached_from(start: usize, uses: &[Vec<usize>]) -> HashSet<usize> {
 
 /// The sources that the program could start at, the likeliest first.
 fn starts(sources: &[Source], uses: &[Vec<usize>]) -> Vec<(Rank, usize)> {
-    let reads = Vec::from_iter(sources.iter().map(|source| source.has_any(&READERS)));
+    let reads = Vec::from_iter(
+        sources.iter().map(|source| source.has_any(&READERS) || source.code.contains("open(0")),
+    );
     let is_test = Vec::from_iter(sources.iter().enumerate().map(|(index, source)| {
-        !reads[index] && (source.uses_a_test_framework() || source.is_named_like_a_test())
+        // A program may be called `test.py`, or hold a few tests of its own.
+        let (is_framed, is_named) = (source.uses_a_test_framework(), source.is_named_like_a_test());
+        (is_framed && is_named) || (!reads[index] && (is_framed || is_named))
     }));
     let users = (0..sources.len()).filter(|&index| !is_test[index]);
     let imported: HashSet<usize> = users.flat_map(|index| uses[index].iter().copied()).collect();

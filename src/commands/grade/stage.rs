@@ -84,37 +84,60 @@ pub fn stage(
     let sources = Vec::from_iter(code.iter().filter_map(|file| source(file)));
     let program = entry::program(&sources);
     let main = &sources[program.sources[0]];
+    let kept = program.sources.iter().map(|&index| code[index]).chain(headers.iter().copied());
+    let kept = Vec::from_iter(kept);
 
     // Folders that hold everything are dropped, so that imports start where the sources do.
-    let kept = Vec::from_iter(
-        program.sources.iter().map(|&index| code[index]).chain(headers.iter().copied()),
-    );
+    let package = main.package(&sources);
     let holds_all = |top: &&Path| kept.iter().all(|file| file.name.starts_with(top));
-    let top = main.name.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
-    let below_top = |name: &Path| name.strip_prefix(top).unwrap_or(name).to_owned();
+    let top =
+        package.unwrap_or(&main.name).ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
+    let place = |name: &Path| folder.join(name.strip_prefix(top).unwrap_or(name));
+
     let included = program.sources.iter().flat_map(|&index| sources[index].included());
     let included: BTreeSet<_> = included.filter_map(|path| Path::new(path).file_name()).collect();
     for Code { name, bytes } in &kept {
         let is_included = name.file_name().is_some_and(|it| included.contains(it));
-        let is_helper = languages.of(name).is_some() && *name != main.name;
-        let bytes =
-            &if is_included && is_helper { only_when_included(bytes) } else { bytes.clone() };
-        let copy = folder.join(below_top(name));
-        if !files::create(&copy, bytes)? && fs::read(&copy).at(name)? != *bytes {
-            return Err(format!("{}: two different files have this name", name.display()).into());
+        match is_included && languages.of(name).is_some() && *name != main.name {
+            true => copy(name, &only_when_included(bytes), &place(name))?,
+            false => copy(name, bytes, &place(name))?,
         }
+    }
+    let mut start = main.name.clone();
+    if let Some(package) = package {
+        start = package.with_file_name("start-module").with_extension(files::extension(&main.name));
+        copy(&start, module_starter(&main.name, package).as_bytes(), &place(&start))?;
     }
 
     let mut spec = ProgramSpec::path(&hand_in.name, folder.to_owned());
     (spec.name, spec.stands_alone) = (hand_in.name.clone(), true);
     spec.entry = match main.language.name.as_str() {
         "java" => main.class().filter(|_| program.sources.len() > 1),
-        _ => Some(below_top(&main.name).display().to_string()),
+        _ => Some(start.strip_prefix(top).unwrap_or(&start).display().to_string()),
     };
     let searched = header_folders(&sources, &headers);
-    spec.flags
-        .extend(searched.iter().map(|it| format!("-I{}", folder.join(below_top(it)).display())));
+    spec.flags.extend(searched.iter().map(|it| format!("-I{}", place(it).display())));
     Ok((spec, program.doubt))
+}
+
+fn copy(name: &Path, bytes: &[u8], place: &Path) -> Staged<()> {
+    if !files::create(place, bytes)? && fs::read(place).at(name)? != bytes {
+        return Err(format!("{}: two different files have this name", name.display()).into());
+    }
+    Ok(())
+}
+
+/// A script that runs a package's module as `python -m` does, and lets it import its neighbours as
+/// an IDE does. A name in JSON's quotes is a Python string too.
+fn module_starter(main: &Path, package: &Path) -> String {
+    let module =
+        main.strip_prefix(package.parent().unwrap_or(package)).unwrap_or(main).with_extension("");
+    let parts = serde_json::Value::from_iter(module.iter().map(|part| part.to_string_lossy()));
+    format!(
+        "import os, runpy, sys\nparts = {parts}\n\
+        sys.path.append(os.path.join(os.path.dirname(__file__), *parts[:-1]))\n\
+        runpy.run_module('.'.join(parts), run_name='__main__', alter_sys=True)\n"
+    )
 }
 
 /// Every source is compiled, so one that another includes would define everything twice. This makes
