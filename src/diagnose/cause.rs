@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::debug_output;
 use crate::build::{Profile, Program};
 use crate::check::trace::{self, Located};
 use crate::files;
@@ -77,6 +78,7 @@ fn explain_one(
         case: failure.case.clone(),
         cause: cause.map(with_source),
         warnings: warnings.into_iter().map(with_source).collect(),
+        debug_output: debug_output::of(setup, ordinary, &failure.test, &failure.output),
         debug_command: (can_debug && failure.output.verdict == Verdict::Re)
             .then(|| debug_command(setup, program.unwrap_or(ordinary), failure))
             .flatten(),

@@ -7,6 +7,7 @@
 mod budget;
 mod cause;
 mod coverage;
+mod debug_output;
 mod drawn;
 mod examples;
 mod explain;

@@ -11,6 +11,9 @@ pub struct Explanation {
     pub cause: Option<Cause>,
     /// Those of the compiler's that point at bugs.
     pub warnings: Vec<Cause>,
+    /// What it prints on this case when its own debugging code is switched on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debug_output: Option<String>,
     /// A shell command that stops the program in gdb where it fails.
     pub debug_command: Option<String>,
     /// The lines that may be at fault, the likeliest first.
@@ -24,6 +27,7 @@ pub struct Explanation {
 impl Explanation {
     pub fn says_something(&self) -> bool {
         self.cause.is_some()
+            || self.debug_output.is_some()
             || self.debug_command.is_some()
             || !self.warnings.is_empty()
             || !self.suspects.is_empty()

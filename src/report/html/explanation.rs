@@ -81,6 +81,7 @@ pub fn card(why: &Explanation) -> Markup {
             @for warning in &why.warnings { (cause("warning: ", warning)) }
             @for (place, found) in why.suspects.iter().enumerate() { (suspect(place, found)) }
             @if let Some((text, first)) = why.listing.as_ref().zip(why.suspects.first()) { h4 { (first.file) } (listing(text, &why.suspects)) }
+            @if let Some(printed) = &why.debug_output { h4 { "Its own debug output" } pre tabindex="0" { (printed) } }
             @if let Some(command) = &why.debug_command { h4 { "Debug it" } pre.command { (command) } }
         }
     }

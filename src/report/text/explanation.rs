@@ -50,6 +50,10 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     page.gap().line(Tone::Strong, format!("why {solver} fails on {case}"));
     explanation.cause.iter().for_each(|cause| write_cause(page, "", cause));
     explanation.warnings.iter().for_each(|warning| write_cause(page, "warning: ", warning));
+    if let Some(printed) = &explanation.debug_output {
+        page.line(Tone::Faint, "  with its own debug output switched on, it prints:");
+        page.ends(4, printed, 12, 8);
+    }
     let mut last_title = "";
     for (place, suspect) in explanation.suspects.iter().enumerate() {
         if std::mem::replace(&mut last_title, suspect.title(place)) != last_title {
