@@ -30,6 +30,7 @@ mod tests;
 mod validate;
 
 pub use document::Document;
+pub use explore::{Constants, Edit, Enumerated, Enumerator, WORST_CASES};
 pub use generate::{Generator, Scale};
 pub use load::SpecError;
 pub use parse::MAX_SPEC_BYTES;

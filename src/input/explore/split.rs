@@ -20,6 +20,11 @@ impl InputSpec {
         }
     }
 
+    /// The number on the first line, if all that follows is that many named parts.
+    pub(super) fn count_of_tests(&self) -> Option<Id> {
+        self.outermost().filter(|(repeat, _)| !self.is_indexed(repeat.id))?.1
+    }
+
     /// Whether the spec says that the input is a number of separate tests.
     pub fn names_its_tests(&self) -> bool {
         let Some((repeat, _)) = self.outermost() else { return false };
@@ -27,8 +32,9 @@ impl InputSpec {
         !self.inferred && (name.contains("case") || name.contains("test"))
     }
 
-    /// Each round of the outermost repeat as an input of its own. `None` if that breaks a declared rule.
-    pub fn split_tests(&self, input: &[u8]) -> Option<Vec<Vec<u8>>> {
+    /// Each round of the outermost repeat as an input of its own. `None` if that breaks a declared
+    /// rule, or unless there are from 2 to `most`.
+    pub fn split_tests(&self, input: &[u8], most: usize) -> Option<Vec<Vec<u8>>> {
         let ((repeat, count), document) = (self.outermost()?, read(self, input).ok()?.document);
         let (cuts, validator) =
             (cuts(self, &document, repeat.id).pop()?, Validator::new(self.without_guesses()));
@@ -37,6 +43,7 @@ impl InputSpec {
             count.into_iter().for_each(|count| test.numbers[count] = vec![1]);
             validator.admit(&test)
         };
+        (2..=most).contains(&(cuts.len() - 1)).then_some(())?;
         (0..cuts.len() - 1).map(alone).collect()
     }
 

@@ -50,19 +50,9 @@ impl Generator {
         self.draw(seed, index, scale).map(|(_, text)| text)
     }
 
-    /// An input like `near`, or else a fresh one.
-    pub fn sample(
-        &self,
-        seed: u64,
-        index: u64,
-        scale: Scale,
-        near: Option<&[u8]>,
-    ) -> Option<(Document, Vec<u8>)> {
-        let source = &self.sources[(scale.step as usize).min(self.sources.len() - 1)];
-        let template = near.and_then(|near| read(&source.validator.spec, near).ok());
-        let varied =
-            template.and_then(|it| source.vary(&mut Random::new(seed, index), &it.document, scale));
-        varied.or_else(|| self.draw(seed, index, scale))
+    /// The source whose rules go as far past the samples as the scale does.
+    pub(super) fn source_at(&self, scale: Scale) -> &Source {
+        &self.sources[(scale.step as usize).min(self.sources.len() - 1)]
     }
 
     /// What `generate` gives, with its document.

@@ -16,8 +16,8 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub(in crate::input) const LARGEST: Self =
-        Self { size: MAX_VALUE, magnitude: MAX_VALUE, step: Step::Far };
+    pub(in crate::input) const ENUMERATING: Self = Self { size: 1, magnitude: 1, step: Step::Size };
+    pub const LARGEST: Self = Self { size: MAX_VALUE, magnitude: MAX_VALUE, step: Step::Far };
 
     pub fn new(size: i128, magnitude: i128) -> Self {
         Self { size, magnitude, step: Step::Shown }
@@ -46,15 +46,15 @@ impl Scale {
         };
         let (size, magnitude) = match index {
             0..24 => (1 + i128::from(index) / 5, 2 + i128::from(index) / 3),
-            // The largest inputs are slow, so they become rarer.
-            90 | 110 | 130 | 150 | 170 | 190 => (MAX_VALUE, MAX_VALUE),
-            200.. if index.is_multiple_of(if index < 1000 { 40 } else { 200 }) => {
-                (MAX_VALUE, MAX_VALUE)
-            }
             200.. if index % 200 == 75 => (3000, MAX_VALUE),
             _ => (SIZES[(index % 20) as usize], MAGNITUDES[(index % 7) as usize]),
         };
         Self { size, magnitude, step }
+    }
+
+    /// For the inputs that a search edits, which need a few values and room for them to change.
+    pub fn editing(index: u64) -> Self {
+        Self { size: 2 + i128::from(index % 6), ..Self::searching(24 + 3 * index) }
     }
 
     /// For inputs that any program gets through quickly: small ones, or with `is_wide` larger values too.

@@ -1,0 +1,116 @@
+//! The edits of strings.
+
+use super::cells::Cell;
+use super::edit::{Constants, Editor};
+use crate::input::expr::Expr;
+
+/// Every change of one letter is tried only if there are this few.
+const MAX_LETTER_EDITS: usize = 600;
+
+impl<'a> Editor<'a> {
+    /// A string that is not empty, with its alphabet and a place in it.
+    fn any_letter(&mut self) -> Option<(Cell, &'a [u8], usize)> {
+        let cell = *self.cells.texts.get(self.random.below(self.cells.texts.len().max(1)))?;
+        let alphabet = self.source.validator.alphabet(cell.id).filter(|it| !it.is_empty())?;
+        let length = Some(self.value(cell) as usize).filter(|&length| length > 0)?;
+        let anywhere = self.random.below(length);
+        Some((
+            cell,
+            alphabet,
+            self.random.pick(&[0, length - 1, anywhere, anywhere, anywhere, anywhere]),
+        ))
+    }
+
+    pub fn nth_letter(&mut self, nth: usize) -> Option<()> {
+        let letters = self.cells.texts.iter().flat_map(|&cell| {
+            let alphabet = self.source.validator.alphabet(cell.id).unwrap_or_default();
+            (0..self.value(cell) as usize)
+                .flat_map(move |at| alphabet.iter().map(move |&it| (cell, at, it)))
+        });
+        let mut others =
+            letters.filter(|&(cell, at, it)| self.document.texts[cell.id][cell.at][at] != it);
+        others.clone().nth(MAX_LETTER_EDITS).is_none().then_some(())?;
+        let (cell, at, letter) = others.nth(nth)?;
+        self.document.texts[cell.id][cell.at][at] = letter;
+        Some(())
+    }
+
+    pub fn change_text(&mut self) -> Option<()> {
+        let (cell, alphabet, at) = self.any_letter()?;
+        let text = &mut self.document.texts[cell.id][cell.at];
+        let other = self.random.below(text.len());
+        let (letter, part) = (text[at], at.min(other)..=at.max(other));
+        match self.random.below(10) {
+            0..5 => text[at] = self.random.pick(alphabet),
+            5 | 6 => text[other] = letter,
+            7 => text.swap(at, other),
+            8 => text[part].reverse(),
+            _ => text[part].fill(letter),
+        }
+        Some(())
+    }
+
+    /// Writes a piece of one string over a part of another, or of itself.
+    pub fn tie_texts(&mut self) -> Option<()> {
+        let ((from, _, start), (to, ..)) = (self.any_letter()?, self.any_letter()?);
+        let mut piece = self.document.texts[from.id][from.at].clone();
+        match self.random.below(5) {
+            0 => piece.reverse(),
+            1 => piece.rotate_left(start),
+            2 => drop(piece.drain(..start)),
+            _ => {}
+        }
+        self.write_word(to, &piece)
+    }
+
+    pub fn put_word(&mut self, constants: &Constants) -> Option<()> {
+        let (cell, alphabet, _) = self.any_letter()?;
+        let fits = |word: &&[u8]| !word.is_empty() && word.iter().all(|it| alphabet.contains(it));
+        let words: Vec<&[u8]> = constants.words.iter().map(Vec::as_slice).filter(fits).collect();
+        let mut word = self.any(&words)?.to_vec();
+        if self.random.percent(30) {
+            word.extend(self.any(&words)?);
+        }
+        self.write_word(cell, &word)
+    }
+
+    /// Makes the word the whole string if its length allows, or else writes it over a part.
+    fn write_word(&mut self, cell: Cell, word: &[u8]) -> Option<()> {
+        let can_be_whole = cell.length_at.is_some() || cell.allows(word.len() as i128);
+        if can_be_whole && self.document.len(cell.id) <= 2 && self.random.percent(40) {
+            return self.replace_text(cell, word.to_vec());
+        }
+        let text = &mut self.document.texts[cell.id][cell.at];
+        let last = text.len().saturating_sub(word.len());
+        let anywhere = self.random.below(last + 1);
+        let start = self.random.pick(&[0, last, anywhere]);
+        text[start..].iter_mut().zip(word).for_each(|(old, new)| *old = *new);
+        Some(())
+    }
+
+    pub fn resize_text(&mut self) -> Option<()> {
+        let (cell, alphabet, at) = self.any_letter()?;
+        let mut text = self.document.texts[cell.id][cell.at].clone();
+        match self.random.below(6) {
+            0 | 1 => drop(text.remove(at)),
+            2 => text.insert(at, text[at]),
+            3 => text.insert(at, self.random.pick(alphabet)),
+            4 => text.push(self.random.pick(alphabet)),
+            _ => text.extend_from_within(at..),
+        }
+        self.replace_text(cell, text)
+    }
+
+    /// The number that gives the string's length follows it.
+    fn replace_text(&mut self, cell: Cell, text: Vec<u8>) -> Option<()> {
+        let validator = &self.source.validator;
+        let count = validator.bounds.of[cell.id].count.as_ref().and_then(Expr::linear);
+        if let (Some((size, 1, offset)), Some(at)) = (count, cell.length_at)
+            && validator.spec.is_number(size)
+        {
+            self.document.numbers[size][at] = text.len() as i128 - offset;
+        }
+        self.document.texts[cell.id][cell.at] = text;
+        Some(())
+    }
+}
