@@ -31,8 +31,11 @@ pub struct Args {
     /// Where to keep a finding, even a guessed one [default: flipjudge-cases/PROBLEM]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Climb toward the input that takes the most work, and keep it
+    #[arg(long)]
+    slowest: bool,
     /// Test solvers' readers: give the cases with CRLF, a BOM, blank lines and so on
-    #[arg(long, conflicts_with_all = ["duration", "save", "verbatim"])]
+    #[arg(long, conflicts_with_all = ["duration", "save", "slowest", "verbatim"])]
     spellings: bool,
     #[command(flatten)]
     shared: Shared,
@@ -47,6 +50,7 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
         let request = Request {
             runs: args.runs,
             duration: args.duration,
+            slowest: args.slowest,
             save: args.save.clone(),
             checker_is_given: args.shared.judging.checker.is_some(),
             command,

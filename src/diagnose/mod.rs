@@ -1,21 +1,5 @@
-//! Why a solver fails. No verdict depends on anything here, and whatever goes wrong only leaves an
-//! explanation out.
-//!
-//! Start at `explain`. `cause` asks a checked build. `suspects` looks for the line behind a wrong
-//! answer, by trying `mutants` on `examples`.
+//! Why a solver fails. No verdict depends on anything here.
 
-mod budget;
-mod cause;
-mod coverage;
-mod debug_output;
-mod drawn;
-mod examples;
 mod explain;
-mod mend;
-mod mutants;
-mod rank;
-mod stored;
-mod subject;
-mod suspects;
 
 pub use explain::{of_fuzz, of_run};

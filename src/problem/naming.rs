@@ -15,7 +15,7 @@ pub const SETTINGS_FILE: &str = "flipjudge.toml";
 pub const SAVED_FOLDER: &str = "flipjudge-cases";
 
 /// The ends of the names of inputs that `fuzz` keeps, and that are no cases.
-pub const KEPT_SUFFIXES: [&str; 3] = ["-original", "-shrunk", "-fault"];
+pub const KEPT_SUFFIXES: [&str; 4] = ["-original", "-shrunk", "-fault", "-slowest"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {

@@ -50,6 +50,8 @@ pub enum Origin {
     /// One of all the inputs of a built-in problem.
     Listed,
     Drawn(Scale),
+    Enumerated,
+    Edited,
     /// Drawn to be the generated case at `place`, after `draws` that would not do.
     Planned {
         place: u64,

@@ -106,7 +106,7 @@ struct Cases<'a> {
 }
 
 impl Goal for Cases<'_> {
-    fn weigh(&mut self, Run { index, candidate, trial }: Run) -> Result<Flow> {
+    fn weigh(&mut self, Run { index, candidate, trial, .. }: Run) -> Result<Flow> {
         let (place, is_smaller) = match candidate.origin {
             Origin::Planned { place, scale, .. } => {
                 (place, scale != Scale::spread(place, self.count))

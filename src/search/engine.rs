@@ -7,10 +7,11 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::candidate::{Candidate, Origin};
+use super::coverage::Tracing;
 use super::goal::Goal;
-use super::harness::{Checks, Harness, Patience, setback_of};
+use super::harness::{Checks, Harness, setback_of};
 use super::pace::Size;
-use super::planner::{History, Planner, Work};
+use super::planner::{History, Input, Planner, Work};
 use super::strategy::Strategy;
 use super::tally::Tally;
 use super::trial::{Feedback, Run, Setback, Trial};
@@ -36,8 +37,6 @@ pub struct Search<'a> {
     built_before: Duration,
     pub history: History,
     pub tally: Tally,
-    /// The goal has had enough.
-    pub is_over: bool,
 }
 
 /// The results that are in.
@@ -69,8 +68,8 @@ impl<'a> Search<'a> {
         is_stale: &'a (dyn Fn() -> bool + Sync),
     ) -> Self {
         let (started, built_before) = (Instant::now(), harness.time_building());
-        let (history, tally, is_over) = Default::default();
-        Self { harness, format, budget, is_stale, started, built_before, history, tally, is_over }
+        let (history, tally) = Default::default();
+        Self { harness, format, budget, is_stale, started, built_before, history, tally }
     }
 
     /// The time spent searching, as opposed to building or being `uncounted`.
@@ -102,7 +101,7 @@ impl<'a> Search<'a> {
         'a: 's,
     {
         let judge = self.harness.setup.judge;
-        let planner = Planner::new(judge, strategies, std::mem::take(&mut self.history));
+        let planner = Planner::new(self.harness, strategies, std::mem::take(&mut self.history));
         let mut tally = Tally { stored_cases: self.tally.stored_cases, ..Tally::default() };
         std::mem::swap(&mut tally, &mut self.tally);
         let (unweighed, generated, feedback, awaited, is_over, is_abandoned) = Default::default();
@@ -135,28 +134,39 @@ impl<'a> Search<'a> {
         // After Ctrl-C, a failure may be waiting behind a run that never ended.
         let weighed =
             if matches!(ended, Err(Error::Interrupted)) { results.weigh(true) } else { Ok(()) };
-        self.is_over = results.is_over;
-        self.history = std::mem::take(&mut lock(&shared.planner).history);
-        self.history.forget_pending();
+        let mut planner = shared.planner.into_inner().unwrap_or_else(PoisonError::into_inner);
+        BTreeMap::from_iter(results.feedback)
+            .values()
+            .for_each(|feedback| _ = planner.cover(feedback));
+        self.history = planner.history;
         self.tally = tally;
         ended.and(weighed)
     }
 
     fn work(&self, worker: &mut Worker, shared: &Shared) -> Result<()> {
-        while let Some((index, work)) = worker.idle(|| self.plan(shared))? {
-            let (candidate, trial, size) = match work {
-                Work::Try(mut candidate, checks, size) => {
+        while let Some(Work { index, input, checks, tracing }) =
+            worker.idle(|| self.plan(shared))?
+        {
+            let (candidate, trial, size) = match input {
+                Input::Ready(mut candidate, size) => {
                     let trial = self.harness.attempt(worker, &mut candidate, checks)?;
                     (*candidate, trial, size)
                 }
-                Work::Generate(nth) => {
-                    let (candidate, trial) = self.generate(worker, shared, index, nth)?;
+                Input::Generate(nth) => {
+                    let (candidate, trial) = self.generate(worker, shared, (index, nth), checks)?;
                     (candidate, trial, Size::default())
                 }
             };
+            let is_traced = tracing != Tracing::None
+                && matches!(trial, Trial::Passed(_) | Trial::Unanswered(..));
+            let traces = match is_traced.then(|| self.harness.tracer()).flatten() {
+                Some(tracer) => tracer.trace(worker, &candidate.test, tracing)?,
+                None => Vec::new(),
+            };
             self.harness.setup.progress.step();
             let hash = Hasher::of(&candidate.test.input);
-            let (run, mut results) = (Run { index, candidate, trial }, lock(&shared.results));
+            let (run, mut results) =
+                (Run { index, candidate, trial, traces }, lock(&shared.results));
             results.feedback.insert(index, Feedback::of(&run, hash, size));
             results.unweighed.insert(index, (run, hash));
             results.weigh(false)?;
@@ -167,7 +177,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn plan(&self, shared: &Shared) -> Result<Option<(u64, Work)>> {
+    fn plan(&self, shared: &Shared) -> Result<Option<Work>> {
         let mut planner = lock(&shared.planner);
         interrupt::check()?;
         if self.is_spent(planner.history.runs) || lock(&shared.results).has_ended() {
@@ -189,8 +199,8 @@ impl<'a> Search<'a> {
         &self,
         worker: &mut Worker,
         shared: &Shared,
-        index: u64,
-        nth: u64,
+        (index, nth): (u64, u64),
+        checks: Checks,
     ) -> Result<(Candidate, Trial)> {
         let (setup, mut candidate) =
             (self.harness.setup, Candidate::given(Test::default(), Origin::Generator(nth)));
@@ -214,10 +224,6 @@ impl<'a> Search<'a> {
         }
         let kept =
             self.format.map_or(Ok(()), |format| format.check_generated(&candidate.test.input));
-        let checks = Checks {
-            sanitize: super::planner::sanitizes(setup.judge, index, false),
-            ..Checks::of_all(Patience::Full)
-        };
         let trial = match setback_of(kept)? {
             Ok(()) => self.harness.attempt(worker, &mut candidate, checks)?,
             Err(setback) => Trial::Fault(setback),

@@ -3,8 +3,9 @@
 use super::candidate::Origin;
 use super::trial::{Run, Trial};
 use crate::files;
+use crate::input::InputSpec;
 use crate::judge::Flow;
-use crate::model::Result;
+use crate::model::{Result, Verdict};
 
 pub trait Goal: Send {
     /// Is given every run, in order, until it says to stop.
@@ -21,16 +22,55 @@ pub enum Stop {
     },
 }
 
-/// The first input on which a solver fails.
-#[derive(Default)]
-pub struct FirstFailure {
-    pub stop: Option<Stop>,
+/// What `fuzz` is after. A failure ends either search.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Aim {
+    #[default]
+    Failure,
+    MostWork,
 }
 
-impl Goal for FirstFailure {
+/// After a failure that goes beyond the samples, the search looks this many runs on for one that does not.
+const LOOK_ON_RUNS: u64 = 120;
+
+/// The first input on which a solver fails.
+pub struct FirstFailure<'a> {
+    pub stop: Option<Stop>,
+    /// The spec that inputs are made from.
+    spec: Option<&'a InputSpec>,
+    /// While looking on: the last run, and how many guesses the failure in `stop` breaks.
+    looking_on: Option<(u64, usize)>,
+}
+
+impl<'a> FirstFailure<'a> {
+    pub fn new(spec: Option<&'a InputSpec>) -> Self {
+        Self { stop: None, spec, looking_on: None }
+    }
+
+    /// Keeps the failure that breaks the fewest guesses.
+    fn consider(&mut self, run: Run) -> Flow {
+        let guess = self.spec.filter(|_| run.candidate.validity.is_guessed());
+        let broken =
+            guess.map_or(0, |spec| spec.guesses_broken_by(&run.candidate.test.input).len());
+        // Each further timeout would take seconds.
+        let is_slow = run.trial.outcomes().iter().any(|outcome| outcome.verdict == Verdict::Tle);
+        let (last, fewest) = self.looking_on.unwrap_or((run.index + LOOK_ON_RUNS, usize::MAX));
+        self.looking_on = Some((last, broken.min(fewest)));
+        let flow = if broken == 0 || is_slow || run.index >= last { Flow::Stop } else { Flow::Go };
+        if broken < fewest {
+            self.stop = Some(Stop::Failure(Box::new(run)));
+        }
+        flow
+    }
+}
+
+impl Goal for FirstFailure<'_> {
     fn weigh(&mut self, run: Run) -> Result<Flow> {
         self.stop = Some(match (&run.trial, &run.candidate.origin) {
-            (Trial::Failed(_), _) => Stop::Failure(Box::new(run)),
+            (Trial::Failed(_), _) => return Ok(self.consider(run)),
+            _ if let Some((last, _)) = self.looking_on => {
+                return Ok(if run.index >= last { Flow::Stop } else { Flow::Go });
+            }
             (Trial::Fault(setback), Origin::Stored(case)) => {
                 let cause = format!("on {}, {}", files::shown(case.origin()), setback.cause);
                 Stop::Fault { cause, input: None }

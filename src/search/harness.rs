@@ -3,35 +3,21 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::alone::Alone;
 use super::candidate::{Candidate, Origin};
+use super::coverage::Tracer;
 use super::pace::Size;
+use super::setup::Setup;
 use super::trial::{Setback, Trial, is_failure};
 use crate::build::Profile;
-use crate::judge::{Judge, Outcome, Plan, Progress, Starts, Worker};
+use crate::judge::{Judge, Outcome, Plan, Starts, Worker};
 use crate::model::{Error, HelperFailure, Result, Test, Verdict, lock};
-use crate::problem::{Entry, Problem};
+use crate::problem::Entry;
 
 /// How long a reference is waited for, beyond what it needs to start. Brute forces are meant for
 /// tiny inputs, and a search can't spend its time on the others.
 const SHORT_WAIT: Duration = Duration::from_millis(300);
 const LONG_WAIT: Duration = Duration::from_millis(1500);
-
-/// Builds the programs of a plan.
-pub trait Assembler: Sync {
-    fn assemble(&self, plan: Plan) -> Result<Judge>;
-}
-
-/// What a search is given.
-#[derive(Clone, Copy)]
-pub struct Setup<'a> {
-    pub problem: &'a Problem,
-    pub judge: &'a Judge,
-    /// The plan that `judge` came from, and the means to build others like it.
-    pub plan: Plan<'a>,
-    pub assembler: &'a dyn Assembler,
-    pub progress: &'a dyn Progress,
-    pub seed: u64,
-}
 
 /// How long the reference is waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +45,9 @@ pub struct Checks {
 pub struct Harness<'a> {
     pub setup: Setup<'a>,
     checked: OnceLock<Option<Judge>>,
+    tracer: OnceLock<Option<Tracer>>,
+    /// Set if a solver with no reference can be compared with itself.
+    pub(super) alone: OnceLock<Alone>,
     /// The time that went on builds, which is no part of a search's duration.
     building: Mutex<Duration>,
     quickest_answer: Mutex<Option<Duration>>,
@@ -80,8 +69,8 @@ pub fn setback_of<T>(result: Result<T>) -> Result<std::result::Result<T, Setback
 
 impl<'a> Harness<'a> {
     pub fn new(setup: Setup<'a>) -> Self {
-        let (checked, building, quickest_answer) = Default::default();
-        Self { setup, checked, building, quickest_answer }
+        let (checked, tracer, alone, building, quickest_answer) = Default::default();
+        Self { setup, checked, tracer, alone, building, quickest_answer }
     }
 
     pub(super) fn time_building(&self) -> Duration {
@@ -116,6 +105,28 @@ impl<'a> Harness<'a> {
                 .then(|| self.rebuilt(&entries, Profile::Checked, Starts::Plain))?
         };
         self.setup.judge.checked.as_deref().or_else(|| self.checked.get_or_init(build).as_ref())
+    }
+
+    /// The coverage builds, if any program can have one. They are made when they are first needed.
+    pub(super) fn tracer(&self) -> Option<&Tracer> {
+        let build = || {
+            let Setup { problem, judge, plan, .. } = self.setup;
+            judge.programs().find(|it| it.source.is_some() && !judge.is_interactive())?;
+            let mut entries = plan.entries.to_vec();
+            entries.retain(|entry| judge.position_of(&entry.spec.name).is_some());
+            let reference = problem.reference.clone().filter(|_| judge.reference.is_some());
+            entries.extend(reference.filter(|_| !plan.sandbox).map(Entry::new));
+            let traced = self.rebuilt(&entries, Profile::Coverage, plan.starts)?;
+            (0..traced.solvers.len()).find_map(|program| traced.code_map(program))?;
+            Some(Tracer { judge: traced, solvers: judge.solvers.len() })
+        };
+        self.tracer.get_or_init(build).as_ref()
+    }
+
+    /// Whether a candidate's answer is only what the solver prints for each of its tests alone.
+    pub fn is_own_answer(&self, candidate: &Candidate) -> bool {
+        let is_stored = matches!(&candidate.origin, Origin::Stored(case) if case.answer.is_some());
+        self.alone.get().is_some() && candidate.test.answer.is_some() && !is_stored
     }
 
     pub(super) fn attempt(
@@ -191,6 +202,12 @@ impl<'a> Harness<'a> {
             Some(solver) => vec![judge.judge_one(worker, solver, test, 1)?],
             None => judge.judge_all(worker, test)?,
         };
+        if let (Some(alone), None, [passed]) = (self.alone.get(), &test.answer, &outcomes[..])
+            && !is_failure(passed)
+            && let Some(wrong) = alone.check(judge, worker, test, passed)?
+        {
+            return Ok(vec![wrong]);
+        }
         let wants_more = checks.sanitize && test.answer.is_none() && judge.checked.is_none();
         if !wants_more || outcomes.iter().any(is_failure) {
             return Ok(outcomes);

@@ -3,14 +3,18 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::alone::Alone;
+use super::coverage::{Coverage, Tracing};
 use super::engine::{Budget, Search};
-use super::goal::{FirstFailure, Stop};
-use super::harness::{Harness, Setup};
+use super::goal::{Aim, FirstFailure, Stop};
+use super::harness::Harness;
 use super::reference;
+use super::setup::Setup;
 use super::space::Space;
-use super::strategy::{Drawn, Generated, Listed, Stored, Strategy};
+use super::strategy::{self, Generated, Listed, Stored, Strategy};
 use super::tally::Tally;
-use crate::model::{Case, Error, Result};
+use crate::exec::interrupt;
+use crate::model::{Case, Error, Result, SourceLine};
 use crate::problem::{InputFormat, MAX_EXAMPLES};
 
 /// Reads the problem's format again, now that there are these outputs of its generator to learn from.
@@ -25,6 +29,28 @@ pub struct Hunted<'a> {
     pub is_complete: bool,
     /// What inputs were drawn from, if any were.
     pub space: Option<Space<'a>>,
+    coverage: Coverage,
+}
+
+impl Hunted<'_> {
+    fn of(search: Search, stop: Option<Stop>) -> Self {
+        let (elapsed, Search { tally, history, .. }) = (search.elapsed(), search);
+        let is_complete = history.is_complete && stop.is_none() && tally.runs == history.runs;
+        Self { tally, stop, elapsed, is_complete, space: None, coverage: history.coverage }
+    }
+
+    /// For each solver, the lines that no input was seen to run.
+    pub fn lines_not_run(&mut self, harness: &Harness) -> Result<Vec<Vec<SourceLine>>> {
+        let Some(tracer) = harness.tracer() else { return Ok(Vec::new()) };
+        let worker = &mut tracer.judge.workers.one();
+        for test in &self.tally.untraced {
+            if self.coverage.has_run_every_line() {
+                break;
+            }
+            self.coverage.add(tracer, &tracer.trace(worker, test, Tracing::Solvers)?, 0);
+        }
+        Ok((0..tracer.solvers).map(|solver| self.coverage.lines_not_run(tracer, solver)).collect())
+    }
 }
 
 /// Each list comes smallest first.
@@ -42,7 +68,7 @@ pub fn hunt<'a>(
     stored: &StoredCases,
     format: Option<&'a InputFormat>,
     relearn: Relearn,
-    budget: Budget,
+    (aim, budget): (Aim, Budget),
 ) -> Result<Hunted<'a>> {
     for cases in [&stored.cases, &stored.saved] {
         let doubt = reference::doubt(harness, cases, half_time(budget));
@@ -51,13 +77,17 @@ pub fn hunt<'a>(
             return Ok(Hunted { stop, ..Hunted::default() });
         }
     }
+    if let (Aim::Failure, Some(format)) = (aim, format) {
+        let alone = Alone::new(harness.setup.problem, harness.setup.judge, &format.spec);
+        Error::unless_interrupted(alone, None)?.map(|alone| harness.alone.set(alone));
+    }
     if stored.saved_first {
         let earlier = try_only(harness, &stored.saved)?;
         if earlier.stop.is_some() {
             return Ok(earlier);
         }
     }
-    let mut hunted = search(harness, &stored.cases, format, relearn, budget)?;
+    let mut hunted = search(harness, &stored.cases, format, relearn, (aim, budget))?;
     if hunted.stop.is_none() && !stored.saved_first {
         hunted.stop = try_only(harness, &stored.saved)?.stop;
     }
@@ -76,67 +106,71 @@ fn try_only<'a>(harness: &'a Harness<'a>, cases: &[Arc<Case>]) -> Result<Hunted<
     judge.until_trusted(|is_stale| {
         let mut search = Search::new(harness, None, Budget::default(), is_stale);
         search.tally.stored_cases = cases.len() as u64;
-        let (stored, mut goal) =
-            (Stored { problem, cases, deadline: None, next: 0 }, FirstFailure::default());
-        Error::unless_interrupted(search.run(vec![Box::new(stored)], &mut goal), ())?;
-        Ok(Hunted {
-            elapsed: search.elapsed(),
-            tally: search.tally,
-            stop: goal.stop,
-            ..Hunted::default()
-        })
+        let stored = Stored { problem, space: None, cases, deadline: None, next: 0 };
+        let stop = search.until_failure(vec![Box::new(stored)], None)?;
+        Ok(Hunted::of(search, stop))
     })
 }
 
 fn search<'a>(
     harness: &'a Harness<'a>,
-    stored: &[Arc<Case>],
+    cases: &[Arc<Case>],
     format: Option<&'a InputFormat>,
     relearn: Relearn,
-    mut budget: Budget,
+    (aim, mut budget): (Aim, Budget),
 ) -> Result<Hunted<'a>> {
-    let setup = harness.setup;
+    let Setup { problem, judge, progress, seed, .. } = harness.setup;
     // Stored cases count as runs, but leave half of them to new inputs.
-    let runs = budget.runs.map(|runs| runs.max(stored.len() as u64 + runs / 2));
-    let deadline = half_time(budget);
-    budget.runs = runs;
-    let draws = setup.judge.generator.is_none();
-    let mut space = format.filter(|_| draws).map(|format| Space::new(&setup, format.clone(), &[]));
-    let is_helped = !draws
-        && setup.problem.built_in().is_none()
-        && (format.is_some() || setup.judge.validates_fully);
+    budget.runs = budget.runs.map(|runs| runs.max(cases.len() as u64 + runs / 2));
+    let (deadline, draws) = (half_time(budget), judge.generator.is_none());
+    let mut space = format.filter(|_| draws).map(|it| Space::new(&harness.setup, it.clone(), &[]));
+    // With a spec or a validator to say what is valid, a generator is helped by other strategies,
+    // once its first outputs have passed and shown what they are like.
+    let is_helped =
+        !draws && problem.built_in().is_none() && (format.is_some() || judge.validates_fully);
+    let unhelped = if is_helped { MAX_EXAMPLES as u64 } else { u64::MAX };
 
-    let hunted = setup.judge.until_trusted(|is_stale| -> Result<Hunted> {
-        setup.progress.begin("searching", budget.runs.filter(|_| budget.duration.is_none()));
+    let hunted = judge.until_trusted(|is_stale| -> Result<Hunted> {
+        progress.begin("searching", budget.runs.filter(|_| budget.duration.is_none()));
         let mut search = Search::new(harness, format, budget, is_stale);
-        search.tally.stored_cases = stored.len() as u64;
-        let mut goal = FirstFailure::default();
+        (search.tally.stored_cases, search.history.aim) = (cases.len() as u64, Some(aim));
+        let drawn_from = space.as_ref().filter(|_| draws);
         let mut first: Vec<Box<dyn Strategy>> =
-            vec![Box::new(Stored { problem: setup.problem, cases: stored, deadline, next: 0 })];
-        // With a spec or a validator to say what is valid, a generator is helped by drawn inputs,
-        // once its first outputs have passed and shown what they are like.
-        let alone = if is_helped { MAX_EXAMPLES as u64 } else { u64::MAX };
-        match (&space, setup.problem.built_in()) {
-            _ if !draws => first.push(Box::new(Generated(0..alone))),
-            (Some(space), _) => first.push(Box::new(Drawn::new(space, setup.seed))),
-            (None, Some(all)) => first.push(Box::new(Listed::new(setup.problem, all, setup.seed))),
-            (None, None) => {}
+            vec![Box::new(Stored { problem, space: drawn_from, cases, deadline, next: 0 })];
+        match (drawn_from, problem.built_in()) {
+            (Some(space), _) => first.extend(strategy::of_space(space, seed, aim)),
+            (None, Some(all)) if draws => first.push(Box::new(Listed::new(problem, all, seed))),
+            (None, _) => first.push(Box::new(Generated(0..unhelped))),
         }
-        let mut ended = search.run(first, &mut goal);
-        if ended.is_ok() && is_helped && !search.is_over && !search.is_spent(search.history.runs) {
+        let mut stop = search.until_failure(first, drawn_from)?;
+        if is_helped
+            && stop.is_none()
+            && !search.is_spent(search.history.runs)
+            && !interrupt::is_requested()
+        {
             let outputs = search.tally.outputs.clone();
             let outputs: Vec<&[u8]> = outputs.iter().map(Vec::as_slice).collect();
             let learnt = relearn(&outputs)?;
-            space = search.uncounted(|| learnt.map(|format| Space::new(&setup, format, &outputs)));
-            let mut later: Vec<Box<dyn Strategy>> = vec![Box::new(Generated(alone..u64::MAX))];
-            later.extend(space.iter().map(|space| Box::new(Drawn::new(space, setup.seed)) as _));
-            ended = search.run(later, &mut goal);
+            space = search.uncounted(|| learnt.map(|it| Space::new(&harness.setup, it, &outputs)));
+            let mut later: Vec<Box<dyn Strategy>> = vec![Box::new(Generated(unhelped..u64::MAX))];
+            later.extend(space.iter().flat_map(|space| strategy::of_space(space, seed, aim)));
+            stop = search.until_failure(later, space.as_ref())?;
         }
-        Error::unless_interrupted(ended, ())?;
-        let (elapsed, is_complete) =
-            (search.elapsed(), search.history.is_complete && !search.is_over);
-        let is_complete = is_complete && search.tally.runs == search.history.runs;
-        Ok(Hunted { tally: search.tally, stop: goal.stop, elapsed, is_complete, space: None })
+        Ok(Hunted::of(search, stop))
     })?;
     Ok(Hunted { space, ..hunted })
+}
+
+impl<'a> Search<'a> {
+    fn until_failure<'s>(
+        &mut self,
+        strategies: Vec<Box<dyn Strategy + 's>>,
+        space: Option<&Space>,
+    ) -> Result<Option<Stop>>
+    where
+        'a: 's,
+    {
+        let mut goal = FirstFailure::new(space.map(|space| &space.format.spec));
+        Error::unless_interrupted(self.run(strategies, &mut goal), ()).map(|()| goal.stop)
+    }
 }

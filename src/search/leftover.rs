@@ -10,6 +10,7 @@ use crate::judge::Worker;
 use crate::model::text::is_space;
 use crate::model::{Result, Verdict};
 
+const MAX_TESTS: usize = 5000;
 const MAX_DURATION: Duration = Duration::from_secs(5);
 
 /// An answer's words, less the numbers in headings such as `Case #2:`, which count the tests.
@@ -42,13 +43,15 @@ impl Shrinker<'_> {
         if shrunk.flaky || !matches!(failure.verdict, Verdict::Wa | Verdict::Re) {
             return Ok(false);
         }
+        if self.harness.is_own_answer(candidate) {
+            return Ok(true);
+        }
         let examples = self.examples.iter().chain([&candidate.test.input]).map(Vec::as_slice);
         let inferred = || InputSpec::infer(&Vec::from_iter(examples));
         let Some(spec) = self.spec_for(candidate).cloned().or_else(inferred) else {
             return Ok(false);
         };
-        let Some(tests) = spec.split_tests(&candidate.test.input).filter(|tests| tests.len() > 1)
-        else {
+        let Some(tests) = spec.split_tests(&candidate.test.input, MAX_TESTS) else {
             return Ok(false);
         };
         let checks = Checks { only: Some(failure.solver), ..Checks::of_all(Patience::Long) };

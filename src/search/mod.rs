@@ -3,8 +3,10 @@
 //! Each `Strategy` proposes a `Candidate` in its turn, the `Harness` makes a `Trial` of it, and the
 //! `Goal` says when to stop. Start at `engine`. `hunt` puts together the search that `fuzz` runs.
 
+mod alone;
 mod candidate;
 mod cases;
+mod coverage;
 mod engine;
 mod failure;
 mod goal;
@@ -17,20 +19,24 @@ mod probe;
 mod reference;
 mod sampler;
 mod seen;
+mod setup;
 mod shrink;
+mod slowest;
 mod space;
 mod strategy;
 mod tally;
 mod trial;
+mod turns;
 
 pub use candidate::{Assumption, Candidate, Origin};
 pub use cases::make_cases;
 pub use engine::Budget;
-pub use goal::Stop;
-pub use harness::{Assembler, Harness, Setup};
+pub use goal::{Aim, Stop};
+pub use harness::Harness;
 pub use hunt::{Hunted, StoredCases, hunt};
 pub use probe::probed;
 pub use sampler::{Reach, Sampler};
+pub use setup::{Assembler, Setup};
 pub use shrink::{Shrinker, Shrunk, examples};
 pub use space::Space;
 pub use tally::Tally;

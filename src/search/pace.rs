@@ -45,6 +45,11 @@ impl Size {
         self.length <= 4 && self.magnitude <= 4
     }
 
+    /// Whether it is quick to edit and to run.
+    pub fn is_small(self) -> bool {
+        self.length <= 9
+    }
+
     fn is_at_least(self, other: Self) -> bool {
         self.length >= other.length && self.magnitude >= other.magnitude
     }

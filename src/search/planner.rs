@@ -1,4 +1,4 @@
-//! Decides each run: which strategy's turn it is, whether its input is new, and how it is checked.
+//! Decides each run: whose turn it is, whether its input is new, and how it is checked.
 //!
 //! All that is decided here follows from the seed and from the feedback of earlier runs. Each run's
 //! feedback is due a fixed number of runs later, and is waited for then. So the search is the same
@@ -7,12 +7,14 @@
 use std::collections::BTreeMap;
 
 use super::candidate::{Candidate, Origin};
-use super::harness::{Checks, Patience};
+use super::coverage::{Coverage, Novelty, Tracing};
+use super::goal::Aim;
+use super::harness::{Checks, Harness, Patience};
 use super::pace::{Forecast, Pace, Size};
 use super::seen::Seen;
 use super::strategy::{Proposal, Strategy};
 use super::trial::Feedback;
-use crate::judge::Judge;
+use super::turns::{IDLE_COST, RUN_COST, Turns, USUAL_YIELD};
 use crate::model::{Hasher, HelperFailure, Result};
 
 /// How many runs later a run's feedback is due. A slow run has longer, so that it holds up no others,
@@ -21,32 +23,42 @@ const LAG: u64 = 24;
 const LONG_LAG: u64 = 256;
 /// After this many proposals in a row that give no run, the strategies are taken to have run dry.
 const MAX_IDLE_PROPOSALS: u32 = 20_000;
-/// What a run costs, in bytes of input; and a proposal that gives no run.
-const RUN_COST: u64 = 4000;
-const IDLE_COST: u64 = 500;
+/// One of the largest inputs costs this many runs at least, since a short one can be slow too.
+const LARGEST_COST: u64 = 20;
 /// One in this many of the inputs that the reference is too slow for is run all the same.
 const UNANSWERED_PERIOD: u64 = 16;
 /// With no reference, the first inputs are run from the checked build too, and then one in this many.
 const FIRST_SANITIZED: u64 = 48;
 const SANITIZED_PERIOD: u64 = 32;
+/// Most failures show before this run, and are not kept waiting for the coverage builds.
+const FIRST_TRACED: u64 = 100;
 
-pub enum Work {
-    Try(Box<Candidate>, Checks, Size),
+pub enum Input {
+    Ready(Box<Candidate>, Size),
+    /// The generator's output of this number.
     Generate(u64),
+}
+
+pub struct Work {
+    pub index: u64,
+    pub input: Input,
+    pub checks: Checks,
+    pub tracing: Tracing,
 }
 
 /// Waits for the feedback of a run. `None` if the search has ended.
 pub type Await<'a> = &'a dyn Fn(u64) -> Option<Feedback>;
 
-struct Slot<'a> {
-    strategy: Box<dyn Strategy + 'a>,
-    /// Its work so far, divided by its share. The strategy that has least goes next.
-    spent: u64,
-}
+/// The run before which some feedback is due, and the run that it is of.
+type Due = (u64, u64);
 
 pub struct Planner<'a> {
-    judge: &'a Judge,
-    slots: Vec<Slot<'a>>,
+    harness: &'a Harness<'a>,
+    turns: Turns<'a>,
+    /// For each run whose feedback is to come: its strategy, and how long the reference had.
+    pending: BTreeMap<Due, (usize, Patience)>,
+    /// The one of them that the reference may be too slow for.
+    probe: Option<Due>,
     pub history: History,
 }
 
@@ -57,90 +69,78 @@ pub struct History {
     pub runs: u64,
     /// Every valid input has had a run.
     pub is_complete: bool,
+    /// `None` if no run is to be traced.
+    pub aim: Option<Aim>,
+    pub coverage: Coverage,
     seen: Seen,
     pace: Pace,
-    /// For each run whose feedback is to come: when that is due, its index, and the reference's time.
-    pending: BTreeMap<(u64, u64), Patience>,
-    /// The one of them that the reference may be too slow for.
-    probe: Option<(u64, u64)>,
     passed_over: u64,
-}
-
-/// Whether a run that gets no answer is to use the checked builds too. Those start slowly.
-pub fn sanitizes(judge: &Judge, index: u64, is_largest: bool) -> bool {
-    let is_due = index < FIRST_SANITIZED || index.is_multiple_of(SANITIZED_PERIOD);
-    judge.reference.is_some() || is_largest || (is_due && judge.solvers.len() == 1)
-}
-
-impl History {
-    pub fn forget_pending(&mut self) {
-        (self.pending, self.probe) = Default::default();
-    }
 }
 
 impl<'a> Planner<'a> {
     pub fn new(
-        judge: &'a Judge,
+        harness: &'a Harness<'a>,
         strategies: Vec<Box<dyn Strategy + 'a>>,
         history: History,
     ) -> Self {
-        let slots = strategies.into_iter().map(|strategy| Slot { strategy, spent: 0 }).collect();
-        Self { judge, slots, history }
-    }
-
-    /// The next run and its index. `None` if there is nothing left to try.
-    pub fn next(&mut self, wait: Await) -> Result<Option<(u64, Work)>> {
-        let mut idle = 0;
-        loop {
-            let is_dry = self.slots.is_empty() || idle >= MAX_IDLE_PROPOSALS;
-            match self.history.pending.keys().next() {
-                Some(&key) if key.0 <= self.history.runs || is_dry => {
-                    if !self.learn(key, wait) {
-                        return Ok(None);
-                    }
-                    idle = idle.min(MAX_IDLE_PROPOSALS - 1);
-                    continue;
-                }
-                None if is_dry => return Ok(None),
-                _ => {}
-            }
-            if let Some(work) = self.take_turn(wait)? {
-                self.history.runs += 1;
-                return Ok(Some((self.history.runs - 1, work)));
-            }
-            idle += 1;
+        Self {
+            harness,
+            turns: Turns::new(strategies),
+            pending: BTreeMap::new(),
+            probe: None,
+            history,
         }
     }
 
-    fn take_turn(&mut self, wait: Await) -> Result<Option<Work>> {
-        let at = (0..self.slots.len()).min_by_key(|&at| self.slots[at].spent).unwrap_or(0);
-        let (work, bytes) = match self.slots[at].strategy.propose()? {
+    /// `None` if there is nothing left to try.
+    pub fn next(&mut self, wait: Await) -> Result<Option<Work>> {
+        let mut idle = 0;
+        loop {
+            let is_dry = self.turns.are_over() || idle >= MAX_IDLE_PROPOSALS;
+            match self.pending.keys().next() {
+                Some(&due) if due.0 <= self.history.runs || is_dry => {
+                    if !self.learn(due, wait) {
+                        return Ok(None);
+                    }
+                    idle = idle.min(MAX_IDLE_PROPOSALS - 1);
+                }
+                None if is_dry => return Ok(None),
+                _ => match self.take_turn(wait, idle > MAX_IDLE_PROPOSALS / 100)? {
+                    None => idle += 1,
+                    work => return Ok(work),
+                },
+            }
+        }
+    }
+
+    /// `is_stuck` lets a strategy start before its first run.
+    fn take_turn(&mut self, wait: Await, is_stuck: bool) -> Result<Option<Work>> {
+        let (turn, proposal) =
+            self.turns.take(if is_stuck { u64::MAX } else { self.history.runs })?;
+        let (work, cost) = match proposal {
             Proposal::Input(candidate) => {
+                let runs = if candidate.is_largest() { LARGEST_COST } else { 1 };
                 let bytes = candidate.test.input.len() as u64;
-                (self.admit(candidate, wait), bytes)
+                let work = self.admit(candidate, turn, wait);
+                let cost = runs * if work.is_some() { RUN_COST } else { IDLE_COST };
+                (work, cost + bytes)
             }
             Proposal::Generate(nth) => {
-                self.expect(LONG_LAG, Patience::None);
-                (Some(Work::Generate(nth)), 0)
+                (Some(self.work(Input::Generate(nth), turn, Patience::Full, LONG_LAG)), RUN_COST)
             }
-            Proposal::Skip => (None, 0),
-            Proposal::Done => {
-                self.slots.remove(at);
-                return Ok(None);
-            }
+            Proposal::Skip => (None, IDLE_COST),
+            Proposal::Done => return Ok(None),
             Proposal::Complete => {
                 self.history.is_complete = self.history.seen.is_exact();
-                self.slots.clear();
                 return Ok(None);
             }
         };
-        let (cost, slot) = (if work.is_some() { RUN_COST } else { IDLE_COST }, &mut self.slots[at]);
-        slot.spent += 1000 * (cost + bytes) / slot.strategy.share().max(1);
+        self.turns.charge(turn, cost);
         Ok(work)
     }
 
     /// Makes a run of a candidate, unless it has had one or is not worth one.
-    fn admit(&mut self, candidate: Candidate, wait: Await) -> Option<Work> {
+    fn admit(&mut self, candidate: Candidate, turn: usize, wait: Await) -> Option<Work> {
         let hash = Hasher::of(&candidate.test.input);
         // Two stored cases may differ in their answers alone, and each planned case must be made.
         let may_repeat = matches!(candidate.origin, Origin::Stored(_) | Origin::Planned { .. });
@@ -148,13 +148,13 @@ impl<'a> Planner<'a> {
             return None;
         }
         let (size, is_largest) = (Size::of(&candidate.test.input), candidate.is_largest());
+        let has_reference = self.harness.setup.judge.reference.is_some();
         let (patience, forecast) = match candidate.origin {
             Origin::Planned { .. } => (Patience::TimeLimit, Forecast::Quick),
-            Origin::Listed => (Patience::Full, Forecast::Quick),
-            _ if self.judge.reference.is_none() || candidate.test.answer.is_some() => {
+            _ if !has_reference || candidate.test.answer.is_some() => {
                 (Patience::None, Forecast::Quick)
             }
-            Origin::Stored(_) => (Patience::Full, Forecast::Quick),
+            Origin::Stored(_) | Origin::Listed => (Patience::Full, Forecast::Quick),
             _ => match self.forecast(size, wait) {
                 Forecast::Slow if self.passes_over(&candidate) => return None,
                 Forecast::Slow => (Patience::None, Forecast::Slow),
@@ -162,22 +162,43 @@ impl<'a> Planner<'a> {
             },
         };
         self.history.seen.insert(hash);
-        let is_slow = is_largest || candidate.is_given();
-        let key = self.expect(if is_slow { LONG_LAG } else { LAG }, patience);
+        let is_climbing = self.history.aim == Some(Aim::MostWork);
+        let is_slow = !size.is_small() || is_largest || matches!(candidate.origin, Origin::Listed);
+        let lag = if is_slow && !is_climbing { LONG_LAG } else { LAG };
         if forecast == Forecast::Unknown {
-            self.history.probe = Some(key);
+            self.probe = Some((self.history.runs + lag, self.history.runs));
         }
-        let sanitize = sanitizes(self.judge, self.history.runs, is_largest);
-        let checks = Checks { sanitize, ..Checks::of_all(patience) };
-        Some(Work::Try(Box::new(candidate), checks, size))
+        Some(self.work(Input::Ready(Box::new(candidate), size), turn, patience, lag))
+    }
+
+    fn work(&mut self, input: Input, turn: usize, patience: Patience, lag: u64) -> Work {
+        let (index, judge) = (self.history.runs, self.harness.setup.judge);
+        self.history.runs += 1;
+        self.pending.insert((index + lag, index), (turn, patience));
+        let (is_largest, can_be_edited) = match &input {
+            Input::Ready(it, size) => (it.is_largest(), it.document.is_some() && size.is_small()),
+            Input::Generate(_) => (false, false),
+        };
+        // The checked builds start slowly, so they get only the inputs that nothing else can check.
+        let is_due = index < FIRST_SANITIZED || index.is_multiple_of(SANITIZED_PERIOD);
+        let sanitize =
+            judge.reference.is_some() || is_largest || (is_due && judge.solvers.len() == 1);
+        let (tracing, sanitize) = match self.history.aim {
+            Some(Aim::MostWork) => (Tracing::Work, false),
+            Some(Aim::Failure) if index >= FIRST_TRACED => {
+                (self.history.coverage.tracing(index, can_be_edited), sanitize)
+            }
+            _ => (Tracing::None, sanitize),
+        };
+        Work { index, input, checks: Checks { sanitize, ..Checks::of_all(patience) }, tracing }
     }
 
     /// The reference is risked on one input at a time, so that it runs out of time once and not on
     /// a whole batch.
     fn forecast(&mut self, size: Size, wait: Await) -> Forecast {
         let forecast = |history: &History| history.pace.forecast(size, history.runs);
-        if let (Forecast::Unknown, Some(key)) = (forecast(&self.history), self.history.probe) {
-            self.learn(key, wait);
+        if let (Forecast::Unknown, Some(due)) = (forecast(&self.history), self.probe) {
+            self.learn(due, wait);
         }
         forecast(&self.history)
     }
@@ -185,37 +206,46 @@ impl<'a> Planner<'a> {
     /// Whether to leave out an input that the reference is not to be asked about.
     fn passes_over(&mut self, candidate: &Candidate) -> bool {
         self.history.passed_over += 1;
-        let is_due =
-            candidate.is_largest() || self.history.passed_over.is_multiple_of(UNANSWERED_PERIOD);
-        candidate.validity.is_guessed() || !is_due
+        let is_owed = candidate.is_largest() || matches!(candidate.origin, Origin::Enumerated);
+        candidate.validity.is_guessed()
+            || !(is_owed || self.history.passed_over.is_multiple_of(UNANSWERED_PERIOD))
     }
 
-    fn expect(&mut self, lag: u64, patience: Patience) -> (u64, u64) {
-        let key = (self.history.runs + lag, self.history.runs);
-        self.history.pending.insert(key, patience);
-        key
+    /// Adds a run's traces to the coverage.
+    pub fn cover(&mut self, feedback: &Feedback) -> Novelty {
+        let tracer = (!feedback.traces.is_empty()).then(|| self.harness.tracer()).flatten();
+        let History { coverage, runs, .. } = &mut self.history;
+        tracer.map_or(Novelty::None, |tracer| coverage.add(tracer, &feedback.traces, *runs))
     }
 
     /// False if the search has ended.
-    fn learn(&mut self, key: (u64, u64), wait: Await) -> bool {
-        let (history, Some(feedback)) = (&mut self.history, wait(key.1)) else { return false };
-        history.probe.take_if(|probe| *probe == key);
-        let patience = history.pending.remove(&key);
+    fn learn(&mut self, due: Due, wait: Await) -> bool {
+        let Some((mut feedback, (turn, patience))) = wait(due.1).zip(self.pending.remove(&due))
+        else {
+            return false;
+        };
+        self.probe.take_if(|probe| *probe == due);
+        feedback.novelty = self.cover(&feedback);
         // Whether a generator's repeat was run depends on which worker came first.
         if let Origin::Generator(_) = feedback.origin {
-            history.seen.insert(feedback.hash);
+            self.history.seen.insert(feedback.hash);
             return true;
         }
-        match (patience, feedback.setback) {
-            (Some(Patience::Short | Patience::Long), Some(HelperFailure::OverLimit)) => {
-                history.pace.add_timeout(feedback.size, patience == Some(Patience::Long))
+        if matches!(patience, Patience::Short | Patience::Long) {
+            if feedback.setback == Some(HelperFailure::OverLimit) {
+                self.history.pace.add_timeout(feedback.size, patience == Patience::Long);
+            } else if feedback.is_answered {
+                self.history.pace.add_answer(feedback.size);
             }
-            (Some(Patience::Short | Patience::Long), _) if feedback.is_answered => {
-                history.pace.add_answer(feedback.size)
-            }
-            _ => {}
         }
-        self.slots.iter_mut().for_each(|slot| slot.strategy.observe(&feedback));
+        let is_unchecked = !feedback.is_answered && self.harness.setup.judge.reference.is_some();
+        let worth = match feedback.novelty {
+            _ if is_unchecked || feedback.setback.is_some() => USUAL_YIELD / 10,
+            Novelty::None => USUAL_YIELD,
+            Novelty::Count => 4 * USUAL_YIELD,
+            Novelty::Block => 16 * USUAL_YIELD,
+        };
+        self.turns.observe(turn, &feedback, worth);
         true
     }
 }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
 use super::failure::Failure;
-use super::harness::{Checks, Harness, Patience, Setup};
+use super::harness::{Checks, Harness, Patience};
+use super::setup::Setup;
 use super::space::{samples, validity_of};
 use super::trial::{Run, Trial};
 use crate::input::{self, Attempts, Guide, InputSpec};
@@ -209,7 +210,11 @@ impl Shrinker<'_> {
         let Setup { problem, judge, progress, .. } = self.harness.setup;
         let (original, failure) = (&shrunk.candidate, &shrunk.failure);
         // With no reference, a stored answer says nothing of any other input.
-        if failure.verdict == Verdict::Wa && original.test.answer.is_some() && !self.can_answer() {
+        if failure.verdict == Verdict::Wa
+            && original.test.answer.is_some()
+            && !self.can_answer()
+            && !self.harness.is_own_answer(original)
+        {
             return Ok(());
         }
         progress.begin("shrinking", None);

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
-use super::harness::Setup;
 use super::probe::probed;
-use crate::files;
-use crate::input::{Document, Generator};
+use super::setup::Setup;
+use crate::input::{Constants, Document, Generator};
+use crate::judge::Judge;
 use crate::model::{Case, Result, Test};
 use crate::problem::{InputFormat, MAX_EXAMPLES, Problem};
+use crate::{files, source};
 
 const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 
@@ -17,6 +18,8 @@ pub struct Space<'a> {
     pub format: InputFormat,
     pub(super) generator: Generator,
     pub validity: Validity,
+    /// Those of the solvers and of the reference.
+    pub(super) constants: Constants,
 }
 
 /// What is known of an input that keeps the format's spec.
@@ -37,6 +40,19 @@ pub fn samples(problem: &Problem) -> Vec<Test> {
     small.filter_map(|case| Some(problem.load(case).ok()?.test)).collect()
 }
 
+fn constants(judge: &Judge) -> Constants {
+    let mut all = Constants::default();
+    let programs = judge.programs().chain(judge.reference.iter().map(|it| &it.program));
+    for info in programs.filter_map(|program| program.source.as_ref()) {
+        let Ok(text) = files::read(&info.main, files::MAX_SOURCE_BYTES) else { continue };
+        let found = source::constants(&info.language, &text);
+        all.integers.extend(found.integers);
+        all.decimals.extend(found.decimals);
+        all.words.extend(found.strings.into_iter().map(String::into_bytes));
+    }
+    all
+}
+
 impl<'a> Space<'a> {
     /// Some inputs will be variations on the `templates`.
     pub fn new(setup: &Setup<'a>, mut format: InputFormat, templates: &[&[u8]]) -> Self {
@@ -46,7 +62,13 @@ impl<'a> Space<'a> {
         let spec = probed(&format, setup.problem, setup.judge);
         let generator = Generator::new(&spec).with_templates(templates);
         let validity = validity_of(setup, &format);
-        Self { problem: setup.problem, format, generator, validity }
+        Self {
+            problem: setup.problem,
+            format,
+            generator,
+            validity,
+            constants: constants(setup.judge),
+        }
     }
 
     pub(super) fn candidate(

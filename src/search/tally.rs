@@ -3,9 +3,13 @@
 use super::candidate::Origin;
 use super::pace::Size;
 use super::seen::Seen;
+use super::slowest::Slowest;
 use super::trial::{Run, Trial};
-use crate::model::HelperFailure;
+use crate::model::{HelperFailure, Test};
 use crate::problem::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
+
+const MAX_UNTRACED: usize = 200;
+const MAX_UNTRACED_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Tally {
@@ -25,6 +29,10 @@ pub struct Tally {
     pub last_setback: Option<String>,
     /// A generator's first outputs.
     pub outputs: Vec<Vec<u8>>,
+    /// By solver.
+    pub slowest: Vec<Slowest>,
+    /// The first small inputs that were not traced.
+    pub(super) untraced: Vec<Test>,
     pub(super) seen: Seen,
 }
 
@@ -44,6 +52,12 @@ impl Tally {
                     .extend((kept + input.len() <= MAX_EXAMPLE_BYTES).then(|| input.clone()));
             }
             _ => {}
+        }
+        self.slowest.resize_with(self.slowest.len().max(trial.outcomes().len()), Slowest::default);
+        self.slowest.iter_mut().enumerate().for_each(|(solver, slowest)| slowest.add(run, solver));
+        let is_untraced = run.traces.is_empty() && !trial.outcomes().is_empty();
+        if is_untraced && self.untraced.len() < MAX_UNTRACED && input.len() <= MAX_UNTRACED_BYTES {
+            self.untraced.push(Test { answer: None, ..candidate.test.clone() });
         }
         if let Some(setback) = trial.setback() {
             self.last_setback = Some(setback.cause.clone());

@@ -1,12 +1,14 @@
 //! What came of trying one candidate.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::candidate::{Candidate, Origin};
+use super::coverage::Novelty;
 use super::pace::Size;
 use crate::input::Document;
 use crate::judge::Outcome;
-use crate::model::{HelperFailure, Verdict};
+use crate::model::{Hasher, HelperFailure, Trace, Verdict, units};
 
 /// Where there are outcomes, there is one for each solver that was asked for.
 pub enum Trial {
@@ -58,6 +60,8 @@ pub struct Run {
     pub index: u64,
     pub candidate: Candidate,
     pub trial: Trial,
+    /// By program, if it was traced.
+    pub traces: Vec<Option<Trace>>,
 }
 
 /// What strategies are told of a run. It leaves out the input's bytes and the outputs, since it may
@@ -68,17 +72,41 @@ pub struct Feedback {
     pub hash: u128,
     pub size: Size,
     pub is_answered: bool,
+    pub is_failure: bool,
     pub setback: Option<HelperFailure>,
+    /// A hash of the different lines of the answer, or else of the first solver's output.
+    pub answer: Option<u128>,
+    pub traces: Vec<Option<Trace>>,
+    /// For each solver: its count of work or, if it can't be traced, its CPU time.
+    pub work: Vec<u64>,
+    /// The planner fills this in.
+    pub novelty: Novelty,
 }
 
 impl Feedback {
     pub(super) fn of(run: &Run, hash: u128, size: Size) -> Self {
+        let (test, outcomes) = (&run.candidate.test, run.trial.outcomes());
+        let answer = test.answer.as_deref().or(outcomes.first().map(|it| it.stdout(test)));
+        let lines = |text: &[u8]| {
+            let lines =
+                BTreeSet::from_iter(text.trim_ascii().split(|&byte| byte == b'\n').take(16));
+            lines.into_iter().fold(0, |sum: u128, line| sum.wrapping_add(Hasher::of(line)))
+        };
+        let work = |(solver, outcome): (usize, &Outcome)| match run.traces.get(solver) {
+            Some(Some(trace)) => trace.work,
+            _ => units::nanos(outcome.usage().cpu) / 1000,
+        };
         Self {
             origin: run.candidate.origin.clone(),
             document: run.candidate.document.clone(),
             hash,
             size,
             is_answered: run.candidate.test.answer.is_some(),
+            is_failure: matches!(run.trial, Trial::Failed(_)),
+            answer: answer.map(lines),
+            traces: run.traces.clone(),
+            work: outcomes.iter().enumerate().map(work).collect(),
+            novelty: Novelty::None,
             setback: run.trial.setback().map(|setback| setback.kind),
         }
     }

@@ -225,7 +225,12 @@ fn python_java_and_rust_get_the_users_own_line() {
 #[ignore = "needs Python"]
 fn python_is_told_the_index_and_the_size() {
     let workspace = Workspace::doubling();
-    workspace.write("a.py", "def f(grid, n):\n    return grid[n - 1][n + 4]\nf([[0] * 3] * 2, int(input()))");
+    workspace.write(
+        "a.py",
+        "def f(grid, n):\n    return grid[n - 1][n + 4]\nf([[0] * 3] * 2, int(input()))",
+    );
     let ran = workspace.shell("FORCE_COLOR=1 flipjudge run a.py").exits(1);
-    ran.says("a.py:2: IndexError: list index out of range: the index is 5, and len(grid[n - 1]) is 3");
+    ran.says(
+        "a.py:2: IndexError: list index out of range: the index is 5, and len(grid[n - 1]) is 3",
+    );
 }

@@ -169,3 +169,53 @@ fn no_input_is_run_twice_and_a_seed_gives_one_search_on_any_number_of_jobs() {
     };
     assert_eq!(searched(1), searched(5));
 }
+
+#[test]
+fn a_small_problem_is_tried_whole_and_lines_that_never_ran_are_named() {
+    let solver =
+        pair("\nif (a == 1 && b == 1)\nfflush(stdout);\nif (a > 12)\nputs(\"far\");\n", "a + b");
+    let workspace = adding("A B\n1 <= A, B <= 12\n", &solver, &pair("", "a + b"));
+    let ran = workspace.run(&format!("{FUZZ} --duration 1h")).exits(0);
+    ran.says("144 runs")
+        .says("never ran: a.c, line 13\n")
+        .says("Right on every input. Compared 144 inputs.");
+}
+
+#[test]
+fn constants_ties_and_coverage_lead_to_bugs_that_chance_would_not() {
+    let letters =
+        String::from_iter((0..3).map(|at| format!("if ((s[{at}] * 7 + {at}) % 26 == {at})\n")));
+    let nested = format!(r#"char s[9]; scanf("%s", s); {letters} abort(); puts("0");"#);
+    for (spec, solver, reference) in [
+        (PAIR, pair("", "a + b + (a - 1 == 271828183)"), pair("", "a + b")),
+        (PAIR, pair("", "a + b + (a / 999 > 999 && b - a - a == a)"), pair("", "a + b")),
+        ("S\n4 <= |S| <= 6\nS in [a-z]\n", nested, r#"puts("0");"#.into()),
+    ] {
+        adding(spec, &solver, &reference).run(&format!("{FUZZ} --runs 3000")).exits(1);
+    }
+}
+
+#[test]
+fn with_no_reference_a_test_must_get_one_answer_alone_and_in_company() {
+    let workspace = adding(TESTS, &each_test(&pair("", "a + b + (s++ == 2)")), "");
+    let command = "fuzz a.c --seed 1 --runs 60 --no-explain";
+    workspace.run(command).exits(1).says("state is left over");
+    assert!(workspace.list("flipjudge-cases/work").iter().all(|name| !name.ends_with(".ans")));
+
+    let numbered = each_test(&pair(r#"printf("Case #%ld: ", ++s);"#, "a + b"));
+    adding(TESTS, &numbered, "").run(command).exits(0);
+    // Queries may depend on those before them, and so may tests if the samples say so.
+    let totals = each_test(&pair("", "s += a + b"));
+    adding(&TESTS.replace("case", "query"), &totals, "").run(command).exits(0);
+    adding(TESTS, &totals, "").case("tests/1", "2\n1 1\n1 1\n", "2\n4\n").run(command).exits(0);
+}
+
+#[test]
+fn the_slowest_input_is_climbed_to_and_kept() {
+    let work = "for (volatile long d = labs(a - b - 777); d < 20000; d++);";
+    let workspace = adding("A B\n1 <= A, B <= 10^4\n", &pair(work, "0"), "");
+    let slowest = workspace.json("fuzz a.c --slowest --seed 1 --runs 900", 0)["slowest"][0].take();
+    let input = workspace.read(slowest["input_file"].as_str().unwrap());
+    let numbers: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    assert!((numbers[0] - numbers[1] - 777).abs() < 5, "{input}");
+}

@@ -74,7 +74,7 @@ impl Findings<'_> {
         let case = self.folder.join(format!("{name}.in"));
         let mut note = case.exists().then(|| FuzzNote::SavedBefore(files::shown(&case)));
         let is_asked = self.request.save.is_some();
-        let saver = save::Saver { problem: setup.problem, folder: &self.folder, name, is_asked };
+        let saver = save::Saver { harness: self.harness, folder: &self.folder, name, is_asked };
         let [input_file, original_file, regression_file] =
             saver.write(original, shrunk).unwrap_or_else(|error| {
                 note = Some(FuzzNote::NotSaved(error.to_string()));

@@ -1,6 +1,7 @@
 //! `fuzz`: searches for a failing input, shrinks it and keeps it.
 
 mod findings;
+mod observations;
 mod request;
 mod save;
 mod spellings;
@@ -20,7 +21,7 @@ use crate::judge::Role;
 use crate::model::report::FuzzReport;
 use crate::model::{FuzzNote, Result};
 use crate::problem::{CaseSource, InputFormat, Origin};
-use crate::search::{self, Budget, Harness, Sampler, Setup, Stop, StoredCases};
+use crate::search::{self, Aim, Budget, Harness, Setup, Stop, StoredCases};
 use crate::{diagnose, files};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -33,8 +34,10 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     };
     let folder = request.save.clone().unwrap_or_else(|| problem.saved_folder());
     files::check_folder(&folder)?;
-    let roles = [Role::Generator, Role::Reference, Role::Validator];
-    let plan = session.plan(&solvers, &roles, request.runs.unwrap_or(u64::MAX));
+    let roles = [Role::Generator, Role::Validator, Role::Reference];
+    // The climb needs no answers, and would only wait for a brute force.
+    let roles = if request.slowest { &roles[..2] } else { &roles[..] };
+    let plan = session.plan(&solvers, roles, request.runs.unwrap_or(u64::MAX));
     let judge = session.judge(plan)?;
     let mut report = empty_report(session, &judge, request.command.clone());
     if session.options.seed.is_none() {
@@ -76,11 +79,13 @@ fn search(
     let duration = request.duration.or(request.runs.is_none().then_some(DEFAULT_DURATION));
     let relearn = |outputs: &[&[u8]]| InputFormat::of(problem, session.spec_file(), outputs);
     let budget = Budget { runs: request.runs, duration };
-    let hunted = search::hunt(harness, &stored, format.as_ref(), &relearn, budget)?;
+    let aim = if request.slowest { Aim::MostWork } else { Aim::Failure };
+    let mut hunted = search::hunt(harness, &stored, format.as_ref(), &relearn, (aim, budget))?;
     add_tally(harness, &hunted, report);
     report.command += &format!(" --runs {}", report.runs.max(1));
 
     let folder = request.save.clone().unwrap_or_else(|| problem.saved_folder());
+    observations::add(harness, &mut hunted, request.slowest.then_some(&*folder), report)?;
     let mut shrunk = Vec::new();
     match &hunted.stop {
         None => {}
@@ -106,8 +111,7 @@ fn search(
     report.head.add_notes(harness.setup.judge.log.notes());
     report.head.interrupted = interrupt::is_requested();
     if session.options.explain {
-        let sampler = Sampler::new(harness, hunted.space.as_ref());
-        report.head.explanations = diagnose::of_fuzz(harness.setup, &sampler, report, &shrunk);
+        report.head.explanations = diagnose::of_fuzz(harness, report, &shrunk);
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ use crate::model::FuzzNote;
 pub struct Request<'a> {
     pub runs: Option<u64>,
     pub duration: Option<Duration>,
+    /// Search for the input that takes the most work.
+    pub slowest: bool,
     pub save: Option<PathBuf>,
     /// The command line chose the checker, so a later `run` would not know of it.
     pub checker_is_given: bool,

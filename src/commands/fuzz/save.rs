@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::judge::Worker;
 use crate::model::{Data, Hasher, Result, Test};
-use crate::problem::{CaseSource, KEPT_SUFFIXES, Problem};
-use crate::search::{Candidate, Origin, Run, Shrinker, Shrunk};
+use crate::problem::{CaseSource, KEPT_SUFFIXES};
+use crate::search::{Candidate, Harness, Origin, Run, Shrinker, Shrunk};
 
 const ORIGINAL: &str = KEPT_SUFFIXES[0];
 const SHRUNK: &str = KEPT_SUFFIXES[1];
 const FAULT: &str = KEPT_SUFFIXES[2];
+const SLOWEST: &str = KEPT_SUFFIXES[3];
 
 fn short_hash(input: &[u8]) -> String {
     format!("{:012x}", Hasher::of(input) >> 80)
@@ -29,12 +30,18 @@ fn keep(path: PathBuf, test: &Test) -> Result<PathBuf> {
     Ok(path)
 }
 
+fn keep_input(folder: &Path, input: &[u8], suffix: &str) -> Result<PathBuf> {
+    let test = Test { input: input.to_vec(), ..Test::default() };
+    keep(folder.join(format!("{}{suffix}.txt", short_hash(input))), &test)
+}
+
 /// Keeps an input on which a program other than a solver failed.
 pub fn faulty_input(folder: &Path, input: &[u8]) -> Result<PathBuf> {
-    keep(
-        folder.join(format!("{}{FAULT}.txt", short_hash(input))),
-        &Test { input: input.to_vec(), ..Test::default() },
-    )
+    keep_input(folder, input, FAULT)
+}
+
+pub fn slowest_input(folder: &Path, input: &[u8]) -> Result<PathBuf> {
+    keep_input(folder, input, SLOWEST)
 }
 
 pub fn name_for(
@@ -59,7 +66,7 @@ pub fn name_for(
 }
 
 pub struct Saver<'a> {
-    pub problem: &'a Problem,
+    pub harness: &'a Harness<'a>,
     pub folder: &'a Path,
     pub name: &'a str,
     /// The user chose the folder, which is asking for an input in doubt to be a case too.
@@ -76,13 +83,17 @@ impl Saver<'_> {
     fn own_case(&self, original: &Candidate) -> Option<String> {
         let Origin::Stored(case) = &original.origin else { return None };
         let Data::File(path) = &case.input else { return None };
-        let is_own = self.problem.case_source == CaseSource::Own && !self.is_asked;
+        let is_own = self.harness.setup.problem.case_source == CaseSource::Own && !self.is_asked;
         (is_own && case.answer.is_some()).then(|| files::shown(path))
     }
 
     /// Gives the files of the shrunk input, the original and the regression case.
     pub fn write(&self, found: &Candidate, result: &Shrunk) -> Result<[String; 3]> {
-        let (original, shrunk) = (&found.test, &result.candidate.test);
+        // What the solver printed for each test alone is not known to be right.
+        let [original, shrunk] = &[found, &result.candidate].map(|it| Test {
+            answer: it.test.answer.clone().filter(|_| !self.harness.is_own_answer(it)),
+            ..it.test.clone()
+        });
         let is_same = original.input == shrunk.input;
         if !found.validity.is_valid() && !self.is_asked {
             let suffix = if is_same { SHRUNK } else { ORIGINAL };

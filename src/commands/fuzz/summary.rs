@@ -30,6 +30,8 @@ pub fn empty_report(session: &Session, judge: &Judge, command: String) -> FuzzRe
         possible: None,
         elapsed_ns: 0,
         findings: Vec::new(),
+        slowest: Vec::new(),
+        never_ran: Vec::new(),
         spellings: Vec::new(),
         fault: None,
     }

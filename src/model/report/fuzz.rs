@@ -31,6 +31,12 @@ pub struct FuzzReport {
     pub possible: Option<u64>,
     pub elapsed_ns: u64,
     pub findings: Vec<Finding>,
+    /// For each solver, unless the search ended early.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slowest: Vec<SlowestInput>,
+    /// The lines of each solver's files that no input was seen to run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub never_ran: Vec<NeverRan>,
     /// With `--spellings`: spelling by spelling, one for each solver.
     pub spellings: Vec<SpellingResult>,
     /// Why the search could not go on: a generator, reference, validator or checker failed.
@@ -80,6 +86,24 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "is_default")]
     pub state_left_over: bool,
     pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SlowestInput {
+    pub solver: String,
+    pub cpu_ns: u64,
+    /// Empty if it could not be saved. Without `--slowest` it is in the cache, until the next search.
+    pub input_file: String,
+    /// It was searched for, and its time is the median of a few further runs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub confirmed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NeverRan {
+    pub solver: String,
+    pub file: String,
+    pub lines: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

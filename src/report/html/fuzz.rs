@@ -11,7 +11,7 @@ pub fn body(report: &FuzzReport) -> Markup {
     html! {
         (evidence::compile_errors(&report.solvers))
         @if report.spellings.is_empty() {
-            section { h2 { "Search" } p { (summary::effort(report)) "." } (evidence::repeat(&report.command)) }
+            section { h2 { "Search" } p { (summary::effort(report)) "." } @for line in summary::observations(report) { p { (line) } } (evidence::repeat(&report.command)) }
         } @else {
             (spellings(report))
         }

@@ -8,6 +8,7 @@ use crate::model::units::{self, count, counted};
 
 /// A search of fewer distinct inputs than this has shown next to nothing.
 const FEW_INPUTS: u64 = 20;
+const MAX_RANGES: usize = 20;
 
 /// How far a search got.
 pub fn effort(report: &FuzzReport) -> String {
@@ -50,6 +51,9 @@ pub fn conclusion(report: &FuzzReport) -> String {
         {
             format!("Right on every {}.{}", input_noun(&report.head), compared(report))
         }
+        None if report.slowest.iter().any(|it| it.confirmed) => {
+            "No crash or broken limit found, even on the slowest input.".into()
+        }
         None if report.distinct < FEW_INPUTS => {
             let unchecked =
                 if report.oracle.is_none() { ", and outputs were not checked" } else { "" };
@@ -74,6 +78,39 @@ fn compared(report: &FuzzReport) -> String {
         Some(compared) if compared == all => format!(" Compared {}.", counted(all, noun)),
         Some(compared) => format!(" Compared {} of {}.", count(compared), counted(all, noun)),
     }
+}
+
+/// The slowest inputs and the lines that never ran, a sentence each.
+pub fn observations(report: &FuzzReport) -> Vec<String> {
+    let limit = units::nanos(report.head.limits.time).max(1);
+    let slowest = report.slowest.iter().map(|it| {
+        let margin = match 100 * u128::from(it.cpu_ns) / u128::from(limit) {
+            100.. => "past the limit".into(),
+            0 => "under 1% of the limit".into(),
+            percent => format!("{percent}% of the limit"),
+        };
+        // The slowest of many quick runs is only noise.
+        let is_notable = it.confirmed || 20 * it.cpu_ns >= limit;
+        let file = if is_notable && !it.input_file.is_empty() {
+            format!(", on {}", it.input_file)
+        } else {
+            String::new()
+        };
+        format!("slowest: {} takes {}, {margin}{file}", it.solver, units::time(it.cpu_ns))
+    });
+    let never_ran = report.never_ran.iter().map(|it| {
+        let range = |run: &[usize]| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        };
+        let mut ranges: Vec<String> = it.lines.chunk_by(|a, b| a + 1 == *b).map(range).collect();
+        if ranges.len() > MAX_RANGES {
+            ranges.splice(MAX_RANGES.., [format!("and {} more", ranges.len() - MAX_RANGES)]);
+        }
+        let noun = if it.lines.len() == 1 { "line" } else { "lines" };
+        format!("never ran: {}, {noun} {}", it.file, ranges.join(", "))
+    });
+    slowest.chain(never_ran).collect()
 }
 
 /// What became of a finding's input, a sentence each.
@@ -119,6 +156,11 @@ pub fn story(finding: &Finding) -> Vec<String> {
             ),
         });
     }
+    story.extend(
+        finding
+            .guessed
+            .then(|| "pasting the statement into `flipjudge add` would settle it".into()),
+    );
     let unread = |sentence| format!("not read, so check that the input keeps it: {sentence}");
     story.extend(finding.unread.iter().map(unread));
     if !is_saved {

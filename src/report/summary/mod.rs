@@ -10,7 +10,7 @@ pub mod scores;
 
 pub use bench::{interval, of_shift, timing_remarks};
 pub use figures::{input_noun, relative, times, verdict_counts};
-pub use fuzz::{effort, spelling_grid, story};
+pub use fuzz::{effort, observations, spelling_grid, story};
 pub use run::worst_changes;
 
 use crate::model::report::{Head, Report};

@@ -19,6 +19,7 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
     if report.runs > 0 {
         page.gap().line(Tone::Plain, summary::effort(report));
     }
+    summary::observations(report).into_iter().for_each(|it| _ = page.line(Tone::Plain, it));
     for finding in &report.findings {
         let title = match finding.verdict {
             Verdict::Unchecked => "the solvers disagree on this input".into(),

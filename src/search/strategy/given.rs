@@ -7,12 +7,15 @@ use super::proposal::{FIRST, Proposal, Strategy};
 use crate::model::{BuiltInProblem, Case, InputOrder, NamedInput, Result};
 use crate::problem::{Problem, Validation};
 use crate::search::candidate::{Candidate, Origin};
+use crate::search::space::Space;
 
 /// This many stored cases are tried however long they take.
 const ALWAYS_TRIED: usize = 20;
 
 pub struct Stored<'a> {
     pub problem: &'a Problem,
+    /// What gives a case its parsed form, for other strategies to edit.
+    pub space: Option<&'a Space<'a>>,
     pub cases: &'a [Arc<Case>],
     /// A package's many large cases must leave time for a search.
     pub deadline: Option<Instant>,
@@ -29,7 +32,11 @@ impl Strategy for Stored<'_> {
         self.next += 1;
         let mut test = self.problem.load(case)?.test;
         test.validated |= self.problem.validation == Validation::GeneratedOnly;
-        Ok(Proposal::Input(Candidate::given(test, Origin::Stored(Arc::clone(case)))))
+        let document = self.space.and_then(|space| space.generator.read(&test.input)).map(Arc::new);
+        Ok(Proposal::Input(Candidate {
+            document,
+            ..Candidate::given(test, Origin::Stored(Arc::clone(case)))
+        }))
     }
 
     fn share(&self) -> u64 {
@@ -45,8 +52,9 @@ impl Strategy for Generated {
         Ok(self.0.next().map_or(Proposal::Done, Proposal::Generate))
     }
 
+    /// As much as all the strategies that may help it.
     fn share(&self) -> u64 {
-        100
+        300
     }
 }
 

@@ -1,9 +1,41 @@
 //! The sources of a search's inputs. The loop knows none of them by name.
 
+mod climb;
+mod edits;
 mod given;
 mod proposal;
 mod random;
+mod small;
 
 pub use given::{Generated, Listed, Stored};
 pub use proposal::{Proposal, Strategy};
-pub use random::Drawn;
+
+use self::climb::Climb;
+use self::edits::{Edits, Rare};
+use self::random::{Drawn, Largest};
+use self::small::Small;
+use super::goal::Aim;
+use super::space::Space;
+use crate::input::Edit;
+
+/// Most bugs show on small inputs, so the largest wait for this run.
+const FIRST_LARGEST_RUN: u64 = 100;
+
+/// The strategies that make inputs from a spec. Each has a stream of random numbers of its own.
+pub fn of_space<'a>(space: &'a Space<'a>, seed: u64, aim: Aim) -> Vec<Box<dyn Strategy + 'a>> {
+    let stream = |number: u64| seed ^ number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let largest = |first_run| Box::new(Largest { space, seed: stream(1), next: 0, first_run });
+    let constants = Box::new(Drawn::new(space, stream(2), Some(Edit::Constants(&space.constants))));
+    match aim {
+        Aim::MostWork => vec![largest(0), constants, Box::new(Climb::new(space, stream(3)))],
+        Aim::Failure => vec![
+            Box::new(Drawn::new(space, seed, None)),
+            Box::new(Small::new(space)),
+            constants,
+            Box::new(Drawn::new(space, stream(3), Some(Edit::Ties))),
+            Box::new(Edits::new(space, stream(4))),
+            Box::new(Rare::new(space, stream(5))),
+            largest(FIRST_LARGEST_RUN),
+        ],
+    }
+}

@@ -1,7 +1,9 @@
 //! What a strategy is.
 
+use crate::input::Document;
 use crate::model::Result;
-use crate::search::candidate::Candidate;
+use crate::search::candidate::{Candidate, Origin};
+use crate::search::space::Space;
 use crate::search::trial::Feedback;
 
 pub enum Proposal {
@@ -16,6 +18,13 @@ pub enum Proposal {
     Complete,
 }
 
+impl Proposal {
+    /// An input that was made from the spec, if one could be.
+    pub fn of(space: &Space, made: Option<(Document, Vec<u8>)>, origin: Origin) -> Result<Self> {
+        made.map_or(Ok(Self::Skip), |made| space.candidate(made, origin).map(Self::Input))
+    }
+}
+
 /// A strategy with this share goes before all the others.
 pub const FIRST: u64 = u64::MAX;
 
@@ -27,4 +36,9 @@ pub trait Strategy: Send {
 
     /// Its share of the work, beside the other strategies'.
     fn share(&self) -> u64;
+
+    /// It waits for this run, unless the others have nothing to propose.
+    fn first_run(&self) -> u64 {
+        0
+    }
 }

@@ -1,7 +1,8 @@
-//! Inputs drawn at random from the spec, from tiny ones to the largest.
+//! Inputs that are drawn afresh from the spec: as they come, with special values put in, or as large
+//! as can be.
 
 use super::proposal::{Proposal, Strategy};
-use crate::input::Scale;
+use crate::input::{Edit, Scale, WORST_CASES};
 use crate::model::Result;
 use crate::search::candidate::Origin;
 use crate::search::space::Space;
@@ -10,27 +11,71 @@ pub struct Drawn<'a> {
     space: &'a Space<'a>,
     seed: u64,
     next: u64,
+    /// What is done to each input.
+    edit: Option<Edit<'a>>,
 }
 
 impl<'a> Drawn<'a> {
-    pub fn new(space: &'a Space<'a>, seed: u64) -> Self {
-        Self { space, seed, next: 0 }
+    pub fn new(space: &'a Space<'a>, seed: u64, edit: Option<Edit<'a>>) -> Self {
+        Self { space, seed, next: 0, edit }
     }
 }
 
 impl Strategy for Drawn<'_> {
     fn propose(&mut self) -> Result<Proposal> {
-        let (nth, scale) = (self.next, Scale::searching(self.next));
+        let (nth, generator) = (self.next, &self.space.generator);
         self.next += 1;
-        match self.space.generator.draw(self.seed, nth, scale) {
-            Some(drawn) => self.space.candidate(drawn, Origin::Drawn(scale)).map(Proposal::Input),
+        // Special values need a few others around them, and room to fit in.
+        let scale = if self.edit.is_some() { Scale::editing(nth) } else { Scale::searching(nth) };
+        let drawn = match (generator.draw(self.seed, nth, scale), self.edit) {
             // A spec that gives nothing at the first try is taken to allow no input.
-            None if nth == 0 => Err(self.space.format.unsatisfiable()),
-            None => Ok(Proposal::Skip),
-        }
+            (None, None) if nth == 0 => return Err(self.space.format.unsatisfiable()),
+            (Some((base, _)), Some(edit)) => generator.edit(self.seed, nth, scale, &base, edit),
+            (drawn, _) => drawn,
+        };
+        Proposal::of(
+            self.space,
+            drawn,
+            if self.edit.is_some() { Origin::Edited } else { Origin::Drawn(scale) },
+        )
     }
 
     fn share(&self) -> u64 {
-        100
+        match self.edit {
+            None => 100,
+            Some(Edit::Constants(_)) => 20,
+            Some(_) => 30,
+        }
+    }
+}
+
+/// The largest inputs: random ones, and in turn each of the shapes that are known to be slow.
+pub struct Largest<'a> {
+    pub space: &'a Space<'a>,
+    pub seed: u64,
+    pub next: u64,
+    /// The run before which it makes none.
+    pub first_run: u64,
+}
+
+impl Strategy for Largest<'_> {
+    fn propose(&mut self) -> Result<Proposal> {
+        let (nth, generator, scale) = (self.next, &self.space.generator, Scale::LARGEST);
+        self.next += 1;
+        let drawn = generator.draw_largest(self.seed, nth, nth % 4 != 3);
+        let shaped = drawn.as_ref().filter(|_| !nth.is_multiple_of(4)).and_then(|(base, _)| {
+            let shape = (nth - 1 - nth / 4) as usize % WORST_CASES;
+            generator.edit(self.seed, nth, scale, base, Edit::Worst(shape))
+        });
+        Proposal::of(self.space, shaped.or(drawn), Origin::Drawn(scale))
+    }
+
+    fn share(&self) -> u64 {
+        // The first few are soon tried, whatever they cost. Then small inputs get most of the time.
+        if self.next <= 4 { 1000 } else { 50 }
+    }
+
+    fn first_run(&self) -> u64 {
+        self.first_run
     }
 }

@@ -1,0 +1,124 @@
+//! Which parts of the programs a search has reached. This only guides: no verdict rests on it.
+
+use std::time::Duration;
+
+use crate::judge::{Judge, Worker};
+use crate::model::{Cap, Ending, Result, SourceLine, Test, Trace};
+
+/// A search follows a program this far. Past it, an input's counts say only that it is large.
+pub const GUIDING_CAP: Cap = Cap { work: 300_000, time: Duration::from_secs(1) };
+/// For this many runs after anything new is reached, every run is traced; later, one in this many.
+const FRESH_RUNS: u64 = 300;
+const STALE_PERIOD: u64 = 16;
+
+/// The coverage builds: of the solvers first, and then of the reference.
+pub struct Tracer {
+    pub judge: Judge,
+    pub solvers: usize,
+}
+
+/// Which programs a run is traced in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tracing {
+    None,
+    Solvers,
+    All,
+    /// The solvers, to their end, to count their work.
+    Work,
+}
+
+/// What a run reached that none had before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Novelty {
+    #[default]
+    None,
+    /// A block ran about a new number of times.
+    Count,
+    Block,
+}
+
+#[derive(Default)]
+pub struct Coverage {
+    /// For each program and block, a bit for each class of count that it has had.
+    classes: Vec<Vec<u8>>,
+    last_news: u64,
+    has_run_every_line: bool,
+}
+
+impl Tracer {
+    /// One for each program, up to the last that is wanted.
+    pub fn trace(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        tracing: Tracing,
+    ) -> Result<Vec<Option<Trace>>> {
+        let to_the_end = Cap { work: u64::MAX, time: 10 * self.judge.limits.time };
+        let (count, cap) = match tracing {
+            Tracing::None => (0, GUIDING_CAP),
+            Tracing::Solvers => (self.solvers, GUIDING_CAP),
+            Tracing::All => (self.judge.solvers.len(), GUIDING_CAP),
+            Tracing::Work => (self.solvers, to_the_end),
+        };
+        let without_output = |trace: Trace| Trace { output: Vec::new(), ..trace };
+        let trace = |program| Ok(self.judge.trace(worker, program, test, cap)?.map(without_output));
+        (0..count).map(trace).collect()
+    }
+}
+
+/// Counts that differ little are alike, as in AFL.
+fn class_of(count: u32) -> u8 {
+    1 << [1, 2, 3, 7, 15, 31, 127].iter().take_while(|&&most| count > most).count()
+}
+
+impl Coverage {
+    /// While some line has never run every input is traced, so that the report can say so truly.
+    pub fn tracing(&self, index: u64, can_be_guided: bool) -> Tracing {
+        let is_due = index < self.last_news + FRESH_RUNS || index.is_multiple_of(STALE_PERIOD);
+        match (can_be_guided && is_due, self.has_run_every_line) {
+            (true, _) => Tracing::All,
+            (false, false) => Tracing::Solvers,
+            (false, true) => Tracing::None,
+        }
+    }
+
+    pub fn add(&mut self, tracer: &Tracer, traces: &[Option<Trace>], index: u64) -> Novelty {
+        self.classes.resize(tracer.judge.solvers.len(), Vec::new());
+        let mut novelty = Novelty::None;
+        for (program, trace) in traces.iter().enumerate() {
+            let (Some(trace), Some(map)) = (trace, tracer.judge.code_map(program)) else {
+                continue;
+            };
+            self.classes[program].resize(map.block_count(), 0);
+            for &(block, count) in trace.hits.iter().filter(|(block, _)| map.is_own(*block)) {
+                let (seen, class) = (&mut self.classes[program][block as usize], class_of(count));
+                novelty = novelty.max(match *seen {
+                    0 => Novelty::Block,
+                    seen if seen & class == 0 && trace.ending == Ending::Finished => Novelty::Count,
+                    _ => Novelty::None,
+                });
+                *seen |= class;
+            }
+        }
+        if novelty == Novelty::Block {
+            self.last_news = index;
+            self.has_run_every_line =
+                (0..tracer.solvers).all(|it| self.lines_not_run(tracer, it).is_empty());
+        }
+        novelty
+    }
+
+    pub fn has_run_every_line(&self) -> bool {
+        self.has_run_every_line
+    }
+
+    pub fn lines_not_run(&self, tracer: &Tracer, solver: usize) -> Vec<SourceLine> {
+        let classes = self.classes.get(solver).filter(|classes| !classes.is_empty());
+        let Some((classes, map)) = classes.zip(tracer.judge.code_map(solver)) else {
+            return Vec::new();
+        };
+        let run = map
+            .lines_run((0..).zip(classes).filter(|(_, seen)| **seen != 0).map(|(block, _)| block));
+        map.lines().iter().filter(|line| !run.contains(line)).cloned().collect()
+    }
+}
