@@ -24,15 +24,22 @@ pub fn of_cms(stdout: &[u8]) -> Option<f64> {
     number::parse(first).filter(|score| (0.0..=1.0).contains(score))
 }
 
-/// The points of testlib's `quitp`, or the percentage of `quitf(_pc(n))`, whose exit code is `n` and
-/// so may look like any other reply.
-pub fn of_testlib(code: i32, said: &str) -> Option<Result<Given, String>> {
+/// The number in a last line such as `Score = 1234`, which heuristic contests' scorers print.
+pub fn of_scorer(printed: &[u8]) -> Option<Given> {
+    let line = printed.trim_ascii().rsplit(|&byte| byte == b'\n').next()?;
+    let digits = line.strip_prefix(b"Score = ").filter(|it| it.iter().all(u8::is_ascii_digit))?;
+    number::parse(digits).map(Given::Points)
+}
+
+/// The points of testlib's `quitp`, or the share of `quitf(_pc(n))`, whose exit code is `n` and so
+/// may look like any other reply. `full` is the `n` that earns all.
+pub fn of_testlib(code: i32, said: &str, full: f64) -> Option<Result<Given, String>> {
     let parse = |word: Option<&str>| {
         let unread = || format!("gave points that are no number: {}", text::brief(said, 200));
         word.and_then(|word| number::parse(word.as_bytes())).ok_or_else(unread)
     };
     if let Some(rest) = said.strip_prefix("partially correct (") {
-        return Some(parse(rest.split(')').next()).map(|percent| Given::Share(percent / 100.0)));
+        return Some(parse(rest.split(')').next()).map(|part| Given::Share(part / full)));
     }
     let mut words = said.trim_start_matches("points").split_whitespace();
     (code == 7).then(|| parse(words.next()).map(Given::Points))
@@ -56,6 +63,11 @@ pub fn of_kattis(score: Option<&[u8]>, multiplier: Option<&[u8]>) -> Result<Opti
 pub fn award(given: Option<Given>, marking: Marking) -> Result<Award, String> {
     let accepted = |credit| Ok(Award { is_accepted: true, credit });
     let (share, accepts_less) = match (given, marking) {
+        (Some(Given::Points(points)), Marking::Unstated) if points > 1.0 => {
+            return accepted(Some(points));
+        }
+        (Some(Given::Points(_)), Marking::Unstated) => return award(given, Marking::OutOf(1.0)),
+        (Some(Given::Points(_)), Marking::Worthless) => return accepted(None),
         (None, Marking::Unbounded { required: true }) => {
             return Err("accepted a case with no maximum score, and wrote no score.txt".into());
         }

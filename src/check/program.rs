@@ -4,12 +4,14 @@ use super::points::{self, Award, Given};
 use super::result::{CheckResult, Reply};
 use crate::build::Program;
 use crate::exec::{Arg, Job};
+use crate::files;
 use crate::model::score::{self, Marking};
-use crate::model::{CheckerStyle, Execution, Test, text};
+use crate::model::{CaseOptions, CheckerStyle, Execution, Test, text};
 
 const INPUT: &str = "case.in";
 const ANSWER: &str = "case.ans";
 const OUTPUT: &str = "case.out";
+const MAX_FEEDBACK_BYTES: u64 = 64 * crate::model::units::MIB;
 const KATTIS_FILES: [&str; 3] = ["judgemessage.txt", "score.txt", "score_multiplier.txt"];
 
 /// A checker or an interactor, with how it is called.
@@ -38,13 +40,24 @@ impl Call<'_> {
             CheckerStyle::Testlib => &[INPUT, OUTPUT, ANSWER],
             CheckerStyle::Cms => &[INPUT, ANSWER, OUTPUT],
             CheckerStyle::Cph => &[INPUT, OUTPUT],
-            CheckerStyle::Kattis => &[INPUT, ANSWER, ""],
+            CheckerStyle::Kattis => &[INPUT, ANSWER],
         };
-        let more = test.options.checker_args.iter().map(Arg::from);
-        let mut job = self.program.job(names.iter().copied().map(Arg::InScratch).chain(more));
+        let is_kattis = self.style == CheckerStyle::Kattis;
+        let lasting = test.feedback_folder.as_ref().map(|folder| Arg::from(folder.join("")));
+        let feedback = is_kattis.then(|| lasting.unwrap_or(Arg::InScratch("")));
+        let more = match self.role {
+            Role::Interactor if !is_kattis => &test.options.interactor_args,
+            _ => &test.options.checker_args,
+        };
+        let files = names.iter().copied().map(Arg::InScratch).chain(feedback);
+        let mut job = self.program.job(files.chain(more.iter().map(Arg::from)));
         job.files_in = vec![(INPUT, &test.input), (ANSWER, answer)];
-        if self.style == CheckerStyle::Kattis {
+        if is_kattis {
             (job.stdin, job.files_out) = (output, KATTIS_FILES.into());
+            // A solver must not write the validator's reply for it, nor replace the case.
+            let is_free = |name: &str| !KATTIS_FILES.contains(&name) && !names.contains(&name);
+            let sources = test.solver_sources.iter().filter(|(name, _)| is_free(name));
+            job.files_in.extend(sources.map(|(name, bytes)| (&name[..], &bytes[..])));
         } else {
             job.files_in.push((OUTPUT, output));
             job.files_out.extend((self.role == Role::Interactor).then_some(OUTPUT));
@@ -53,20 +66,40 @@ impl Call<'_> {
     }
 
     /// `solvers_words` is what the solver printed, which the program may have quoted.
-    pub fn read_reply(self, done: &Execution, solvers_words: &[u8], marking: Marking) -> Reply {
+    pub fn read_reply(self, done: &Execution, solvers_words: &[u8], test: &Test) -> Reply {
         let (Some(code), None) = (done.code(), done.blocked_by) else {
             return self.failed(done, "").into();
         };
-        let written = done.file().filter(|_| self.style == CheckerStyle::Kattis);
+        let lasting = test.feedback_folder.as_ref().map(|folder| {
+            KATTIS_FILES.map(|name| files::read(&folder.join(name), MAX_FEEDBACK_BYTES).ok())
+        });
+        let file =
+            |index: usize| lasting.as_ref().map_or(&done.files[..], |it| it).get(index)?.as_deref();
+        let written = file(0).filter(|_| self.style == CheckerStyle::Kattis);
         let said = String::from_utf8_lossy(written.unwrap_or(&done.stderr)).trim().to_owned();
-        let file = |index: usize| done.files.get(index)?.as_deref();
+        let CaseOptions { marking, partial_is_of_200, .. } = *test.options;
+        let full = if partial_is_of_200 { 200.0 } else { 100.0 };
+        let score = || points::of_scorer(&done.stdout).or(points::of_scorer(&done.stderr));
         let given = match (self.style, code) {
             (CheckerStyle::Kattis, 42) if marking == Marking::Ignored => Ok(None),
             (CheckerStyle::Kattis, 42) => points::of_kattis(file(1), file(2)),
             (CheckerStyle::Kattis, 43) if marking.is_strict() && file(1).or(file(2)).is_some() => {
                 Err("gave a score to an output that it rejected".into())
             }
-            (CheckerStyle::Testlib, _) if let Some(given) = points::of_testlib(code, &said) => {
+            (CheckerStyle::Testlib, 7) if said.starts_with("points points_info=") => {
+                match marking {
+                    Marking::Unstated | Marking::Worthless | Marking::OutOf(1.0) => Ok(None),
+                    _ => Err("ended with `quitpi`, whose words can't be turned into points".into()),
+                }
+            }
+            (CheckerStyle::Testlib | CheckerStyle::Cph, 0)
+                if marking == Marking::Unstated && score().is_some() =>
+            {
+                Ok(score())
+            }
+            (CheckerStyle::Testlib, _)
+                if let Some(given) = points::of_testlib(code, &said, full) =>
+            {
                 given.map(Some)
             }
             (CheckerStyle::Cms, 0) => match points::of_cms(&done.stdout) {
@@ -88,17 +121,12 @@ impl Call<'_> {
         // Only Kattis's style can accept an output apart from giving it points.
         if self.style != CheckerStyle::Kattis {
             marking = match (given, marking) {
+                (_, Marking::Worthless) => marking,
                 (Some(Given::Points(0.0)), _) => return self.rejected(said).into(),
-                (Some(Given::Points(_)), Marking::Unbounded { .. }) | (_, Marking::OutOf(_)) => {
-                    marking
-                }
-                _ => Marking::default(),
+                (Some(Given::Points(_)), Marking::Unbounded { .. })
+                | (_, Marking::OutOf(_) | Marking::Unstated) => marking,
+                _ => Marking::OutOf(1.0),
             };
-        } else if marking == Marking::default()
-            && matches!(given, Some(Given::Points(points)) if points > 1.0)
-        {
-            // Nothing says what these are out of, and exit code 42 accepts.
-            marking = Marking::Ignored;
         }
         match points::award(given, marking) {
             Ok(Award { is_accepted: true, credit }) => {
@@ -226,7 +254,7 @@ mod tests {
         let (stdout, stderr) = (stdout.into(), stderr.into());
         let done = Execution { stdout, stderr, ..Execution::new(Exit::Code(code)) };
         let call = Call { program, style, role: Role::Checker };
-        match call.read_reply(&done, solver.as_bytes(), Marking::default()).result {
+        match call.read_reply(&done, solver.as_bytes(), &Test::default()).result {
             CheckResult::Right(_) => "right",
             CheckResult::Wrong { .. } => "wrong",
             CheckResult::BadAnswer(_) | CheckResult::Fault(_) => "fault",
@@ -249,7 +277,9 @@ mod tests {
         assert_eq!(reply(7, "", "points 0.0 no", ""), "wrong");
         assert_eq!(reply(42, "", "partially correct (42) some", ""), "wrong");
         assert_eq!(reply(7, "", "points 1 all", ""), "right");
-        assert_eq!(reply(7, "", "points 2 more than all", ""), "fault");
+        assert_eq!(reply(7, "", "points 2 a score with no ceiling", ""), "right");
+        assert_eq!(reply(0, "", "Score = 0", ""), "wrong");
+        assert_eq!(reply(7, "", "points points_info=moves:4", ""), "right");
         assert_eq!(reply(7, "", "", ""), "fault");
     }
 

@@ -1,4 +1,4 @@
-//! Finds which test failed, where an input holds a count and then that many tests.
+//! Finds which test failed, where an input has several: after their count, or before a line of zeros.
 
 use crate::model::report::Subtest;
 use crate::model::text;
@@ -46,28 +46,37 @@ fn starts_of_tests(lines: &[&[u8]], count: usize) -> Option<Vec<usize>> {
     if found.len() == 1 { found.pop() } else { None }
 }
 
+fn is_heading(line: &[u8]) -> bool {
+    line.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"case"))
+}
+
 /// The test, from 0, that the answer's line of this index belongs to.
 fn test_of_line(answer: &[&[u8]], count: usize, line: usize) -> Option<usize> {
-    let is_heading =
-        |line: &&&[u8]| line.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"case"));
-    if answer.iter().filter(is_heading).count() == count {
-        return answer.get(..=line)?.iter().filter(is_heading).count().checked_sub(1);
+    if answer.iter().filter(|it| is_heading(it)).count() == count {
+        return answer.get(..=line)?.iter().filter(|it| is_heading(it)).count().checked_sub(1);
     }
     (answer.len() == count && line < count).then_some(line)
 }
 
 /// `offset` is where the output first differs from the answer, in the answer.
 pub fn failing(input: &[u8], answer: &[u8], offset: usize) -> Option<Subtest> {
-    let count = number(input.trim_ascii_start().split(|&byte| byte == b'\n').next()?.trim_ascii())?;
-    if count < 2 {
-        return None;
-    }
     let start_of_line = memchr::memrchr(b'\n', &answer[..offset]).unwrap_or(0);
-    let index = test_of_line(&lines(answer), count, lines(&answer[..start_of_line]).len())?;
-    let body = &lines(input)[1..];
-    let starts = starts_of_tests(body, count)?;
-    let input = text::excerpt(&body[starts[index]..starts[index + 1]].join(&b'\n'));
-    Some(Subtest { number: index + 1, of: count, input })
+    let (line, input, answer) =
+        (lines(&answer[..start_of_line]).len(), lines(input), lines(answer));
+    let among = |body: &[&[u8]], count: usize| {
+        let index = test_of_line(&answer, count, line).filter(|_| count > 1)?;
+        let starts = starts_of_tests(body, count)?;
+        let input = text::excerpt(&body[starts[index]..starts[index + 1]].join(&b'\n'));
+        Some(Subtest { number: index + 1, of: count, input })
+    };
+    let after_count = || among(&input[1..], number(input[0].trim_ascii())?);
+    let (last, body) = input.split_last()?;
+    let before_zeros = || {
+        let headings = answer.iter().filter(|line| is_heading(line)).count();
+        let is_end = tokens(last).all(|token| token == b"0");
+        among(body, if headings > 0 { headings } else { answer.len() }).filter(|_| is_end)
+    };
+    after_count().or_else(before_zeros)
 }
 
 #[cfg(test)]
@@ -86,6 +95,8 @@ mod tests {
         assert_eq!(shown("2\n1\n7\n3\n7 8 9\n", "a\nb\n", "b"), second("3\n7 8 9"));
         assert_eq!(shown("2\n9 1\n1 2\n\n8 2\n1 2\n2 3\n", "a\nb\n", "b"), second("8 2\n1 2\n2 3"));
         assert_eq!(shown("2\n5\n6\n", "Case 1:\nx\ny\nCase 2:\nz\n", "z"), second("6"));
+        assert_eq!(shown("1 2\n3 4\n5 6\n0 0\n", "a\nb\nc\n", "b"), second("3 4"));
+        assert_eq!(shown("1\n7\n3\n7 8 9\n0\n", "a\nb\n", "b"), second("3\n7 8 9"));
     }
 
     #[test]

@@ -1,15 +1,17 @@
 //! Generates and answers the tests that a package lacks, into the cache.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
 
+use crate::build::Program;
 use crate::exec::Job;
 use crate::files;
 use crate::judge::{Flow, Judge, Plan, Progress, Role, SolverKind, Starts, Worker};
-use crate::model::{At, Case, Data, Error, Execution, Hasher, Result};
-use crate::problem::recipes::{Generation, Recipe};
+use crate::model::{At, Case, Data, Error, Execution, Hasher, Result, Test};
+use crate::problem::recipes::{Answerer, Generation, Recipe};
 use crate::problem::{Entry, Problem};
 
 /// Lies beside a file that was made, so that damage to it is found.
@@ -30,7 +32,7 @@ fn keep(path: &Path, bytes: &[u8]) -> Result<()> {
 
 fn answer_file<'a>(recipe: &Recipe, case: &'a Case) -> Option<&'a Path> {
     match &case.answer {
-        Some(Data::File(path)) if recipe.needs_answer => Some(path),
+        Some(Data::File(path)) if recipe.answer.is_some() => Some(path),
         _ => None,
     }
 }
@@ -54,19 +56,20 @@ pub fn make(
     if missing.is_empty() {
         return Ok(());
     }
-    let mut programs: Vec<Entry> = Vec::new();
-    for Generation { generator, .. } in missing.iter().flat_map(|recipe| &recipe.input) {
-        if programs.iter().all(|known| known.spec.name != generator.name) {
-            programs.push(Entry::new(generator.clone()));
-        }
-    }
-    if !programs.is_empty() {
-        programs.extend(problem.validators.iter().map(|one| Entry::new(one.program.clone())));
-    }
-    let needs_answers = missing.iter().any(|recipe| recipe.needs_answer);
+    let generators = missing.iter().flat_map(|recipe| &recipe.input).map(|made| &made.generator);
+    let solutions = missing.iter().filter_map(|recipe| match &recipe.answer {
+        Some(Answerer::Solution(spec)) => Some(&**spec),
+        _ => None,
+    });
+    let mut names = HashSet::new();
+    let programs = generators.chain(solutions).filter(|spec| names.insert(&spec.name));
+    let programs = Vec::from_iter(programs.cloned().map(Entry::new));
+    let mut roles = Vec::from_iter(recipes.validates.then_some(Role::Validator));
+    let needs_reference = missing.iter().any(|it| matches!(it.answer, Some(Answerer::Reference)));
+    roles.extend(needs_reference.then_some(Role::Reference));
     let judge = assemble(Plan {
         entries: &programs,
-        roles: if needs_answers { &[Role::Reference] } else { &[] },
+        roles: &roles,
         limits: problem.limits_of_helpers(usual.limits),
         starts: Starts::Plain,
         sandbox: false,
@@ -91,53 +94,97 @@ fn make_one(
     recipe: &Recipe,
     case: &Case,
 ) -> Result<()> {
+    let step = |role, name| Step { purpose: format!("make {}", case.name), role, name };
+    let mut written_answer = None;
     if let Some(generation) = &recipe.input {
-        let Generation { generator, args, written_to, validator_args } = generation;
-        let step = Step { role: "generator", name: &generator.name, args, case: &case.name };
-        let done = step.run(judge, worker, b"", written_to, &[0])?;
-        let input = match done.files.into_iter().flatten().next() {
-            Some(written) => written,
-            None if written_to.is_empty() => done.stdout,
-            None => return Err(step.error(&format!("wrote no file `{}`", written_to[0]))),
-        };
-        for validator in &problem.validators {
-            let name = &validator.program.name;
-            if judge.skipped.iter().all(|skipped| skipped.solver != *name) {
-                let step = Step { role: "validator", name, args: validator_args, ..step };
-                step.run(judge, worker, &input, &[], validator.valid_codes)?;
-            }
+        let input;
+        (input, written_answer) =
+            generate(judge, worker, &step("generator", &generation.generator.name), generation)?;
+        if problem.recipes.as_ref().is_some_and(|recipes| recipes.validates) {
+            let options = case.options.clone();
+            let mut test = Test { input: input.clone(), options, ..Test::default() };
+            judge.validate(worker, &mut test).map_err(|error| match error {
+                Error::Helper(_, cause) => {
+                    Error::Judge(format!("cannot make {}: {cause}", case.name))
+                }
+                other => other,
+            })?;
         }
         keep(case.origin(), &input)?;
     }
-    if let Some(path) = answer_file(recipe, case) {
-        let mut test = problem.load(&Case { answer: None, ..case.clone() })?.test;
-        judge.prepare(worker, &mut test)?;
-        keep(path, &test.answer.unwrap_or_default())?;
-    }
-    Ok(())
+    let (Some(path), Some(answerer)) = (answer_file(recipe, case), &recipe.answer) else {
+        return Ok(());
+    };
+    let mut test = problem.load(&Case { answer: None, ..case.clone() })?.test;
+    let answer = match answerer {
+        Answerer::Reference => {
+            judge.answer_within(worker, &mut test, None)?;
+            test.answer.unwrap_or_default()
+        }
+        _ if let Some(written) = written_answer => written,
+        Answerer::Solution(spec) => {
+            let files = test.options.solver_files.iter().map(|(name, it)| (&name[..], &it[..]));
+            let (stdin, args) = (&test.input, &test.options.solver_args);
+            let job =
+                |program: &Program| Job { stdin, files_in: files.collect(), ..program.job(args) };
+            step("solution", &spec.name).run(judge, worker, job)?.stdout
+        }
+        Answerer::Empty => Vec::new(),
+        Answerer::Generator => {
+            let name = &case.name;
+            return Err(Error::Judge(format!(
+                "cannot make {name}: there is no solution to answer it"
+            )));
+        }
+    };
+    keep(path, &answer)
 }
 
-/// One run of a generator or a validator.
-#[derive(Clone, Copy)]
-struct Step<'a> {
-    role: &'a str,
-    name: &'a str,
-    args: &'a [String],
-    case: &'a str,
+/// The input, and the answer if the generator wrote one.
+fn generate(
+    judge: &Judge,
+    worker: &mut Worker,
+    step: &Step,
+    generation: &Generation,
+) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let Generation { tries, written_to, may_print, .. } = generation;
+    let files_out = || written_to.iter().map(String::as_str).chain([Answerer::FILE]).collect();
+    let mut result = Err(step.error("has no arguments to try"));
+    for args in tries {
+        let job = |program: &Program| Job { files_out: files_out(), ..program.job(args) };
+        result = step.run(judge, worker, job);
+        if !matches!(result, Err(Error::Judge(_))) {
+            break;
+        }
+    }
+    let Execution { mut files, stdout, .. } = result?;
+    let answer = files.pop().flatten();
+    match files.into_iter().flatten().next() {
+        Some(input) => Ok((input, answer)),
+        None if *may_print && (written_to.is_empty() || !stdout.is_empty()) => Ok((stdout, answer)),
+        None => Err(step.error(&format!("wrote no file `{}`", written_to[0]))),
+    }
+}
+
+/// One run of a package's program, which a judge has built as if it were a solver.
+pub struct Step<'a> {
+    /// What can't be done if it fails.
+    pub purpose: String,
+    pub role: &'a str,
+    pub name: &'a str,
 }
 
 impl Step<'_> {
-    fn error(self, what: &str) -> Error {
-        Error::Judge(format!("cannot make {}: the {} {} {what}", self.case, self.role, self.name))
+    pub fn error(&self, what: &str) -> Error {
+        Error::Judge(format!("cannot {}: the {} {} {what}", self.purpose, self.role, self.name))
     }
 
-    fn run(
-        self,
+    /// It must exit with 0.
+    pub fn run<'j>(
+        &self,
         judge: &Judge,
         worker: &mut Worker,
-        stdin: &[u8],
-        files_out: &[String],
-        good_codes: &[i32],
+        job: impl FnOnce(&Program) -> Job<'j>,
     ) -> Result<Execution> {
         let built = judge.solvers.iter().find(|solver| solver.name == self.name);
         let runner = match built.map(|solver| &solver.kind) {
@@ -151,10 +198,7 @@ impl Step<'_> {
                 return Err(self.error(&format!("can't be run: {reason}")));
             }
         };
-        let files_out = files_out.iter().map(String::as_str).collect();
-        let mut job = Job { stdin, files_out, ..runner.program.job(self.args) };
-        let is_good = |done: &Execution| done.code().is_some_and(|code| good_codes.contains(&code));
-        match runner.run(worker, &mut job, |_, done| Ok(is_good(done)))? {
+        match runner.run(worker, &mut job(&runner.program), |_, done| Ok(done.code() == Some(0)))? {
             (done, true) => Ok(done),
             (done, false) => Err(self.error(&runner.program.describe_failure(&done))),
         }

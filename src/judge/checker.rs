@@ -7,7 +7,8 @@ use super::setup::Judge;
 use super::workers::Worker;
 use crate::check::program::{Call, Role};
 use crate::check::{self, CheckResult, Reply, Sides};
-use crate::model::{Caveat, Checker, CheckerStyle, Result, Test};
+use crate::model::score::Marking;
+use crate::model::{Caveat, Checker, CheckerStyle, PackageNote, Result, Test};
 
 /// No problem has this for an answer.
 const NONSENSE: &[u8] = b"flipjudge-nonsense -987654321\n";
@@ -51,6 +52,13 @@ impl Judge {
         Ok(reply)
     }
 
+    pub(super) fn note_missing_score(&self, test: &Test, reply: &Reply) {
+        let is_scored = matches!(test.options.marking, Marking::Unbounded { .. });
+        if test.options.expects_score && is_scored && reply.passed() && reply.credit.is_none() {
+            self.log.note(PackageNote::NoScoreWritten);
+        }
+    }
+
     fn ask(
         &self,
         worker: &mut Worker,
@@ -61,9 +69,9 @@ impl Judge {
     ) -> Result<Reply> {
         let call = Call { program: &runner.program, style, role: Role::Checker };
         let mut job = call.job(test, answer, output);
-        let marking = test.options.marking;
         let (_, reply) =
-            runner.run(worker, &mut job, |_, done| Ok(call.read_reply(done, output, marking)))?;
+            runner.run(worker, &mut job, |_, done| Ok(call.read_reply(done, output, test)))?;
+        self.note_missing_score(test, &reply);
         // Any program that ends normally accepts in these styles, so it is tried once on nonsense.
         if matches!(style, CheckerStyle::Testlib | CheckerStyle::Cph)
             && reply.passed()
@@ -71,7 +79,7 @@ impl Judge {
         {
             let mut probe = call.job(test, answer, NONSENSE);
             probe.limits.time = PROBE_TIME_LIMIT;
-            if call.read_reply(&worker.executor.execute(&probe)?, NONSENSE, marking).passed() {
+            if call.read_reply(&worker.executor.execute(&probe)?, NONSENSE, test).passed() {
                 self.log.note(Caveat::CheckerAcceptsNonsense(runner.program.name.clone()));
             }
         }

@@ -1,9 +1,13 @@
 //! Generators and validators, and what any helper's failure becomes: an `Error::Helper` that names it.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use super::runner::Runner;
 use super::workers::Worker;
 use crate::exec::Job;
-use crate::model::{Error, Execution, Hasher, HelperFailure, Limit, Result};
+use crate::files;
+use crate::model::{CaseOptions, Error, Execution, Exit, Hasher, HelperFailure, Limit, Result};
 
 /// `{size}` grows to this.
 const MAX_SIZE: u64 = 1000;
@@ -12,6 +16,7 @@ pub struct Generator(Runner);
 
 pub struct Validator {
     pub runner: Runner,
+    /// These come before those of the case.
     pub args: Vec<String>,
     /// The names and contents of the files in its working folder.
     pub files: Vec<(String, Vec<u8>)>,
@@ -86,9 +91,20 @@ impl Generator {
 }
 
 impl Validator {
-    pub(super) fn validate(&self, worker: &mut Worker, input: &[u8]) -> Result<()> {
+    pub(super) fn validate(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        args: &BTreeMap<String, Vec<String>>,
+    ) -> Result<()> {
         let program = &self.runner.program;
-        let mut job = Job { stdin: input, ..program.job(&self.args) };
+        let path = Path::new(&program.name);
+        let names = [path.file_name(), path.file_stem()].map(|name| name?.to_str());
+        let own = names.into_iter().flatten().chain([CaseOptions::ANY_VALIDATOR]);
+        // A Checktestdata script takes no arguments.
+        let own = own.filter(|_| files::extension(path) != "ctd").find_map(|name| args.get(name));
+        let mut job =
+            Job { stdin: input, ..program.job(self.args.iter().chain(own.into_iter().flatten())) };
         job.files_in.extend(self.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])));
         let is_valid =
             |done: &Execution| done.code().is_some_and(|it| self.valid_codes.contains(&it));
@@ -97,7 +113,9 @@ impl Validator {
             return Ok(());
         }
         let who = format!("the validator {}", program.name);
-        if done.code().is_none() || done.blocked_by.is_some() {
+        // Many validators refuse by a failed `assert`.
+        let has_aborted = done.exit == Exit::Signal(libc::SIGABRT) && done.limit.is_none();
+        if (done.code().is_none() && !has_aborted) || done.blocked_by.is_some() {
             return Err(self.runner.failure(&who, &done));
         }
         let cause = format!("{who} rejects the input: it {}", program.describe_failure(&done));

@@ -53,6 +53,24 @@ impl Judge {
         })
     }
 
+    /// The solver's job, and the interactor's.
+    fn jobs_of_dialogue<'t>(
+        &self,
+        program: &Program,
+        call: Call,
+        test: &'t Test,
+    ) -> (Job<'t>, Job<'t>) {
+        let mut solver =
+            Job { keeps_everything: self.verbose, ..program.job(&test.options.solver_args) };
+        let files = test.options.solver_files.iter();
+        solver.files_in.extend(files.map(|(name, bytes)| (&name[..], &bytes[..])));
+        if test.options.dialogue_is_free {
+            // A dialogue that is kept whole must still fit in memory.
+            solver.limits.output = if self.verbose { call.program.limits.output } else { 1 << 50 };
+        }
+        (solver, call.job(test, test.answer.as_deref().unwrap_or_default(), b""))
+    }
+
     /// `if_accepted` is given the file that the interactor wrote, and its message. In the outcome,
     /// that file stands for the solver's output.
     fn converse(
@@ -66,10 +84,7 @@ impl Judge {
             return Err(Error::Judge("there is no interactor".into()));
         };
         let call = Call { program: &interactor.program, style, role: Role::Interactor };
-        let jobs = (
-            Job { keeps_everything: self.verbose, ..program.job(&test.options.solver_args) },
-            call.job(test, test.answer.as_deref().unwrap_or_default(), b""),
-        );
+        let jobs = self.jobs_of_dialogue(program, call, test);
         let dialogue = runner::again_if_starved(
             worker,
             |worker| worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code()),
@@ -80,11 +95,8 @@ impl Judge {
         let mut execution = program.interpret(dialogue.solver);
         execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();
 
-        let reply = call.read_reply(
-            &dialogue.interactor,
-            dialogue.transcript.as_bytes(),
-            test.options.marking,
-        );
+        let reply = call.read_reply(&dialogue.interactor, dialogue.transcript.as_bytes(), test);
+        self.note_missing_score(test, &reply);
         // A testlib interactor that gives points has had the last word, even if it gives them all.
         let has_accepted =
             reply.result.is_right() && dialogue.interactor.code() == Some(call.accepting_code());

@@ -69,12 +69,21 @@ impl Judge {
 
     /// The first half of `prepare`.
     pub fn validate(&self, worker: &mut Worker, test: &mut Test) -> Result<()> {
-        if !test.validated {
-            self.validators
-                .iter()
-                .try_for_each(|validator| validator.validate(worker, &test.input))?;
-            test.validated = true;
+        if test.validated {
+            return Ok(());
         }
+        let no_args = Default::default();
+        let mut under =
+            |args| self.validators.iter().try_for_each(|it| it.validate(worker, &test.input, args));
+        let mut sets = test.options.validator_args.iter();
+        let is_refusal =
+            |it: &Result<()>| matches!(it, Err(Error::Helper(HelperFailure::Rejected, _)));
+        let mut result = under(sets.next().unwrap_or(&no_args));
+        if is_refusal(&result) {
+            result = sets.map(under).find(|other| !is_refusal(other)).unwrap_or(result);
+        }
+        result?;
+        test.validated = true;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A test case: where its bytes are, and the bytes once loaded.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,8 +36,18 @@ impl FileIo {
 /// What a problem package may set for one case or group.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CaseOptions {
+    /// The name of the package's group that it is in, if any.
+    pub group: String,
+    /// Each set has the arguments by a validator's name. An input is valid if all the validators
+    /// take it under one of the sets.
+    pub validator_args: Vec<BTreeMap<String, Vec<String>>>,
     pub solver_args: Vec<String>,
+    /// The names and contents of the files in a solver's working folder.
+    pub solver_files: Arc<Vec<(String, Vec<u8>)>>,
+    /// For a checker, and for a Kattis interactor.
     pub checker_args: Vec<String>,
+    /// For a testlib interactor.
+    pub interactor_args: Vec<String>,
     /// Replaces the problem's comparison.
     pub comparison: Option<Comparison>,
     /// Standard error counts toward the output limit.
@@ -44,6 +55,30 @@ pub struct CaseOptions {
     pub marking: Marking,
     /// A comparison accepts these too.
     pub other_answers: Vec<Vec<u8>>,
+    /// What is said in a dialogue does not count toward the output limit.
+    pub dialogue_is_free: bool,
+    /// The validator may have the solver run up to this many times, each on a new input.
+    pub max_passes: Option<u32>,
+    /// The validator's working folder holds the solver's sources.
+    pub checker_sees_sources: bool,
+    /// The package says that its validator gives a score.
+    pub expects_score: bool,
+    /// testlib's `_pc(n)` is out of 200, as on Codeforces, and not out of 100.
+    pub partial_is_of_200: bool,
+}
+
+impl CaseOptions {
+    /// In a set of validators' arguments, the key for those that the set does not name.
+    pub const ANY_VALIDATOR: &str = "";
+
+    /// One set, with the same arguments for every validator.
+    pub fn for_all_validators(args: Vec<String>) -> Vec<BTreeMap<String, Vec<String>>> {
+        vec![BTreeMap::from([(Self::ANY_VALIDATOR.into(), args)])]
+    }
+
+    pub fn needs_passes(&self) -> bool {
+        self.max_passes.is_some() || self.checker_sees_sources
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +134,10 @@ pub struct Test {
     /// The validators have taken the input.
     pub validated: bool,
     pub options: Arc<CaseOptions>,
+    /// The names and contents of the solver's files, where the validator is to see them.
+    pub solver_sources: Arc<Vec<(String, Vec<u8>)>>,
+    /// The validator's feedback folder, where that must last from pass to pass.
+    pub feedback_folder: Option<PathBuf>,
 }
 
 impl Test {

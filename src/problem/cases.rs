@@ -83,7 +83,7 @@ impl Problem {
             let options = self.case_options.clone();
             self.cases
                 .push(Arc::new(Case { options, ..Case::new("stdin", Data::Bytes(input), None) }));
-        } else if archive::is_zip(path) {
+        } else if archive::is_archive(path) {
             let root = self.unpack(path)?;
             self.add_folder(&Listing::of(&root, true)?);
         } else if path.is_dir() {

@@ -10,8 +10,9 @@ use toml::{Spanned, Value};
 
 use super::definition::{Entry, Problem};
 use super::draft::{CheckerChoice, Draft, Settings};
-use super::groups;
+use super::naming::SETTINGS_FILE;
 use super::toml_value::{strings, unknown_key};
+use super::{groups, rebase};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
 use crate::model::{
@@ -138,7 +139,13 @@ impl Source {
         problem: &mut Problem,
         changes: BTreeMap<Text, Language>,
     ) -> Result<()> {
-        changes.into_iter().try_for_each(|(name, row)| {
+        // A user's own file is in no project, so `-I.` there means the current folder.
+        let folder = files::parent(&self.path);
+        let is_elsewhere = self.path.ends_with(SETTINGS_FILE) && folder != Path::new(".");
+        changes.into_iter().try_for_each(|(name, mut row)| {
+            if is_elsewhere {
+                rebase::language(&mut row, folder);
+            }
             problem
                 .languages
                 .change(name.get_ref(), row)

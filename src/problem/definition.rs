@@ -8,11 +8,11 @@ use super::archive::Unpacked;
 use super::file_role::FileRole;
 use super::naming::SAVED_FOLDER;
 use super::recipes::Recipes;
-use crate::build::{Languages, ProgramSpec};
+use crate::build::{Additions, Languages, ProgramSpec};
 use crate::model::report::NeedsChecker;
 use crate::model::score::Scoring;
 use crate::model::{
-    BuiltInProblem, Case, CaseOptions, Checking, Expectation, FileIo, Limits, Note,
+    BuiltInProblem, Case, CaseOptions, Checking, Data, Expectation, FileIo, Limits, Note,
 };
 use crate::statement::page::Page;
 
@@ -54,6 +54,23 @@ pub struct InputValidator {
     pub files: Vec<(String, Vec<u8>)>,
     /// The exit codes that mean a valid input.
     pub valid_codes: &'static [i32],
+}
+
+/// A test of the package's own validators.
+pub struct ValidatorTest {
+    pub case: Case,
+    /// Present: the output validator is tested on this. Absent: the input validators are.
+    pub output: Option<Data>,
+    pub is_valid: bool,
+}
+
+/// How the package makes one of its tests, from which more like it can be made.
+pub struct GeneratorCommand {
+    pub program: ProgramSpec,
+    /// `{seed}` stands for a seed. With none, as for testlib, any change of arguments is a new seed.
+    pub args: Vec<String>,
+    /// Those of the test.
+    pub options: Arc<CaseOptions>,
 }
 
 /// One of the problem's own solvers.
@@ -127,6 +144,14 @@ pub struct Problem {
     pub reference: Option<ProgramSpec>,
     pub validators: Vec<InputValidator>,
     pub validation: Validation,
+    pub validator_tests: Vec<ValidatorTest>,
+    pub generator_commands: Vec<GeneratorCommand>,
+    /// Combines the results of the groups that ask for a custom grader.
+    pub grader: Option<ProgramSpec>,
+    /// What is built with each solver.
+    pub additions: Arc<Additions>,
+    /// It is a package with only samples.
+    pub lacks_secret_cases: bool,
     pub solvers: Vec<Entry>,
     pub languages: Languages,
     pub notes: Vec<Note>,
@@ -169,6 +194,13 @@ impl Problem {
 
     pub fn is_package(&self) -> bool {
         matches!(self.origin, Origin::Package)
+    }
+
+    /// The program as it is built to solve this problem.
+    pub fn as_solver(&self, spec: &ProgramSpec) -> ProgramSpec {
+        let mut spec = spec.clone();
+        spec.additions.get_or_insert_with(|| self.additions.clone());
+        spec
     }
 
     /// Where `fuzz` keeps its findings unless told otherwise, and `run` looks for them.

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::definition::{CaseSource, InputValidator, Origin, Problem, Validation};
 use super::group_rule::{self, GroupRule};
 use super::naming::SETTINGS_FILE;
-use crate::build::ProgramSpec;
+use crate::build::{Language, ProgramSpec};
+use crate::files;
 use crate::model::score::Marking;
 use crate::model::{
     CaseOptions, Caveat, Checker, CheckerStyle, Checking, Comparison, Error, FileIo, ProblemNote,
@@ -70,6 +71,8 @@ pub struct Draft {
     pub checkers: Option<Vec<ProgramSpec>>,
     pub style: CheckerStyle,
     pub interactor: Option<ProgramSpec>,
+    /// The user has given one, which holds for a dialogue too.
+    pub has_output_limit: bool,
     /// Those of `flipjudge.toml`. They replace a package's.
     pub groups: Vec<GroupRule>,
 }
@@ -90,6 +93,7 @@ impl Draft {
                 options.comparison.iter_mut().for_each(|comparison| comparison.ignore_case = true)
             });
         }
+        self.has_output_limit |= settings.output_limit.is_some();
         self.style = settings.checker_style.unwrap_or(self.style);
         self.interactor = settings.interactor.or(self.interactor.take());
 
@@ -104,11 +108,23 @@ impl Draft {
         problem.input_spec = settings.input_spec.or(problem.input_spec.take());
         problem.generator = settings.generator.or(problem.generator.take());
         problem.reference = settings.reference.or(problem.reference.take());
-        if let Some(program) = settings.validator {
+        settings.validator.into_iter().for_each(|program| self.set_validator(program));
+    }
+
+    /// One of the package's own keeps its files, and the name by which it gets its arguments.
+    fn set_validator(&mut self, program: ProgramSpec) {
+        let problem = &mut self.problem;
+        let is_it = |own: &&InputValidator| {
+            let folder = own.program.own_file().and_then(|path| path.canonicalize().ok());
+            let file = program.own_file().and_then(|path| path.canonicalize().ok());
+            own.program.is_same(&program)
+                || file.zip(folder).is_some_and(|(file, it)| file.parent() == Some(&it))
+        };
+        let validator = problem.validators.iter().find(is_it).cloned().unwrap_or_else(|| {
             let (args, files) = Default::default();
-            let validator = InputValidator { program, args, files, valid_codes: &[0, 42] };
-            (problem.validators, problem.validation) = (vec![validator], Validation::Always);
-        }
+            InputValidator { program, args, files, valid_codes: &[0, 42] }
+        });
+        (problem.validators, problem.validation) = (vec![validator], Validation::Always);
     }
 
     fn set_checker(&mut self, checker: CheckerChoice) {
@@ -127,7 +143,8 @@ impl Draft {
         }
         // A package's flags were for the checker that this replaces.
         self.change_options(|options| {
-            (options.checker_args, options.comparison) = (Vec::new(), None)
+            (options.checker_args, options.comparison) = (Vec::new(), None);
+            (options.max_passes, options.expects_score) = (None, false);
         });
     }
 
@@ -142,21 +159,54 @@ impl Draft {
 
     /// The problem; and with it the cause, if its parts do not fit together.
     pub fn finish(mut self) -> (Problem, Result<()>) {
+        if self.interactor.is_some() && !self.has_output_limit {
+            self.change_options(|options| options.dialogue_is_free = true);
+        }
+        self.admit_checktestdata();
         let checked = self.drop_outside_reference().and_then(|()| self.checking());
         let outcome = checked.map(|checking| self.problem.checking = checking);
         let outcome = outcome.and_then(|()| self.settle_scoring());
         (self.problem, outcome)
     }
 
+    /// Makes a language of Checktestdata's scripts, if a validator is one.
+    fn admit_checktestdata(&mut self) {
+        let Problem { validators, languages, .. } = &mut self.problem;
+        let is_script = |path: &Path| files::extension(path) == "ctd";
+        for validator in
+            validators.iter_mut().filter(|it| it.program.own_file().is_some_and(is_script))
+        {
+            validator.valid_codes = &[0, 42];
+            if languages.named("checktestdata").is_none() {
+                let row = Language {
+                    extensions: Some(vec!["ctd".into()]),
+                    tool: Some("checktestdata".into()),
+                    run: Some("{tool} {main}".into()),
+                    ..Language::default()
+                };
+                languages.change("checktestdata", row).expect("the row is whole");
+            }
+        }
+    }
+
     /// Groups are of the problem's own cases, which are known only now.
     fn settle_scoring(&mut self) -> Result<()> {
         if self.problem.case_source == CaseSource::CommandLine {
-            (self.problem.scoring, self.problem.recipes) = (None, None);
+            // The package's own cases may still be needed, to derive the time limit.
+            let is_timed = self.problem.time_rule.is_some();
+            self.problem.recipes.take_if(|_| !is_timed);
+            self.problem.scoring = None;
         } else if self.groups.is_empty() {
             return Ok(());
         } else {
             group_rule::resolve(&self.groups, &mut self.problem)
                 .map_err(|cause| Error::file(SETTINGS_FILE, cause))?;
+            // The groups say what a case is worth, so a checker can only give a share of that.
+            let unstated =
+                self.problem.cases.iter_mut().filter(|it| it.options.marking == Marking::Unstated);
+            for case in unstated.map(Arc::make_mut) {
+                Arc::make_mut(&mut case.options).marking = Marking::OutOf(1.0);
+            }
         }
         // Points with no ceiling meant something only in the package's own groups.
         self.change_options(|options| {

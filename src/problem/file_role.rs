@@ -31,6 +31,8 @@ pub enum FileRole {
     Stored,
     #[error("no case, but a form of a finding that fuzz kept")]
     Kept,
+    #[error("not read, though it has keys like those of a judge's settings")]
+    ForeignSettings,
     #[error("no case, but a statement")]
     Statement,
     #[error("no case, but a program")]

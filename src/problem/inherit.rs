@@ -1,7 +1,5 @@
 //! Settings that come from outside a problem: the user's own, and the languages of parent folders.
 
-use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::config::{self, UserDefaults};
@@ -14,14 +12,6 @@ use crate::model::{ProblemNote, Result};
 fn user_file() -> Option<PathBuf> {
     Some(files::user_folder("XDG_CONFIG_HOME", ".config")?.join("config.toml"))
         .filter(|path| path.exists())
-}
-
-/// A language is a command to run, so a file that somebody else left in `/tmp` must not set one.
-pub fn is_trusted(path: &Path) -> bool {
-    let user = rustix::process::geteuid().as_raw();
-    let is_ours = |about: &fs::Metadata| about.uid() == user || about.uid() == 0;
-    fs::symlink_metadata(path).is_ok_and(|link| is_ours(&link))
-        && fs::metadata(path).is_ok_and(|file| is_ours(&file) && file.mode() & 0o002 == 0)
 }
 
 /// Takes the user's languages, then those of each folder from the root down to the current one,
@@ -46,7 +36,7 @@ pub fn languages(
 fn take_from<'a>(problem: &mut Problem, folders: impl Iterator<Item = &'a Path>) -> Result<()> {
     let paths: Vec<PathBuf> = folders.map(|folder| folder.join(SETTINGS_FILE)).collect();
     for path in paths.iter().rev().filter(|path| path.is_file()) {
-        if is_trusted(path) {
+        if files::is_trusted(path) {
             config::apply_languages(problem, path)?;
         } else {
             problem.notes.push(ProblemNote::UntrustedSettings(path.display().to_string()).into());

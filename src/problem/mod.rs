@@ -13,6 +13,7 @@ mod discover;
 mod draft;
 mod editors;
 mod file_role;
+mod foreign;
 mod group_rule;
 mod groups;
 mod inherit;
@@ -24,13 +25,14 @@ mod nearby;
 mod own_output;
 pub mod package;
 mod pairing;
+mod rebase;
 pub mod recipes;
 mod roles;
 mod select;
 pub mod statement;
 mod toml_value;
 
-pub use archive::{Unpacked, is_zip};
+pub use archive::{Unpacked, is_archive, is_zip};
 pub use cases::make_names_unique;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use config::apply as apply_settings;

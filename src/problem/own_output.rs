@@ -60,8 +60,8 @@ impl Mentions {
         found.homes.extend(Path::new(".").canonicalize());
         for path in programs {
             found.homes.extend(files::parent(&path).canonicalize());
-            let bytes = files::read(&path, files::MAX_SOURCE_BYTES).unwrap_or_default();
-            String::from_utf8_lossy(&text::clean(&bytes)).lines().for_each(|it| found.add(it));
+            let text = files::read_text(&path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+            text.lines().for_each(|it| found.add(it));
         }
         found
     }

@@ -14,24 +14,50 @@ pub struct Recipe {
     /// Its place in `Recipes::cases`.
     pub case: usize,
     pub input: Option<Generation>,
-    /// The reference is to give the answer.
-    pub needs_answer: bool,
+    /// Absent: it has its answer.
+    pub answer: Option<Answerer>,
 }
 
 #[derive(Debug)]
 pub struct Generation {
     pub generator: ProgramSpec,
-    pub args: Vec<String>,
-    /// The input is the first of these files that it writes. Empty: its standard output.
+    /// Its arguments. If it fails with one list, the next is tried.
+    pub tries: Vec<Vec<String>>,
+    /// The input is the first of these files that it writes.
     pub written_to: Vec<String>,
-    /// What the problem's validators are told about the input.
-    pub validator_args: Vec<String>,
+    /// If it writes none of those, the input is its standard output.
+    pub may_print: bool,
+}
+
+/// Who gives an answer, unless the generator has written one to `Answerer::FILE`.
+#[derive(Clone, Debug)]
+pub enum Answerer {
+    /// The problem's reference, by its rules for files and dialogues.
+    Reference,
+    Solution(Box<ProgramSpec>),
+    /// Nobody else can.
+    Generator,
+    /// The answer is empty.
+    Empty,
+}
+
+impl Answerer {
+    pub const FILE: &str = "testcase.ans";
+}
+
+impl Generation {
+    /// The input is what the generator prints.
+    pub fn printed(generator: ProgramSpec, args: Vec<String>) -> Self {
+        Self { generator, tries: vec![args], written_to: Vec::new(), may_print: true }
+    }
 }
 
 pub struct Recipes {
     pub all: Vec<Recipe>,
     /// The package's own, whatever cases are then judged.
     pub cases: Vec<Case>,
+    /// An input that is made must pass the validators.
+    pub validates: bool,
     /// It need not exist yet.
     pub folder: PathBuf,
     /// Holds `folder` where the user has no cache.
@@ -58,13 +84,22 @@ impl Recipes {
         for path in &used {
             key.add(files::name_of(path)).add(files::read(path, files::MAX_SOURCE_BYTES)?);
         }
-        for Recipe { case, input, needs_answer } in &all {
-            key.add(format!("{} {needs_answer}", cases[*case].name));
-            match input {
-                Some(Generation { generator, args, written_to, validator_args }) => {
-                    key.add(format!("{:?}", (&generator.name, args, written_to, validator_args)))
+        for Recipe { case, input, answer } in &all {
+            let Case { name, input: given, options, .. } = &cases[*case];
+            let answerer = answer.as_ref().map(|answerer| match answerer {
+                Answerer::Solution(spec) => spec.name.clone(),
+                other => format!("{other:?}"),
+            });
+            key.add(format!(
+                "{:?}",
+                (name, answerer, &options.solver_args, &options.validator_args)
+            ));
+            match (input, given) {
+                (Some(Generation { generator, tries, written_to, .. }), _) => {
+                    key.add(format!("{:?}", (&generator.name, tries, written_to)))
                 }
-                None => key.add(files::read(cases[*case].origin(), files::MAX_DATA_BYTES)?),
+                (None, Data::File(path)) => key.add(files::read(path, files::MAX_DATA_BYTES)?),
+                (None, Data::Bytes(bytes)) => key.add(bytes),
             };
         }
         // A name like a build's, so that it is pruned as they are.
@@ -78,10 +113,10 @@ impl Recipes {
             if recipe.input.is_some() {
                 case.input = Data::File(folder.join(format!("{stem}.in")));
             }
-            if recipe.needs_answer {
+            if recipe.answer.is_some() {
                 case.answer = Some(Data::File(folder.join(format!("{stem}.ans"))));
             }
         }
-        Ok(Some(Self { all, cases: cases.to_vec(), folder, _scratch: scratch }))
+        Ok(Some(Self { all, cases: cases.to_vec(), validates: false, folder, _scratch: scratch }))
     }
 }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use super::archive::Unpacked;
 use super::definition::Problem;
 use super::file_role::FileRole;
+use super::naming::SETTINGS_FILE;
+use super::{foreign, markers};
 use crate::files;
 use crate::model::text::some_of;
 use crate::model::{Data, ProblemNote};
@@ -20,10 +22,22 @@ impl Problem {
         let (name, extension) = (files::name_of(path).to_lowercase(), files::extension(path));
         match () {
             _ if name.rsplit('.').nth(1) == Some("statement") => Some(FileRole::Statement),
+            _ if self.may_be_foreign(path) && foreign::is_settings(path) => {
+                Some(FileRole::ForeignSettings)
+            }
             _ if self.languages.of(path).is_some() => Some(FileRole::Program),
             _ if OTHER_EXTENSIONS.split(' ').any(|one| one == extension) => Some(FileRole::Other),
             _ => (name.ends_with(":tests") || name.ends_with("__tests")).then_some(FileRole::Other),
         }
+    }
+
+    /// With settings of their own, users have said what the rules are. A file that marks a package's
+    /// folder has a note of its own.
+    fn may_be_foreign(&self, path: &Path) -> bool {
+        let home = self.folder.as_deref().unwrap_or(Path::new("."));
+        let is_marker = path.file_name().is_some_and(markers::is_marker);
+        !(home.join(SETTINGS_FILE).exists() || path.ends_with(SETTINGS_FILE))
+            && !(is_marker && files::parent(path) == home)
     }
 
     fn shown(&self, path: &Path) -> String {
@@ -47,6 +61,7 @@ impl Problem {
             with(&|_, role| *role == FileRole::FolderOfCases).map(ProblemNote::SkippedFolders),
             note_on_others(roles),
             with(&|_, role| *role == FileRole::OwnOutput).map(ProblemNote::OwnOutput),
+            with(&|_, role| *role == FileRole::ForeignSettings).map(ProblemNote::ForeignSettings),
             with(&is_rival).map(ProblemNote::UnusedAnswers),
             with(&|_, role| *role == FileRole::DoubtfulAnswer).map(ProblemNote::DoubtfulAnswers),
         ];

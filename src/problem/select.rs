@@ -12,7 +12,7 @@ use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
 use super::{inherit, markers, own_output, package, roles};
 use crate::build::{Languages, ProgramSpec};
-use crate::model::{BuiltInProblem, Case, Error, Result, suggestion};
+use crate::model::{BuiltInProblem, Case, Error, Note, Result, suggestion};
 use crate::{built_in, files};
 
 /// What the command line says about the problem.
@@ -79,12 +79,24 @@ impl Choice {
         own_output::check_answers(&mut draft.problem, &self.solvers);
         let notes = draft.problem.notes_on(&draft.problem.roles);
         draft.problem.notes.extend(notes.into_iter().map(Into::into));
+        self.drop_notes_on_others(&mut draft.problem);
         if self.ignores_groups {
             draft.groups.clear();
         }
         let (problem, finished) = draft.finish();
         loaded.and(finished).map_err(|error| problem.in_users_terms(error))?;
         Ok(problem)
+    }
+
+    /// Where solvers are named, the package's other solutions are of no interest.
+    fn drop_notes_on_others(&self, problem: &mut Problem) {
+        let is_named = |own: &&Entry| self.solvers.iter().any(|spec| own.spec.is_same(spec));
+        let named = Vec::from_iter(problem.solvers.iter().filter(is_named));
+        let is_judged = |name: &str| named.iter().any(|own| own.spec.name == name);
+        problem.notes.retain(|note| match note {
+            Note::Package(note) => self.solvers.is_empty() || !note.is_about_others(is_judged),
+            _ => true,
+        });
     }
 
     fn programs(&self, are_trusted: bool) -> Programs<'_> {
@@ -193,7 +205,7 @@ impl Choice {
 
     fn open_path(&self, draft: &mut Draft, path: &Path) -> Result<()> {
         let is_settings = path.file_name().is_some_and(markers::is_marker);
-        let (folder, name) = if archive::is_zip(path) {
+        let (folder, name) = if archive::is_archive(path) {
             let root = draft.problem.unpack(path)?;
             (root, path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
         } else if path.is_dir() {
@@ -264,7 +276,7 @@ impl Choice {
 fn package_above() -> Option<PathBuf> {
     let depth = Path::new(".").canonicalize().ok()?.ancestors().count();
     let mut above = (1..depth).map(|steps| PathBuf::from_iter(vec![".."; steps]));
-    above.find(|folder| package::marker_in(folder).is_some_and(|file| inherit::is_trusted(&file)))
+    above.find(|folder| package::marker_in(folder).is_some_and(|file| files::is_trusted(&file)))
 }
 
 fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origin) -> Result<()> {

@@ -137,30 +137,26 @@ fn folders_and_submissions_yaml_say_what_is_demanded() {
 #[test]
 fn what_is_not_supported_is_noted_or_refused() {
     package("type: scoring\nlimits: {code: 1}\nour_key: 1")
-        .write("data/testdata.yaml", "grading: custom")
         .run("run")
         .exits(0)
-        .says("scores are not computed")
         .says("limits: code")
         .says("`our_key`");
     for (metadata, file, text, said) in [
-        ("type: multi-pass", "x", "", "multi-pass problems are not supported"),
+        ("type: submit-answer", "x", "", "submit-answer problems are not supported"),
         ("problem_format_version: 2099-01", "x", "", "`2099-01` is not known"),
         ("validator_flag: case_sensitive", "x", "", "did you mean `validator_flags`?"),
         ("validator_flags: float_tolerence 1", "x", "", "did you mean `float_tolerance`?"),
         ("validation: custom", "x", "", "the package has none"),
         ("limits:\n  memory: lots", "x", "", "line 2"),
         ("", "domjudge-problem.ini", "special_compare = float", "is not in the package"),
-        ("", "include/c/driver.c", "", "included files are not supported"),
+        (
+            "type: scoring",
+            "data/testdata.yaml",
+            "grading: custom",
+            "graders: must hold one program",
+        ),
         ("", "data/secret/1.files/a", "", "extra files are not supported"),
         ("", "data/secret/2.in", "", "2.in: has no .ans file"),
-        (
-            "constants: {most: 5}",
-            "submissions/accepted/b.c",
-            "int n = {{most}};",
-            "templates for constants are not supported",
-        ),
-        ("constants: {a: {value: 5, b: V}}", "submissions/accepted/b.c", "{{a.b}}", "uses `a`"),
     ] {
         package(metadata).write(file, text).refuses("run", said);
     }
@@ -313,8 +309,7 @@ fn names_that_the_format_does_not_allow_are_ignored_with_a_note() {
     workspace.write("data/secret/é.in", "").write("submissions/accepted/a copy.c", "no C");
     workspace.c("submissions/accepted/b/b.c", DOUBLE).write("submissions/accepted/b/-b.c", "no C");
     assert_eq!(workspace.verdicts("run --out r.txt", 0), "AC AC");
-    let said =
-        "no such name: data/secret/-old,\n  data/secret/2 (copy).in, data/secret/é.in and 2 more";
+    let said = "no such name: data/secret/-old,\n  data/secret/2 (copy).ans, data/secret/2 (copy).in and 1 more";
     assert!(workspace.read("r.txt").contains(said), "{}", workspace.read("r.txt"));
 }
 
@@ -391,4 +386,112 @@ fn yaml_may_nest_as_deep_as_stated_and_many_unknown_keys_make_few_notes() {
     let notes = &workspace.json("run", 0)["notes"];
     assert_eq!(notes[0], "ignored in problem.yaml, as unknown: `k0`, `k1`, `k10` and 19,997 more");
     assert_eq!(notes.as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn validators_get_their_groups_flags_and_may_refuse_by_aborting() {
+    let workspace = package(NEW);
+    workspace
+        .c(
+            "input_validators/v.c",
+            r#"int n; scanf("%d", &n); if (n > atoi(argv[1])) abort(); return 42;"#,
+        )
+        .write("data/secret/test_group.yaml", "input_validator_args: {v: ['1']}")
+        .write("data/secret/wide/test_group.yaml", "input_validator_args: ['5']")
+        .case("data/secret/wide/1", "5\n", "10\n");
+    let line = "run --validator input_validators/v.c";
+    workspace.run(&format!("{line} --generator 'sh -c \"echo 4\"' --generate 1")).exits(0);
+    workspace.case("data/secret/2", "2\n", "4\n").refuses(line, "v.c rejects the input");
+}
+
+#[test]
+fn missing_tests_are_made_as_bapctools_would_make_them() {
+    let workspace = Workspace::new();
+    let list = "random_salt: s\ndata:\n  sample:\n    data:\n      - a: {in: '1', ans: '2'}\n  \
+        secret:\n    include: [a]\n    test_group.yaml: {output_validator_args: [case_sensitive]}\n    \
+        data:\n      - b: {generate: 'gen {seed:1} {count}', count: 2}\n      - c: {copy: by/hand}\n";
+    workspace
+        .write("problem.yaml", NEW)
+        .write("generators/generators.yaml", list)
+        .case("generators/by/hand", "7\n", "14\n")
+        .script("generators/gen", "echo $(($1 % 1000))")
+        .c("submissions/accepted/a.c", DOUBLE);
+    let report = workspace.json("run -v", 0);
+    let names = "sample/1-a secret/1-a secret/2-b-1 secret/3-b-2 secret/4-c";
+    assert_eq!(column(&report["results"], "case"), names);
+    // The seeds are the SHA-512 of `sgen {seed:1} 1` and of `s:1gen {seed:1} 2`, modulo 2^31.
+    assert_eq!(column(&report["shown"], "input").replace('\n', ""), "1 1 700 374 7");
+    assert_eq!(workspace.list("data"), [""; 0]);
+
+    workspace.case("data/secret/other", "1\n", "2\n").run("run").says("not made, since data/ has");
+}
+
+#[test]
+fn a_package_does_not_pass_on_its_samples_alone() {
+    let workspace = Workspace::new();
+    workspace.write("problem.yaml", NEW).case("data/sample/1", "1", "1");
+    workspace.run("run cat").exits(2).says("data/secret has no cases");
+    workspace.run("run cat --only sample").exits(0);
+    workspace.run("run true").exits(1);
+}
+
+#[test]
+fn included_files_and_constants_are_built_in() {
+    let workspace = package(&format!("{NEW}constants: {{k: {{value: 2, half: 1}}}}"));
+    workspace
+        .write("include/c/k.h", "#define K {{k}}\n")
+        .write("include/c/table.txt", "1")
+        .c(
+            "submissions/accepted/a.c",
+            r#"printf("%d", {{k.half}} + getc(fopen("table.txt", "r")) - '0');"#,
+        )
+        .write("submissions/odd/b.c", "");
+    // An outsider's braces are left alone, and its own header of that name is replaced.
+    let body = "#include \"k.h\"\nint k = 1, a[1][1] = {{k}}; printf(\"%d\", K * **a);";
+    workspace.c("../mine.c", body).write("../k.h", "#define K 3\n");
+    std::os::unix::fs::symlink("gone", workspace.path("include/c/unused.h")).unwrap();
+    workspace.run("run submissions/accepted/a.c ../mine.c").exits(0).omits("odd/b.c");
+}
+
+#[test]
+fn a_custom_grader_gives_its_groups_scores() {
+    let workspace = package("type: scoring\nlimits: {time_limit: 1}");
+    workspace
+        .case("data/secret/2", "2\n", "4\n")
+        .write("data/secret/testdata.yaml", "grading: custom\ngrader_flags: 7\non_reject: continue")
+        .script("graders/count", "echo AC $(($1 * $(grep -c AC)))");
+    assert_eq!(
+        crate::scoring::scores(&workspace.json("run submissions/accepted/a.c 'echo 2'", 1)),
+        "14 7"
+    );
+    workspace.script("graders/count", "echo fine").refuses("run", "not a verdict and a score");
+}
+
+#[test]
+fn a_validator_may_ask_for_another_pass() {
+    let workspace = package(&format!("{NEW}type: multi-pass"));
+    let validator = "read -r n; if [ -e $3/seen ]; then [ $n = 4 ] || exit 43\n\
+        else touch $3/seen; echo $n > $3/nextpass.in; fi; exit 42";
+    workspace.script("output_validator/run", validator);
+    workspace.run("run").exits(0);
+    workspace.run("run cat").exits(1).says("in pass 2");
+    workspace.script("output_validator/run", "echo 1 > $3/nextpass.in; exit 42");
+    workspace.refuses("run", "more than 2 passes");
+}
+
+#[test]
+fn a_dialogue_is_not_output() {
+    let workspace = package("validation: custom interactive\nlimits: {time_limit: 5, output: 1}");
+    workspace.script("output_validators/talk/run", "cat > /dev/null; exit 42");
+    assert_eq!(workspace.verdicts("run 'head -c 2000000 /dev/zero'", 0), "AC");
+}
+
+#[test]
+fn a_demand_that_unjudged_cases_may_meet_is_not_called_met() {
+    let workspace = package(NEW);
+    workspace
+        .case("data/secret/2", "2\n", "4\n")
+        .c("submissions/wrong_answer/b.c", r#"puts("2");"#);
+    workspace.run("run --only secret/1").exits(0).says("unknown");
+    workspace.run("run").exits(0).omits("unknown");
 }

@@ -121,7 +121,7 @@ fn what_a_polygon_package_has_wrong_or_unsupported_is_named() {
             "<judging run-count='2' ",
             "line 3: <judging> runs each solution more than once",
         ),
-        ("</resources>", grader, "graders are not supported"),
+        ("</resources>", grader, "the package lacks it"),
         ("4500", "soon", "line 5: <time-limit> has `soon`"),
         ("tests/%02d<", "../%02d<", "outside the package"),
         ("tests/%02d<", "t/%02d<", "is manual, and the package lacks t/01"),
@@ -212,7 +212,7 @@ fn what_is_recognised_and_not_supported_is_named() {
     for (keys, file, said) in [
         ("output_only: True", "x", "output-only tasks are not supported"),
         ("", "check/manager.cpp", "communication tasks are not supported"),
-        ("", "sol/grader.cpp", "tasks with a grader are not supported"),
+        ("", "sol/stub.cpp", "communication tasks are not supported"),
         ("", "gen/cases.gen", "cases.gen: is not supported"),
         ("score_type: GroupThreshold\nscore_type_parameters: []", "x", "`GroupThreshold` is not"),
         ("n_input: 4", "x", "input3.txt: is missing"),
@@ -231,5 +231,62 @@ fn another_tools_file_of_the_same_name_stops_nothing() {
     for (file, text) in [("problem.xml", "<problem/>"), ("task.yaml", "steps: []")] {
         let ran = Workspace::new().case("1", "1", "1").write(file, text).run("run cat");
         ran.exits(0).says(&format!("package, so nothing in its {file} is used"));
+    }
+}
+
+#[test]
+fn a_polygon_checker_that_asks_is_told_the_group_and_may_use_every_kind_of_points() {
+    let workspace = polygon();
+    let checker = r#"if (strcmp(argv[6], "--group")) return 3;
+        fputs(*argv[7] == 'a' ? "points 0" : "partially correct (100) half", stderr); return 7;"#;
+    workspace.c("p/files/check.c", checker).write("p/problem.xml", DESCRIPTOR.replace("10.0", "0"));
+    let report = workspace.json("run cat --problem p", 1);
+    assert_eq!((&*column(&report["results"], "verdict"), &*scores(&report)), ("AC WA WA", "45"));
+}
+
+#[test]
+fn graders_are_linked_with_each_solution() {
+    let (grader, half) = (
+        r#"int f(int), n; scanf("%d", &n); printf("%d\n", f(n));"#,
+        "int f(int n) { return 2 * n; }",
+    );
+    let resource = "<file path='g.c'><assets><asset name='solution'/></assets></file></resources>";
+    let workspace = polygon();
+    workspace.write("p/problem.xml", DESCRIPTOR.replace("</resources>", resource));
+    workspace.c("p/g.c", grader).write("p/solutions/main.c", half).write("mine.c", half);
+    workspace.run("run mine.c --problem p").exits(0);
+
+    let workspace = cms(&format!("{STREAMS}n_input: 1"));
+    workspace
+        .c("sol/grader.c", grader)
+        .write("sol/t.h", "#ifdef EVAL\nint f(int n) { return n; }\n#endif\n");
+    workspace.write("sol/solution.c", "#include \"t.h\"\n");
+    workspace.shell("cd sol && flipjudge run").exits(0).says("Right on 1 case");
+}
+
+#[test]
+fn subtasks_may_be_summed_or_given_by_pattern() {
+    for (keys, score) in [
+        ("score_type: sum", "70"),
+        ("score_type: Sum\nscore_type_parameters: [[90, '000|001|002']]", "60"),
+        ("score_type: GroupMin\nscore_type_parameters: [[40, '00[01]'], [60, '.*']]", "40"),
+    ] {
+        let workspace = cms(&format!("{STREAMS}{keys}"));
+        workspace.write("gen/GEN", "#ST: 40\n1\n#ST: 60\n2\n3\n");
+        assert_eq!(scores(&workspace.json("run 'head -n 1'", 1)), score, "{keys}");
+    }
+}
+
+#[test]
+fn another_judges_settings_are_not_ignored_in_silence() {
+    for (file, text, is_settings) in [
+        ("t/config.yaml", "time: 7s", true),
+        ("task.toml", "time_limit = 7.0", true),
+        ("t/problem.json", r#"{"timeLimit": 7}"#, true),
+        ("t/notes.yaml", "runtime: long", false),
+    ] {
+        let ran =
+            Workspace::new().case("t/1", "1", "1").write(file, text).run("run cat --problem .");
+        assert_eq!(ran.exits(0).text().contains("another judge's settings"), is_settings, "{file}");
     }
 }

@@ -249,3 +249,11 @@ fn a_submission_must_be_too_slow_by_the_margin() {
     with(20.0)
         .says("warning: time_limit_exceeded/slow.c is too slow by less than the package's margin");
 }
+
+#[test]
+fn scores_with_no_ceiling_are_added_up() {
+    let workspace = Workspace::new();
+    workspace.case("1", "1200", "").case("2", "34", "").case("3", "1", "");
+    workspace.script("score", "echo Score = $(grep -x '[0-9]*' $2 || echo 0)");
+    workspace.run("run cat --checker ./score").exits(0).says("Score: 1235.");
+}

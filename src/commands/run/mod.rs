@@ -2,6 +2,7 @@
 
 mod baseline;
 mod fallback;
+pub mod graders;
 mod margin;
 mod own_work;
 
@@ -13,7 +14,9 @@ use super::results::{Extent, judge_cases};
 use super::session::Session;
 use crate::diagnose;
 use crate::model::report::{CaseResult, Kind, RunReport};
-use crate::model::{Case, Error, JudgingNote, Result, Shard, Verdict, pattern, suggestion, units};
+use crate::model::{
+    Case, Error, JudgingNote, PackageNote, Result, Shard, Verdict, pattern, suggestion, units,
+};
 use crate::problem::{CaseSource, Origin, Problem};
 
 pub enum Cases {
@@ -93,6 +96,7 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
         shard: request.shard,
         filtered: corpus.cases.len() < all || (!has_own_cases && problem.built_in().is_none()),
         grouped: problem.is_package() && has_own_cases,
+        lacks_secret_cases: problem.lacks_secret_cases && has_own_cases && request.only.is_empty(),
         solvers: judged.solvers,
         skipped: judge.skipped.clone(),
         results: judged.results,
@@ -103,7 +107,7 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
         scores: Vec::new(),
         scoring: problem.scoring.clone(),
     };
-    report.add_up();
+    add_up(session, &mut report)?;
     if !report.filtered && report.rows().len() == report.cases {
         match margin::check(session, &report) {
             Err(Error::Interrupted) => report.head.interrupted = true,
@@ -125,6 +129,33 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
             diagnose::of_run(session.setup(&judge, plan), &report, &corpus.cases);
     }
     Ok(report)
+}
+
+/// A custom grader that fails leaves the verdicts standing, and the scores at fault.
+fn add_up(session: &Session, report: &mut RunReport) -> Result<()> {
+    let (mut scoring, mut consulted) = (report.scoring.take(), Ok(()));
+    match (&mut scoring, &session.problem.grader) {
+        (Some(_), Some(_)) if report.shard.is_some() => {
+            report.head.add_notes([PackageNote::GraderNeedsWholeRun]);
+        }
+        (Some(scoring), Some(_)) if !report.filtered => {
+            let each = |solver| graders::consult(session, scoring, report.results_of(solver));
+            consulted = (0..report.solvers.len()).try_for_each(each);
+        }
+        (None, _) if report.results.iter().any(CaseResult::has_open_score) => {
+            report.head.add_notes([PackageNote::OpenScores]);
+        }
+        _ => {}
+    }
+    report.scoring = scoring;
+    report.add_up();
+    if let Err(Error::Judge(cause)) = consulted {
+        let unknown = report.scores.iter_mut().filter(|score| score.score.is_none());
+        unknown.for_each(|score| score.fault = Some(cause.clone()));
+        return Ok(());
+    }
+    report.head.interrupted |= Error::was_interrupted(consulted)?;
+    Ok(())
 }
 
 /// A note, if so much fails that the solvers may be for another problem, or need a checker.

@@ -8,8 +8,14 @@ pub enum PackageNote {
     NoSecretCases,
     #[error("skipped, as no case of sample or secret: {0}")]
     OutsideGroups(String),
-    #[error("custom graders are not run, so the package's scores are not computed or checked")]
-    GradersIgnored,
+    #[error("a shard can't run the custom grader, so the scores are not computed or checked")]
+    GraderNeedsWholeRun,
+    #[error("the validator wrote no score.txt, though the package says that it gives scores")]
+    NoScoreWritten,
+    #[error("the checker gives points above 1, so they are added up as scores with no ceiling")]
+    OpenScores,
+    #[error("not read: {0}")]
+    Unread(String),
     #[error("the package's list of allowed languages is not enforced")]
     LanguagesNotEnforced,
     #[error("not enforced from the package's limits: {0}")]
@@ -28,6 +34,8 @@ pub enum PackageNote {
     UnknownKeys { keys: String, file: String },
     #[error("ignored, as the format allows no such name: {0}")]
     IgnoredNames(String),
+    #[error("ignored, as the format allows no such name: {0}")]
+    IgnoredSubmissions(String),
     #[error("in no group, and so worth no points: {0}")]
     CasesInNoGroup(String),
     #[error("only the testset `tests` is judged, and not {0}")]
@@ -40,8 +48,8 @@ pub enum PackageNote {
     NoLimit(&'static str),
     #[error("this is no {format} package, so nothing in its {file} is used")]
     UnknownFormat { file: &'static str, format: &'static str },
-    #[error("generators.yaml is not supported, so the cases that it would make are missing")]
-    GeneratorsNotRun,
+    #[error("not made, since data/ has other cases than generators.yaml lists: {0}")]
+    ListedAndAbsent(String),
     #[error(
         "{file} is {format}'s format, which is not supported: its limits, checker and scores are not used; give them in flipjudge.toml"
     )]
@@ -54,11 +62,25 @@ pub enum PackageNote {
 }
 
 impl PackageNote {
+    /// Whether it is only about the package's own solutions, and about none for which `is_judged`.
+    pub fn is_about_others(&self, is_judged: impl Fn(&str) -> bool) -> bool {
+        match self {
+            Self::NothingDemanded(solver)
+            | Self::ExtraTagsIgnored(solver)
+            | Self::DataFilesLeftOut { submission: solver, .. } => !is_judged(solver),
+            Self::SolutionLeftOut { .. } | Self::GlobMatchesNothing(_) => true,
+            Self::IgnoredSubmissions(_) => true,
+            _ => false,
+        }
+    }
+
     /// Whether it is a reason to doubt a pass.
     pub fn is_warning(&self) -> bool {
         matches!(
             self,
-            Self::GeneratorsNotRun
+            Self::NoSecretCases
+                | Self::ListedAndAbsent(_)
+                | Self::NoScoreWritten
                 | Self::UnknownFormat { .. }
                 | Self::UnsupportedFormat { .. }
                 | Self::InsideMargin { .. }

@@ -14,6 +14,10 @@ pub enum ProblemNote {
         "taken as an answer, though it may be a solver's own output: {0}; if it is right, name it like the input with .ans"
     )]
     DoubtfulAnswers(String),
+    #[error(
+        "not read, though it looks like another judge's settings: {0}; give its limits, checker and scores in flipjudge.toml"
+    )]
+    ForeignSettings(String),
     #[error("{file} {what}")]
     Unheeded { file: String, what: String },
     #[error("{file}: {role}")]
@@ -50,6 +54,12 @@ pub enum ProblemNote {
 impl ProblemNote {
     /// Whether it is a reason to doubt a pass.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::UnusedAnswers(_) | Self::DoubtfulAnswers(_) | Self::Unheeded { .. })
+        matches!(
+            self,
+            Self::UnusedAnswers(_)
+                | Self::DoubtfulAnswers(_)
+                | Self::ForeignSettings(_)
+                | Self::Unheeded { .. }
+        )
     }
 }

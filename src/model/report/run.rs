@@ -28,6 +28,9 @@ pub struct RunReport {
     pub filtered: bool,
     /// A case's folder is a test group.
     pub grouped: bool,
+    /// The package has no secret cases, so the run can't pass.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks_secret_cases: bool,
     pub solvers: Vec<SolverInfo>,
     pub skipped: Vec<Skipped>,
     /// Case by case, with one result for each solver in the order of `solvers`.
@@ -166,7 +169,13 @@ impl RunReport {
             return;
         }
         let has_groups = own.is_some();
-        let equal = || Scoring::equal(self.rows().map(|row| &*row[0].case));
+        let equal = || {
+            let mut equal = Scoring::equal(self.rows().map(|row| &*row[0].case));
+            if self.results.iter().any(CaseResult::has_open_score) {
+                equal.root.lift_ceilings();
+            }
+            equal
+        };
         let scoring = self.scored.then(|| own.unwrap_or_else(equal));
         let score = |(index, info): (usize, &SolverInfo)| {
             let results = self.results_of(index);
@@ -200,10 +209,22 @@ impl RunReport {
 
     /// That no case gave a verdict is known only once every case has run.
     fn unmet(&self, solver: usize) -> Vec<String> {
+        if self.is_partial() { Vec::new() } else { self.not_yet_met(solver) }
+    }
+
+    fn is_partial(&self) -> bool {
+        self.filtered || self.rows().len() < self.cases
+    }
+
+    /// Whether the cases that were not judged decide if the solver gets what it is meant to.
+    pub fn is_undecided(&self, solver: usize) -> bool {
+        let owes_score = self.solvers[solver].expected.iter().any(|it| it.score.is_some());
+        self.is_partial()
+            && (self.head.interrupted || owes_score || !self.not_yet_met(solver).is_empty())
+    }
+
+    fn not_yet_met(&self, solver: usize) -> Vec<String> {
         let mut unmet = Vec::new();
-        if self.filtered || self.rows().len() < self.cases {
-            return unmet;
-        }
         // A package is shipped without saved and generated cases, so its own data must meet its demands.
         let is_added = |case: &str| {
             self.grouped && [Case::SAVED, Case::GENERATED].iter().any(|it| case.starts_with(it))
@@ -253,7 +274,10 @@ impl RunReport {
             Status::Fault
         } else if failed {
             Status::Failed
-        } else if self.results.is_empty() || self.results.iter().any(CaseResult::is_unchecked) {
+        } else if self.lacks_secret_cases
+            || self.results.is_empty()
+            || self.results.iter().any(CaseResult::is_unchecked)
+        {
             Status::Fault
         } else {
             Status::Passed

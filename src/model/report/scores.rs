@@ -38,6 +38,23 @@ pub struct GroupScore {
     pub blocked: bool,
 }
 
+impl CaseResult {
+    /// By case. One that got no verdict has no mark.
+    pub fn marks<'a>(results: impl Iterator<Item = &'a Self>) -> HashMap<&'a str, Mark> {
+        let mark = |result: &Self| match result {
+            Self { not_run: true, .. } => Some(Mark { verdict: None, credit: None }),
+            Self { verdict: Verdict::Error | Verdict::Unchecked, .. } => None,
+            _ => Some(Mark { verdict: Some(result.verdict), credit: result.credit }),
+        };
+        results.filter_map(|result| Some((&*result.case, mark(result)?))).collect()
+    }
+
+    /// Whether a checker gave it a score that is no share of the case.
+    pub fn has_open_score(&self) -> bool {
+        self.credit.is_some_and(|credit| credit > 1.0)
+    }
+}
+
 impl SolverScore {
     pub fn unknown(solver: &str, scoring: &Scoring) -> Self {
         let ceiling = |group: &Group| if scoring.minimises { None } else { group.max_score };
@@ -82,12 +99,8 @@ impl SolverScore {
         results: impl Iterator<Item = &'a CaseResult>,
         expected: &[Expectation],
     ) -> Self {
-        let by_case: HashMap<&str, &CaseResult> = results.map(|one| (&*one.case, one)).collect();
-        let mark = |case: &str| match by_case.get(case)? {
-            CaseResult { not_run: true, .. } => Some(Mark { verdict: None, credit: None }),
-            CaseResult { verdict: Verdict::Error | Verdict::Unchecked, .. } => None,
-            result => Some(Mark { verdict: Some(result.verdict), credit: result.credit }),
-        };
+        let marks = CaseResult::marks(results);
+        let mark = |case: &str| marks.get(case).copied();
         let mut own = Self::unknown(solver, scoring);
         let groups = scoring.add_up(&mark).unwrap_or_default();
         let Some((total, inner)) = groups.split_last() else { return own };

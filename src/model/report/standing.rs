@@ -15,6 +15,8 @@ pub struct Standing<'a> {
     pub passed: bool,
     /// It has verdicts other than AC, and was meant to.
     pub as_expected: bool,
+    /// It has not failed, but the cases that were not judged may yet show that it does.
+    pub is_undecided: bool,
     /// Its own work over the least, among solvers that failed no case.
     pub relative: Option<Relative>,
 }
@@ -34,14 +36,18 @@ impl RunReport {
             .zip(&tallies)
             .filter_map(|(info, tally)| work(info, tally))
             .collect();
-        let each = self.solvers.iter().zip(tallies).map(|(info, tally)| {
+        let each = self.solvers.iter().zip(tallies).enumerate().map(|(index, (info, tally))| {
             let passed = tally.failures == 0
                 && tally.unmet.is_empty()
                 && !tally.counts.contains_key(&Verdict::Error);
+            let is_undecided = passed && self.is_undecided(index);
             Standing {
+                is_undecided,
                 solver: &info.solver,
                 passed,
-                as_expected: passed && tally.counts.keys().any(|it| it.is_failure()),
+                as_expected: passed
+                    && !is_undecided
+                    && tally.counts.keys().any(|it| it.is_failure()),
                 relative: work(info, &tally).and_then(|own| own.relative(&works)),
                 tally,
             }

@@ -1,7 +1,8 @@
 //! From one solver's verdicts to the score of each group.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::custom::{Question, Ruling};
 use super::rules::{Accepts, Aggregate, Group, Member, Scoring, Worth, rounded};
 use crate::model::verdict::Verdict;
 
@@ -36,12 +37,16 @@ struct Adder<'a, 'm> {
     mark: &'m dyn Fn(&str) -> Option<Mark>,
     blocked: HashSet<&'a str>,
     results: Vec<GroupResult<'a>>,
+    rulings: &'a BTreeMap<Question, Ruling>,
+    /// The question to the custom grader at which adding up had to stop.
+    unanswered: Option<Question>,
 }
 
 impl Scoring {
-    /// Each group's result, with the root's last. `None` if some case has no mark.
+    /// Each group's result, with the root's last. `None` if some case has no mark, or a ruling of the
+    /// custom grader is lacking.
     pub fn add_up(&self, mark: &dyn Fn(&str) -> Option<Mark>) -> Option<Vec<GroupResult<'_>>> {
-        let mut adder = Adder { mark, blocked: HashSet::new(), results: Vec::new() };
+        let mut adder = self.adder(mark);
         adder.group(&self.root, false)?;
         adder.blocked = blocked_groups(&adder.results);
         if !adder.blocked.is_empty() {
@@ -49,6 +54,18 @@ impl Scoring {
             adder.group(&self.root, false)?;
         }
         Some(adder.results)
+    }
+
+    /// What the custom grader must be asked before these marks can be added up any further.
+    pub fn next_question(&self, mark: &dyn Fn(&str) -> Option<Mark>) -> Option<Question> {
+        let mut adder = self.adder(mark);
+        adder.group(&self.root, false);
+        adder.unanswered
+    }
+
+    fn adder<'m>(&self, mark: &'m dyn Fn(&str) -> Option<Mark>) -> Adder<'_, 'm> {
+        let (blocked, results) = Default::default();
+        Adder { mark, blocked, results, rulings: &self.rulings, unanswered: None }
     }
 }
 
@@ -91,8 +108,16 @@ impl<'a> Adder<'a, '_> {
             Member::Case(worth) => self.case(worth),
             Member::Group(inner) => self.group(inner, is_blocked),
         });
-        let Part { score, verdict, is_accepted } =
-            combine(group, &each.collect::<Option<Vec<_>>>()?);
+        let parts = each.collect::<Option<Vec<_>>>()?;
+        let Part { mut score, verdict, mut is_accepted } = combine(group, &parts);
+        if let Some(flags) = group.custom_grader.clone().filter(|_| verdict != Verdict::Ce) {
+            let line = |part: &Part| Question::line(part.is_accepted, part.verdict, part.score);
+            let question =
+                Question { flags, results: counted(group, &parts).iter().map(line).collect() };
+            let ruling = self.rulings.get(&question);
+            self.unanswered = ruling.is_none().then_some(question);
+            Ruling { is_accepted, score } = *ruling?;
+        }
         let score = if is_blocked { 0.0 } else { rounded(score) };
         let is_accepted = is_accepted && !is_blocked;
         self.results.push(GroupResult { group, score, verdict, is_accepted, is_blocked });
@@ -100,21 +125,24 @@ impl<'a> Adder<'a, '_> {
     }
 }
 
-fn combine(group: &Group, mut parts: &[Part]) -> Part {
+/// The members' parts that a legacy grader is given.
+fn counted<'p>(group: &Group, mut parts: &'p [Part]) -> &'p [Part] {
+    let grader = group.grader.unwrap_or_default();
+    if grader.ignores_sample {
+        parts = &parts[parts.len().saturating_sub(1)..];
+    }
+    let failure = parts.iter().position(|part| grader.stops_at_failure && !part.is_accepted);
+    failure.map_or(parts, |first| &parts[..=first])
+}
+
+fn combine(group: &Group, parts: &[Part]) -> Part {
     let mut verdicts = parts.iter().map(|part| part.verdict);
     let verdict = verdicts.find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac);
     let Some(grader) = group.grader else {
         let score = aggregate(group, parts, verdict);
         return Part { score, verdict, is_accepted: score > 0.0 || verdict == Verdict::Ac };
     };
-    if grader.ignores_sample {
-        parts = &parts[parts.len().saturating_sub(1)..];
-    }
-    if grader.stops_at_failure
-        && let Some(first) = parts.iter().position(|part| !part.is_accepted)
-    {
-        parts = &parts[..=first];
-    }
+    let parts = counted(group, parts);
     let is_accepted = match grader.accepts {
         Accepts::IfAll => parts.iter().all(|part| part.is_accepted),
         Accepts::IfAny => parts.iter().any(|part| part.is_accepted),

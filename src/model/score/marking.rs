@@ -1,7 +1,12 @@
 //! What it means when a checker gives points for a case.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Marking {
+    /// Nothing says. Up to 1 they are a share of the case, and above that a score with no ceiling.
+    #[default]
+    Unstated,
+    /// The case is worth none, so even 0 is all of them.
+    Worthless,
     /// They are out of this many. Fewer make the output wrong, with that share as its credit.
     OutOf(f64),
     /// The same, but an output with fewer is still accepted.
@@ -12,12 +17,6 @@ pub enum Marking {
     Ignored,
     /// The checker is at fault if it gives any.
     Forbidden,
-}
-
-impl Default for Marking {
-    fn default() -> Self {
-        Self::OutOf(1.0)
-    }
 }
 
 impl Marking {

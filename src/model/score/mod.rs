@@ -1,12 +1,14 @@
 //! Points: what cases and groups are worth, and what a solver's verdicts add up to.
 
 mod add_up;
+mod custom;
 mod marking;
 mod rules;
 #[cfg(test)]
 mod tests;
 
 pub use add_up::{GroupResult, Mark};
+pub use custom::{Question, Ruling};
 pub use marking::Marking;
 pub use rules::{Accepts, Aggregate, Bounds, Grader, Group, Member, ScoreDemand, Scoring, Worth};
 

@@ -1,9 +1,10 @@
 //! A problem's groups, and how each is scored.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::custom::{Question, Ruling};
 use crate::model::pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,6 +13,9 @@ pub struct Scoring {
     pub root: Group,
     /// A lower score is better.
     pub minimises: bool,
+    /// What the custom grader has replied so far.
+    #[serde(skip)]
+    pub rulings: BTreeMap<Question, Ruling>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +29,9 @@ pub struct Group {
     /// It scores nothing unless every case of these groups is AC.
     pub requires: Vec<String>,
     pub grader: Option<Grader>,
+    /// The flags for the package's own grader, where that is to combine the members' results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub custom_grader: Option<Vec<String>>,
     pub members: Vec<Member>,
 }
 
@@ -141,6 +148,17 @@ impl Group {
         })
     }
 
+    /// Makes each case's credit its score, as for a checker whose points have no ceiling.
+    pub fn lift_ceilings(&mut self) {
+        self.max_score = None;
+        for member in &mut self.members {
+            match member {
+                Member::Case(worth) => worth.is_unbounded = true,
+                Member::Group(group) => group.lift_ceilings(),
+            }
+        }
+    }
+
     /// The cases that are its own members.
     pub fn cases(&self) -> impl Iterator<Item = &Worth> {
         self.members.iter().filter_map(|member| match member {
@@ -152,6 +170,7 @@ impl Group {
     /// Whether one case with no credit decides its score.
     fn falls_with_any_case(&self) -> bool {
         match self.grader {
+            Some(grader) if self.custom_grader.is_some() => grader.stops_at_failure,
             Some(grader) => grader.accepts == Accepts::IfAll && !grader.ignores_sample,
             None => !matches!(self.aggregate, Aggregate::Sum | Aggregate::Max | Aggregate::Average),
         }
@@ -168,7 +187,7 @@ impl Scoring {
     pub const TOTAL: &str = "total";
 
     pub fn sum_of(members: Vec<Member>) -> Self {
-        Self { root: Group::sum_of(Self::TOTAL, members), minimises: false }
+        Self { root: Group::sum_of(Self::TOTAL, members), ..Self::default() }
     }
 
     /// A point for each case. If the cases are in several folders, those are the groups.

@@ -3,6 +3,7 @@
 mod cms;
 mod kattis;
 mod polygon;
+mod shebang;
 pub mod xml;
 pub(super) mod yaml;
 

@@ -11,7 +11,7 @@ const MAX_ATTRIBUTES: usize = 64;
 
 /// The file's text, however it was saved.
 pub fn decode(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&text::clean(bytes)).trim_end().to_owned()
+    text::decode(bytes).trim_end().to_owned()
 }
 
 pub fn parse(source: &str) -> Result<Document<'_>, String> {

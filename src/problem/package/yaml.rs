@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess
 use crate::files;
 use crate::model::{Error, Note, PackageNote, Result, nearest, text, units};
 
-const MAX_BYTES: u64 = units::MIB;
+pub const MAX_BYTES: u64 = units::MIB;
 const MAX_DEPTH: usize = 32;
 /// Counted after aliases are expanded.
 const MAX_NODES: usize = 100_000;
@@ -21,15 +21,22 @@ const MAX_NOTES: usize = 5;
 
 /// An empty file is the default value.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let text = files::settings_text(&files::read(path, MAX_BYTES)?)
-        .map_err(|cause| Error::file(path, cause))?;
+    parse(path, &text_of(path)?)
+}
+
+pub fn text_of(path: &Path) -> Result<String> {
+    files::settings_text(&files::read(path, MAX_BYTES)?).map_err(|cause| Error::file(path, cause))
+}
+
+/// `path` is what an error names.
+pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<T> {
     let options = serde_saphyr::options! {
         with_snippet: false,
         strict_booleans: true,
         budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_nodes: MAX_NODES },
     };
     let parsed: Option<T> =
-        serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
+        serde_saphyr::from_str_with_options(text, options).map_err(|error| {
             Error::file(path, error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
         })?;
     Ok(parsed.unwrap_or_default())

@@ -111,8 +111,10 @@ fn table(report: &RunReport, standings: &[Standing]) -> Table {
             });
             table.toned(summary::scores::short_name(group), cells);
         }
-        let outcome = |it: &Standing| {
-            if it.passed { (Tone::Good, "yes".into()) } else { (Tone::Bad, "NO".into()) }
+        let outcome = |it: &Standing| match (it.passed, it.is_undecided) {
+            (true, true) => (Tone::Faint, "unknown".into()),
+            (true, false) => (Tone::Good, "yes".into()),
+            (false, _) => (Tone::Bad, "NO".into()),
         };
         table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));
         table.toned("as expected", each().map(outcome));

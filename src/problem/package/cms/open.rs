@@ -1,26 +1,27 @@
 //! Reads `task.yaml`, and the folders that go with it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::programs::{self, files_named, program};
 use super::scoring;
 use super::test_list::{Source, TestList};
-use crate::build::ProgramSpec;
 use crate::files;
-use crate::model::score::Scoring;
+use crate::model::score::{Aggregate, Scoring};
 use crate::model::{
-    Case, CheckerStyle, Data, Error, Expectation, FileIo, Layout, PackageNote, Result, Verdict,
-    units,
+    Case, CaseOptions, CheckerStyle, Data, Error, FileIo, Layout, PackageNote, Result, units,
 };
-use crate::problem::definition::{Entry, Origin, Problem};
+use crate::problem::definition::{GeneratorCommand, Origin, Problem};
 use crate::problem::draft::Draft;
 use crate::problem::package::yaml::{self, Others};
-use crate::problem::recipes::{Generation, Recipe, Recipes};
+use crate::problem::recipes::{Answerer, Generation, Recipe, Recipes};
 
 pub const FILE: &str = "task.yaml";
 const MAX_TESTS: usize = 100_000;
+const GENERATORS: [&str; 2] = ["gen/generator", "gen/generatore"];
 const KEYS: [&str; 7] = [
     "time_limit",
     "memory_limit",
@@ -33,6 +34,8 @@ const KEYS: [&str; 7] = [
 
 #[derive(Default, Deserialize)]
 struct Task {
+    #[serde(alias = "nome_breve")]
+    name: Option<String>,
     #[serde(alias = "timeout")]
     time_limit: Option<f64>,
     #[serde(alias = "memlimit")]
@@ -75,42 +78,43 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let checker = program(&draft.problem, root, &["check/checker", "cor/correttore"])?;
     draft.checkers = checker.map(|checker| vec![checker]);
     let problem = &mut draft.problem;
-    read_solutions(problem, root)?;
+    programs::define_eval(problem)?;
+    programs::read_graders(problem, root, task.name.as_deref().unwrap_or_default())?;
+    programs::read_solutions(problem, root)?;
+    programs::read_validator(problem, root)?;
 
     let list_file = root.join("gen/GEN");
     let list = if list_file.is_file() { TestList::read(&list_file)? } else { TestList::default() };
-    let cases = read_cases(problem, root, &task, &list)?;
+    let mut cases = read_cases(problem, root, &task, &list)?;
     let names: Vec<&str> = cases.iter().map(|case| &*case.name).collect();
     problem.scoring = Some(read_scoring(root, &task, &list, &names)?);
+    give_groups(problem, &mut cases);
+    let generator = program(problem, root, &GENERATORS)?;
+    for (test, case) in list.tests.iter().zip(&cases) {
+        if let (Source::Generated(args), Some(program)) = (test, generator.clone()) {
+            let (args, options) = (args.clone(), case.options.clone());
+            problem.generator_commands.push(GeneratorCommand { program, args, options });
+        }
+    }
     problem.cases = cases.into_iter().map(Arc::new).collect();
     Ok(())
 }
 
-/// The files in the task whose names, less any extension, are among `stems`.
-fn files_named(root: &Path, stems: &[&str]) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for wanted in stems.iter().map(|stem| root.join(stem)) {
-        if files::parent(&wanted).is_dir() {
-            let beside = files::list(files::parent(&wanted))?.into_iter();
-            found.extend(
-                beside.filter(|path| path.is_file() && path.file_stem() == wanted.file_name()),
-            );
-        }
+/// A case's group is the first subtask that has it. The validator is told that subtask's number.
+fn give_groups(problem: &mut Problem, cases: &mut [Case]) {
+    let (mut of_case, mut sets) = (HashMap::new(), Vec::new());
+    let subtasks = problem.scoring.iter().flat_map(Scoring::columns);
+    for (number, subtask) in (1..).zip(subtasks) {
+        let validator_args = CaseOptions::for_all_validators(vec![format!("{number}")]);
+        sets.splice(..0, validator_args.clone());
+        let group = subtask.name.clone();
+        let options = Arc::new(CaseOptions { group, validator_args, ..CaseOptions::default() });
+        subtask.cases().for_each(|it| _ = of_case.entry(&it.case).or_insert(options.clone()));
     }
-    Ok(found)
-}
-
-fn spec_of(root: &Path, path: PathBuf) -> ProgramSpec {
-    ProgramSpec::path(&path.strip_prefix(root).unwrap_or(&path).display().to_string(), path.clone())
-}
-
-/// By preference a source that can be built here, since a binary may be stale or for another machine.
-fn program(problem: &Problem, root: &Path, stems: &[&str]) -> Result<Option<ProgramSpec>> {
-    let specs = files_named(root, stems)?.into_iter().map(|path| spec_of(root, path));
-    Ok(specs.min_by_key(|spec| {
-        let language = spec.installed_language(&problem.languages);
-        (language.is_none(), !language.is_some_and(|language| language.is_native()))
-    }))
+    for case in cases {
+        case.options = of_case.get(&case.name).cloned().unwrap_or_default();
+    }
+    problem.case_options = Arc::new(CaseOptions { validator_args: sets, ..CaseOptions::default() });
 }
 
 fn refuse_other_task_types(root: &Path, task: &Task) -> Result<()> {
@@ -123,12 +127,10 @@ fn refuse_other_task_types(root: &Path, task: &Task) -> Result<()> {
     {
         return refuse(&root.join(FILE), "output-only tasks");
     }
-    let managers = ["check/manager", "cor/manager", "check/controller", "check/interactor"];
-    if let Some(path) = files_named(root, &managers)?.first() {
-        return refuse(path, "communication tasks");
-    }
-    match files_named(root, &["sol/grader", "sol/stub"])?.first() {
-        Some(path) => refuse(path, "tasks with a grader"),
+    let managers =
+        ["check/manager", "cor/manager", "check/controller", "check/interactor", "sol/stub"];
+    match files_named(root, &managers)?.first() {
+        Some(path) => refuse(path, "communication tasks"),
         None => Ok(()),
     }
 }
@@ -148,30 +150,6 @@ fn set_limits(problem: &mut Problem, task: &Task) -> std::result::Result<(), Str
         name.as_deref().filter(|name| !name.is_empty()).map(FileIo::parse_name).transpose()
     };
     problem.file_io = FileIo { input: file(&task.infile)?, output: file(&task.outfile)? };
-    Ok(())
-}
-
-/// The official solution must pass. The format demands nothing of the others.
-fn read_solutions(problem: &mut Problem, root: &Path) -> Result<()> {
-    const OFFICIAL: [&str; 2] = ["sol/solution", "sol/soluzione"];
-    problem.reference = program(problem, root, &OFFICIAL)?;
-    let (official, folder) = (files_named(root, &OFFICIAL)?, root.join("sol"));
-    for path in if folder.is_dir() { files::list(&folder)? } else { Vec::new() } {
-        let name = files::name_of(&path);
-        let is_other_file = matches!(&*files::extension(&path), "" | "h" | "hpp" | "md" | "txt");
-        if is_other_file || path.is_dir() || files::is_litter(&name) || name.starts_with("template")
-        {
-            continue;
-        }
-        let mut expected = Expectation::anything();
-        if official.contains(&path) {
-            expected.permitted = vec![Verdict::Ac];
-        }
-        let mut spec = spec_of(root, path);
-        spec.stands_alone = true;
-        problem.solvers.push(Entry { expected: vec![expected], ..Entry::new(spec) });
-    }
-    problem.solvers.sort_by_key(|entry| !entry.is_meant_to_pass());
     Ok(())
 }
 
@@ -201,7 +179,7 @@ fn read_cases(
         );
         return Err(Error::file(root.join(FILE), cause));
     }
-    let generator = program(problem, root, &["gen/generator", "gen/generatore"])?;
+    let generator = program(problem, root, &GENERATORS)?;
     let (mut cases, mut recipes) = (Vec::new(), Vec::new());
     for number in 0..count {
         let (mut input, answer, mut generation) =
@@ -212,13 +190,7 @@ fn read_cases(
                 input = root.join(file)
             }
             (Some(Source::Generated(args)), Some(generator)) => {
-                let (written_to, validator_args) = Default::default();
-                generation = Some(Generation {
-                    generator: generator.clone(),
-                    args: args.clone(),
-                    written_to,
-                    validator_args,
-                });
+                generation = Some(Generation::printed(generator.clone(), args.clone()));
             }
             _ => {
                 return Err(Error::file(input, "is missing, and gen/ has nothing to make it with"));
@@ -228,7 +200,11 @@ fn read_cases(
         if needs_answer && problem.reference.is_none() {
             return Err(Error::file(answer, "is missing, and there is no sol/solution to make it"));
         } else if needs_answer || generation.is_some() {
-            recipes.push(Recipe { case: number, input: generation, needs_answer });
+            recipes.push(Recipe {
+                case: number,
+                input: generation,
+                answer: needs_answer.then_some(Answerer::Reference),
+            });
         }
         cases.push(Case::new(
             format!("input/input{number}"),
@@ -241,6 +217,7 @@ fn read_cases(
         if generator.is_some() { files::list(&root.join("gen"))? } else { Vec::new() };
     sources.retain(|path| path.is_file());
     sources.extend(problem.reference.iter().filter_map(|spec| spec.own_file().map(Path::to_owned)));
+    sources.extend(problem.additions.files.values().flatten().map(|file| file.path.clone()));
     problem.recipes =
         Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
     Ok(cases)
@@ -257,10 +234,13 @@ fn count_inputs(root: &Path) -> usize {
 
 fn read_scoring(root: &Path, task: &Task, list: &TestList, cases: &[&str]) -> Result<Scoring> {
     let total = task.total_value.unwrap_or(100.0);
+    // task-maker takes a bare `sum` to mean that each test earns its part of its subtask.
+    let is_sum = task.score_type.as_ref().is_some_and(|kind| kind.eq_ignore_ascii_case("sum"));
+    let aggregate = if is_sum { Aggregate::Sum } else { Aggregate::Min };
     match (&task.score_type, &task.score_type_parameters) {
         (Some(kind), Some(parameters)) => scoring::of_score_type(kind, parameters, cases)
             .map_err(|cause| Error::file(root.join(FILE), cause)),
-        _ if !list.subtasks.is_empty() => scoring::of_subtasks(&list.subtasks, cases)
+        _ if !list.subtasks.is_empty() => scoring::of_subtasks(&list.subtasks, aggregate, cases)
             .map_err(|cause| Error::file(root.join("gen/GEN"), cause)),
         _ if (0.0..1e9).contains(&total) => Ok(scoring::by_case(cases, total / cases.len() as f64)),
         _ => Err(Error::file(root.join(FILE), "`total_value` is no number of points")),

@@ -1,5 +1,6 @@
 //! A task's subtasks, from `gen/GEN` or from the score type that overrides it.
 
+use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::test_list::Subtask;
@@ -10,10 +11,14 @@ pub fn by_case(cases: &[&str], points_each: f64) -> Scoring {
 }
 
 /// The subtasks have as many tests in all as there are cases.
-pub fn of_subtasks(subtasks: &[Subtask], mut cases: &[&str]) -> Result<Scoring, String> {
+pub fn of_subtasks(
+    subtasks: &[Subtask],
+    aggregate: Aggregate,
+    mut cases: &[&str],
+) -> Result<Scoring, String> {
     let group = |subtask: &Subtask| {
         let own = cases.split_off(..subtask.tests).unwrap_or_default();
-        let group = Group::of_cases(&subtask.name, Aggregate::Min, subtask.points, own);
+        let group = Group::of_cases(&subtask.name, aggregate, subtask.points, own);
         Member::Group(Group { requires: subtask.requires.clone(), ..group })
     };
     let scoring = Scoring::sum_of(subtasks.iter().map(group).collect());
@@ -24,8 +29,9 @@ pub fn of_score_type(kind: &str, parameters: &Value, cases: &[&str]) -> Result<S
     let unread = || format!("`score_type_parameters` do not fit {kind} and {} tests", cases.len());
     let points = |value: &Value| value.as_f64().filter(|points| (0.0..1e9).contains(points));
     let aggregate = match kind {
-        "Sum" => return Ok(by_case(cases, points(parameters).ok_or_else(unread)?)),
-        "GroupMin" => Aggregate::Min,
+        "Sum" | "sum" if parameters.is_array() => Aggregate::Sum,
+        "Sum" | "sum" => return Ok(by_case(cases, points(parameters).ok_or_else(unread)?)),
+        "GroupMin" | "min" => Aggregate::Min,
         "GroupMul" => Aggregate::Product,
         _ => return Err(format!("the score type `{kind}` is not supported")),
     };
@@ -51,13 +57,11 @@ pub fn of_score_type(kind: &str, parameters: &Value, cases: &[&str]) -> Result<S
     Ok(Scoring::sum_of(members))
 }
 
-/// CMS takes any regular expression. task-maker writes only codenames, joined by `|`.
+/// The cases whose codenames, `000` and on, start with a match of the regular expression.
 fn matching<'a>(pattern: &str, cases: &[&'a str]) -> Result<Vec<&'a str>, String> {
-    let case = |codename: &str| {
-        let number =
-            codename.parse::<usize>().ok().filter(|number| format!("{number:03}") == codename);
-        cases.get(number?).copied()
-    };
-    let own: Option<Vec<&str>> = pattern.split('|').map(case).collect();
-    own.ok_or(format!("`{pattern}` is not supported; name a subtask's tests as in 000|001|002"))
+    let regex = Regex::new(&format!("(?-u)^(?:{pattern})"))
+        .map_err(|_| format!("`{pattern}` is no regular expression that can be read"))?;
+    let is_match = |number: usize| regex.is_match(format!("{number:03}").as_bytes());
+    let own = Vec::from_iter((0..cases.len()).filter(|&it| is_match(it)).map(|it| cases[it]));
+    if own.is_empty() { Err(format!("`{pattern}` matches no test")) } else { Ok(own) }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::files;
-use crate::model::{Error, Result, text, units};
+use crate::model::{Error, Result, units};
 
 pub enum Source {
     /// The generator's arguments.
@@ -29,9 +29,8 @@ pub struct TestList {
 
 impl TestList {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = files::read(path, units::MIB)?;
         let mut list = Self::default();
-        for (number, line) in (1..).zip(String::from_utf8_lossy(&text::clean(&bytes)).lines()) {
+        for (number, line) in (1..).zip(files::read_text(path, units::MIB)?.lines()) {
             list.add_line(line)
                 .map_err(|cause| Error::file(path, format!("line {number}: {cause}")))?;
         }

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::files;
-use crate::model::{Error, Result, text, units};
+use crate::model::{Error, Result, units};
 
 fn text_of(path: &Path) -> Result<Option<String>> {
     if !path.is_file() {
         return Ok(None);
     }
-    let bytes = files::read(path, units::MIB)?;
     // Only numbers and keys are read, so a name in another encoding does no harm.
-    Ok(Some(String::from_utf8_lossy(&text::clean(&bytes)).replace('\u{a0}', " ")))
+    Ok(Some(files::read_text(path, units::MIB)?.replace('\u{a0}', " ")))
 }
 
 /// `domjudge-problem.ini`, which is empty where there is none.

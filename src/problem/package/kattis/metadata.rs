@@ -1,11 +1,13 @@
 //! `problem.yaml`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::domjudge;
 use super::package::{FILE, Package};
+use crate::build::Additions;
 use crate::model::units::{self, MIB};
 use crate::model::{Error, Limits, PackageNote, Result};
 use crate::problem::definition::{Problem, TimeRule};
@@ -20,12 +22,15 @@ struct Metadata {
     validator_flags: Option<Words>,
     limits: Option<LimitKeys>,
     languages: Option<Words>,
-    constants: Option<Others>,
+    constants: Option<BTreeMap<String, Constant>>,
     scoring: Option<Objective>,
     grading: Option<Objective>,
     #[serde(flatten)]
     others: Others,
 }
+
+/// A value, or a map of it and its variants.
+type Constant = serde_json::Value;
 
 #[derive(Deserialize)]
 struct Objective {
@@ -44,6 +49,7 @@ struct LimitKeys {
     validation_time: Option<f64>,
     validation_memory: Option<f64>,
     validation_output: Option<f64>,
+    validation_passes: Option<u32>,
     #[serde(flatten)]
     others: Others,
 }
@@ -81,8 +87,7 @@ const LIMIT_KEYS: [&str; 8] = [
     "output",
     "validation_time",
 ];
-const UNENFORCED_LIMITS: [&str; 4] =
-    ["code", "compilation_time", "compilation_memory", "validation_passes"];
+const UNENFORCED_LIMITS: [&str; 3] = ["code", "compilation_time", "compilation_memory"];
 
 pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
     let path = root.join(FILE);
@@ -103,6 +108,7 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
         plain => Ok(plain.flatten().unwrap_or_default().to_vec()),
     };
     let objective = metadata.scoring.or(metadata.grading).and_then(|given| given.objective);
+    let limits = metadata.limits.unwrap_or_default();
     let mut package = Package {
         root,
         domjudge: domjudge::Ini::read(root)?,
@@ -113,7 +119,13 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
         validator_scores: false,
         minimises: objective.as_deref() == Some("min"),
         validator_flags: words("validator_flags", &metadata.validator_flags)?,
-        constants: metadata.constants.iter().flat_map(Others::keys).cloned().collect(),
+        max_passes: None,
+        additions: Additions {
+            constants: constants(&path, metadata.constants)?,
+            ..Additions::default()
+        },
+        usual_options: Default::default(),
+        listed_settings: Default::default(),
         ignored: Default::default(),
     };
     for (key, value) in [("type", &metadata.kind), ("validation", &metadata.validation)] {
@@ -124,7 +136,8 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
                 "interactive" => package.interactive = true,
                 "scoring" => package.scored = true,
                 "score" => (package.scored, package.validator_scores) = (true, true),
-                "multi-pass" | "submit-answer" => {
+                "multi-pass" => package.max_passes = Some(limits.validation_passes.unwrap_or(2)),
+                "submit-answer" => {
                     return Err(bad(format!("{word} problems are not supported")));
                 }
                 _ => return Err(bad(format!("`{word}` is not a known value of `{key}`"))),
@@ -134,8 +147,36 @@ pub fn read<'a>(problem: &mut Problem, root: &'a Path) -> Result<Package<'a>> {
     if words("languages", &metadata.languages)?.iter().any(|name| name != "all") {
         problem.notes.push(PackageNote::LanguagesNotEnforced.into());
     }
-    set_limits(problem, &package, &path, metadata.limits.unwrap_or_default())?;
+    set_limits(problem, &package, &path, limits)?;
     Ok(package)
+}
+
+/// What `{{name}}`, `{{name.value}}` and `{{name.variant}}` stand for.
+fn constants(
+    path: &Path,
+    given: Option<BTreeMap<String, Constant>>,
+) -> Result<BTreeMap<String, String>> {
+    let mut all = BTreeMap::new();
+    for (name, constant) in given.into_iter().flatten() {
+        let variants = constant.as_object().cloned();
+        for (key, value) in
+            variants.unwrap_or_else(|| [("value".into(), constant)].into_iter().collect())
+        {
+            let text = match value {
+                Constant::String(text) => text,
+                Constant::Number(number) => number.to_string(),
+                _ => {
+                    return Err(Error::file(
+                        path,
+                        format!("the constant `{name}` must be a number or text"),
+                    ));
+                }
+            };
+            all.extend((key == "value").then(|| (name.clone(), text.clone())));
+            all.insert(format!("{name}.{key}"), text);
+        }
+    }
+    Ok(all)
 }
 
 fn set_limits(

@@ -2,12 +2,15 @@
 
 mod data;
 mod domjudge;
+mod generated;
+mod included;
 mod metadata;
 mod open;
 mod package;
 mod scoring;
+mod settings;
 mod submissions;
-mod unsupported;
+mod test_list;
 
 pub use open::open;
 pub use package::FILE;

@@ -1,13 +1,17 @@
 //! A package's folders, and what its `problem.yaml` means for reading them.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
 
 use super::domjudge;
-use crate::build::{ProgramSpec, files_below};
+use crate::build::{Additions, ProgramSpec, files_below};
 use crate::files;
-use crate::model::Result;
+use crate::model::{CaseOptions, Result};
+use crate::problem::package::yaml;
 
 pub const FILE: &str = "problem.yaml";
 
@@ -25,8 +29,13 @@ pub struct Package<'a> {
     pub minimises: bool,
     /// `validator_flags`, which go before each group's own.
     pub validator_flags: Vec<String>,
-    /// The names that `{{name}}` may have.
-    pub constants: Vec<String>,
+    pub max_passes: Option<u32>,
+    /// Its constants, and the files of `include/`.
+    pub additions: Additions,
+    /// What every case has, whatever its group.
+    pub usual_options: CaseOptions,
+    /// The YAML files that `generators.yaml` would write, by their paths below `data/`.
+    pub listed_settings: HashMap<PathBuf, String>,
     /// What was passed over for its name, and may have been meant as part of the package.
     pub ignored: RefCell<BTreeSet<String>>,
 }
@@ -47,7 +56,46 @@ pub fn is_header(path: &Path) -> bool {
     matches!(&*files::extension(path), "h" | "hpp") && !path.is_dir()
 }
 
+/// The table's name for one of the format's language codes.
+pub fn language_name(code: &str) -> String {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cgmp" => "c",
+        "cppgmp" => "cpp",
+        other => other,
+    }
+    .to_owned()
+}
+
 impl Package<'_> {
+    pub fn has_validator(&self) -> bool {
+        self.custom_validator || self.needs_no_answers()
+    }
+
+    pub fn needs_no_answers(&self) -> bool {
+        self.interactive || self.max_passes.is_some()
+    }
+
+    /// The text with the package's constants filled in.
+    pub fn fill(&self, text: String) -> String {
+        String::from_utf8_lossy(&self.additions.fill(text.into())).into_owned()
+    }
+
+    fn listed(&self, path: &Path) -> Option<&String> {
+        self.listed_settings.get(path.strip_prefix(self.root.join("data")).ok()?)
+    }
+
+    pub fn has_settings(&self, path: &Path) -> bool {
+        path.is_file() || self.listed(path).is_some()
+    }
+
+    /// A group's or a case's YAML file, if it is there or `generators.yaml` has it.
+    pub fn read_settings<T: DeserializeOwned + Default>(&self, path: &Path) -> Result<Option<T>> {
+        let text =
+            if path.is_file() { Some(yaml::text_of(path)?) } else { self.listed(path).cloned() };
+        text.map(|text| yaml::parse(path, &self.fill(text))).transpose()
+    }
+
     /// What is in one of the package's folders, which need not exist.
     pub fn entries(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let folder = self.root.join(folder);
@@ -70,7 +118,7 @@ impl Package<'_> {
     /// Every file of the program that is the folder `path`.
     pub fn files_of(&self, path: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = if path.is_dir() { files_below(path)? } else { Vec::new() };
-        paths.retain(|path| self.admits(path));
+        paths.retain(|path| path.exists() && self.admits(path));
         Ok(paths)
     }
 
@@ -78,6 +126,17 @@ impl Package<'_> {
         let name = path.strip_prefix(self.root).unwrap_or(&path).display().to_string();
         let mut spec = ProgramSpec::path(&name, path);
         spec.is_own_name = is_allowed_name;
+        let constants = self.additions.constants.clone();
+        spec.additions =
+            Some(Arc::new(Additions { constants, is_packages_own: true, ..Default::default() }));
+        spec
+    }
+
+    pub fn submission(&self, path: PathBuf) -> ProgramSpec {
+        let mut spec = self.program(path);
+        spec.additions =
+            Some(Arc::new(Additions { is_packages_own: true, ..self.additions.clone() }));
+        spec.stands_alone = true;
         spec
     }
 

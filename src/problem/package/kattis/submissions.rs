@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::package::{Package, is_header};
+use super::package::{Package, is_header, language_name};
 use crate::build::ProgramSpec;
 use crate::files;
 use crate::model::score::{Bounds, ScoreDemand};
 use crate::model::{Error, Expectation, PackageNote, Result, Verdict, pattern, suggestion, text};
 use crate::problem::definition::{Entry, Problem};
+use crate::problem::package::shebang::asks_for_python2;
 use crate::problem::package::yaml;
 
 /// The format's four verdicts.
@@ -94,17 +95,6 @@ fn verdicts(demands: &[Demand]) -> Vec<Verdict> {
     std::collections::BTreeSet::from_iter(each.copied()).into_iter().collect()
 }
 
-/// The table's name for one of the format's language codes.
-fn language(code: &str) -> String {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "cgmp" => "c",
-        "cppgmp" => "cpp",
-        other => other,
-    }
-    .to_owned()
-}
-
 fn libraries(code: &str) -> &'static [&'static str] {
     match code {
         "cgmp" => &["-lgmp"],
@@ -150,7 +140,7 @@ impl Rule {
         }
         entry.expected.push(expected);
         if let Some(code) = &self.language {
-            entry.spec.language = Some(language(code));
+            entry.spec.language = Some(language_name(code));
             entry.spec.flags = libraries(code).iter().map(ToString::to_string).collect();
         }
         entry.spec.entry = self.entrypoint.clone().or(entry.spec.entry.take());
@@ -213,13 +203,13 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
 
     let mut entries = Vec::new();
     for folder in &folders {
-        for mut spec in package.programs_in(Path::new("submissions").join(folder))? {
-            if package.legacy && asks_for_python2(&package.root.join(&spec.name)) {
+        for program in package.programs_in(Path::new("submissions").join(folder))? {
+            let place = package.root.join(&program.name);
+            let mut spec = package.submission(place.clone());
+            if package.legacy && asks_for_python2(&place) {
                 spec.language = Some("python2".into());
             }
-            let place = package.root.join(&spec.name);
             spec.name = format!("{folder}/{}", files::name_of(&place));
-            spec.stands_alone = true;
             note_data_files(problem, &spec.name, package.files_of(&place)?);
             entries.push(Entry::new(spec));
         }
@@ -273,16 +263,6 @@ fn note_data_files(problem: &mut Problem, name: &str, mut paths: Vec<PathBuf>) {
         let files = text::some_of(paths.iter().map(|path| files::name_of(path)));
         problem.notes.push(PackageNote::DataFilesLeftOut { submission: name.into(), files }.into());
     }
-}
-
-fn asks_for_python2(path: &Path) -> bool {
-    let first_line =
-        |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).lines().next().map(str::to_owned);
-    files::starts_with(path, b"#!")
-        && files::read(path, files::MAX_SOURCE_BYTES)
-            .ok()
-            .and_then(first_line)
-            .is_some_and(|line| line.contains("python2"))
 }
 
 /// An accepted submission that this machine can run, by preference one that is compiled.

@@ -4,6 +4,7 @@ mod descriptor;
 mod open;
 mod programs;
 mod scoring;
+mod self_tests;
 mod testset;
 
 pub use descriptor::FILE;

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::descriptor::{Element, FILE};
 use super::programs::{self, Resources};
-use super::scoring;
 use super::testset::{self, Tests};
+use super::{scoring, self_tests};
 use crate::files;
-use crate::model::{CheckerStyle, Error, FileIo, PackageNote, Result, text, units};
+use crate::model::{
+    Case, CaseOptions, CheckerStyle, Error, FileIo, PackageNote, Result, text, units,
+};
 use crate::problem::definition::{InputValidator, Origin, Problem};
 use crate::problem::draft::Draft;
 use crate::problem::package::xml;
-use crate::problem::recipes::Recipes;
+use crate::problem::recipes::{Recipe, Recipes};
 
 pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let path = root.join(FILE);
@@ -50,13 +52,52 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
         problem.validators.push(InputValidator { program, args, files, valid_codes: &[0] });
     }
 
-    let Tests { mut cases, recipes } = testset::read(descriptor, testset, &resources)?;
+    problem.additions = Arc::new(Resources::graders(descriptor, &problem.languages)?);
+    problem.validator_tests = self_tests::read(descriptor);
+
+    let Tests { mut cases, recipes, commands } = testset::read(descriptor, testset, &resources)?;
+    give_arguments(draft, &mut cases);
+    let problem = &mut draft.problem;
+    problem.generator_commands = commands;
     problem.scoring = scoring::read(judging, testset, &mut cases)?;
     let is_open_ended = problem.scoring.as_ref().is_some_and(|scoring| scoring.best().is_none());
     programs::read_solutions(problem, descriptor, &resources, is_open_ended)?;
-    if problem.reference.is_none() && recipes.iter().any(|recipe| recipe.needs_answer) {
+    if problem.reference.is_none() && recipes.iter().any(|recipe| recipe.answer.is_some()) {
         return Err(descriptor.error("has no main solution, to make the answers that it lacks"));
     }
+    plan_missing(draft, recipes, &mut cases, &resources)?;
+    draft.problem.cases = cases.into_iter().map(Arc::new).collect();
+    Ok(())
+}
+
+/// Tells the checker and the interactor each case's group, if they ask. A case that the package
+/// does not have is judged as its last is, and is valid if it would be in any group.
+fn give_arguments(draft: &mut Draft, cases: &mut [Case]) {
+    let checker = draft.checkers.iter().flatten().any(|it| Resources::reads_group(it, true));
+    let interactor = draft.interactor.iter().any(|it| Resources::reads_group(it, false));
+    let mut sets = Vec::new();
+    for case in cases.iter_mut().rev() {
+        let options = Arc::make_mut(&mut case.options);
+        let args = options.validator_args[0].values().flatten().cloned();
+        options.checker_args.extend(args.clone().filter(|_| checker));
+        options.interactor_args.extend(args.filter(|_| interactor));
+        if !sets.contains(&options.validator_args[0]) {
+            sets.push(options.validator_args[0].clone());
+        }
+    }
+    if let Some(last) = cases.last() {
+        draft.problem.case_options =
+            Arc::new(CaseOptions { validator_args: sets, ..(*last.options).clone() });
+    }
+}
+
+fn plan_missing(
+    draft: &mut Draft,
+    recipes: Vec<Recipe>,
+    cases: &mut [Case],
+    resources: &Resources,
+) -> Result<()> {
+    let problem = &mut draft.problem;
     let generators = recipes.iter().flat_map(|recipe| &recipe.input).map(|made| &made.generator);
     let validators = problem.validators.iter().map(|validator| &validator.program);
     let programs = generators.chain(validators).chain(&problem.reference).chain(&draft.interactor);
@@ -66,8 +107,9 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     sources.dedup();
     let settings =
         format!("{:?}", (&problem.file_io, problem.reference.as_ref().map(|main| &main.name)));
-    problem.recipes = Recipes::plan(recipes, &mut cases, &sources, &settings)?;
-    problem.cases = cases.into_iter().map(Arc::new).collect();
+    let validates = recipes.iter().any(|recipe| recipe.input.is_some());
+    problem.recipes = Recipes::plan(recipes, cases, &sources, &settings)?;
+    problem.recipes.iter_mut().for_each(|recipes| recipes.validates = validates);
     Ok(())
 }
 

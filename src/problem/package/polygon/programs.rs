@@ -1,9 +1,10 @@
 //! A package's programs, and what the tags of its solutions demand.
 
-use std::path::{PathBuf, absolute};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf, absolute};
 
 use super::descriptor::Element;
-use crate::build::ProgramSpec;
+use crate::build::{Additions, Languages, ProgramSpec, local_dependencies};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{At, Expectation, PackageNote, Result};
@@ -16,11 +17,6 @@ impl Resources {
     pub fn read(problem: Element) -> Result<Self> {
         let mut paths = Vec::new();
         for file in problem.all("files/resources/file") {
-            if file.all("assets/asset").iter().any(|asset| asset.get("name") == Some("solution")) {
-                return Err(
-                    file.error("is compiled with each solution, and graders are not supported")
-                );
-            }
             let path = file.file(file.get("path").unwrap_or_default())?;
             let is_for_statements = matches!(&*files::extension(&path), "sty" | "tex" | "ftl");
             if path.is_file() && !is_for_statements {
@@ -28,6 +24,45 @@ impl Resources {
             }
         }
         Ok(Self(paths))
+    }
+
+    /// The resources that are built with each solution in their language: a grader, and its headers.
+    pub fn graders(problem: Element, languages: &Languages) -> Result<Additions> {
+        let mut additions = Additions { module: Some("solution".into()), ..Additions::default() };
+        let is_for_solutions = |file: &Element| {
+            file.all("assets/asset").iter().any(|asset| asset.get("name") == Some("solution"))
+        };
+        for file in problem.all("files/resources/file").into_iter().filter(is_for_solutions) {
+            let path = file.file(file.get("path").unwrap_or_default())?;
+            if !path.is_file() {
+                return Err(file.error("is built with each solution, and the package lacks it"));
+            }
+            // A header is for the types in a list such as `cpp.*;c.*`.
+            let own = languages.of(&path).map(|language| &*language.name);
+            let types = file.get("for-types").unwrap_or("cpp;c").split(';');
+            let listed = types.map(|kind| kind.trim().split(|c: char| !c.is_alphabetic()).next());
+            let names = own.map_or_else(|| listed.flatten().collect(), |own| BTreeSet::from([own]));
+            let is_main = file.get("main") == Some("true")
+                || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
+            for language in names {
+                additions.add(language, files::name_of(&path), &path, is_main && own.is_some());
+            }
+        }
+        Ok(additions)
+    }
+
+    /// Whether a checker or an interactor looks for `--testset` and `--group`. Others must not get
+    /// them: testlib's interactors, and its older checkers, take them for a report file and fail.
+    pub fn reads_group(spec: &ProgramSpec, is_checker: bool) -> bool {
+        let Some(source) = spec.own_file() else { return false };
+        let asks = |path: &Path| {
+            let text = files::read_text(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+            let calls = ["checker.group(", "checker.testset(", "getGroup(", "getTestset("];
+            let is_testlib = text.contains("validator.setGroup");
+            let calls = calls.into_iter().filter(|_| is_checker);
+            !is_testlib && calls.chain(["--group", "--testset"]).any(|sign| text.contains(sign))
+        };
+        asks(source) || local_dependencies(source).iter().any(|header| asks(header))
     }
 
     /// The program whose `<source>` is in `holder`. Its binary is for Windows, and is never used.
@@ -40,6 +75,7 @@ impl Resources {
         }
         let kind = source.get("type").unwrap_or_default();
         let mut spec = ProgramSpec::path(name, path.clone());
+        spec.additions = Some(Default::default());
         if kind.starts_with("python.2") || kind.starts_with("python.pypy2") {
             spec.language = Some("python2".into());
         }
@@ -79,7 +115,7 @@ pub fn read_solutions(
     for solution in descriptor.all("assets/solutions/solution") {
         let tag = solution.get("tag").unwrap_or_default();
         let mut spec = resources.program(solution)?;
-        spec.stands_alone = true;
+        (spec.stands_alone, spec.additions) = (true, Some(problem.additions.clone()));
         let permitting = |permitted| Expectation { permitted, ..Expectation::default() };
         let expected = match tag {
             "main" | "accepted" => permitting(vec![Ac]),

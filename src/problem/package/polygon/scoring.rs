@@ -34,6 +34,7 @@ pub fn read(judging: Element, testset: Element, cases: &mut [Case]) -> Result<Op
     let mark = |case: &mut Case, out_of: f64| {
         Arc::make_mut(&mut case.options).marking = match out_of {
             _ if is_percent => Marking::OutOf(100.0),
+            0.0 if total > 0.0 => Marking::Worthless,
             0.0 => Marking::Unbounded { required: false },
             _ => Marking::OutOf(out_of),
         };

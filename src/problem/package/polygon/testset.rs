@@ -2,21 +2,25 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::descriptor::Element;
 use super::programs::Resources;
 use crate::build::ProgramSpec;
-use crate::model::{Case, Data, Result};
-use crate::problem::recipes::{Generation, Recipe};
+use crate::model::score::Marking;
+use crate::model::{Case, CaseOptions, Data, Result};
+use crate::problem::definition::GeneratorCommand;
+use crate::problem::recipes::{Answerer, Generation, Recipe};
 
 #[derive(Default)]
 pub struct Tests {
     pub cases: Vec<Case>,
     pub recipes: Vec<Recipe>,
+    pub commands: Vec<GeneratorCommand>,
 }
 
 /// The name and place that a pattern such as `tests/%02d` gives a test.
-fn file_of(pattern: Element, number: usize) -> Result<(String, PathBuf)> {
+pub fn file_of(pattern: Element, number: usize) -> Result<(String, PathBuf)> {
     let name = pattern.text().split_once('%').and_then(|(before, rest)| {
         let (width, after) = rest.split_once('d')?;
         let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
@@ -50,16 +54,33 @@ pub fn read(descriptor: Element, testset: Element, resources: &Resources) -> Res
             Some(command) => Some(generators.generation(test, command)?),
             None => return Err(test.error(format!("is manual, and the package lacks {name}"))),
         };
-        if generation.is_some() || answer.is_none() {
-            tests.recipes.push(Recipe {
-                case: index,
-                input: generation,
-                needs_answer: answer.is_none(),
-            });
+        let options = Arc::new(options_of(Some("tests"), test.get("group")));
+        if let Some(Ok(Generation { generator: program, mut tries, may_print: true, .. })) =
+            test.get("cmd").map(|command| generators.generation(test, command))
+        {
+            let (args, options) = (tries.remove(0), options.clone());
+            tests.commands.push(GeneratorCommand { program, args, options });
         }
-        tests.cases.push(Case::new(name, Data::File(input), answer.map(Data::File)));
+        if generation.is_some() || answer.is_none() {
+            let answerer = answer.is_none().then_some(Answerer::Reference);
+            tests.recipes.push(Recipe { case: index, input: generation, answer: answerer });
+        }
+        let case = Case::new(name, Data::File(input), answer.map(Data::File));
+        tests.cases.push(Case { options, ..case });
     }
     Ok(tests)
+}
+
+pub fn options_of(testset: Option<&str>, group: Option<&str>) -> CaseOptions {
+    let given = [("--testset", testset), ("--group", group)].into_iter();
+    let args = given.filter_map(|(option, value)| Some([option.into(), value?.into()])).flatten();
+    CaseOptions {
+        group: group.unwrap_or_default().into(),
+        validator_args: CaseOptions::for_all_validators(args.collect()),
+        marking: Marking::OutOf(1.0),
+        partial_is_of_200: true,
+        ..CaseOptions::default()
+    }
 }
 
 struct Generators<'a> {
@@ -83,17 +104,15 @@ impl Generators<'_> {
         };
         self.found.insert(name.clone(), generator.clone());
         // A generator of several tests may pad their numbers with zeros.
-        let written_to = match test.get("from-file") {
+        let written_to: Vec<String> = match test.get("from-file") {
             None => Vec::new(),
             Some(file) if file.contains('/') || file.starts_with('.') => {
                 return Err(test.error("must have a bare name for `from-file`"));
             }
             Some(file) => ["", "0", "00"].map(|zeros| format!("{zeros}{file}")).into(),
         };
-        let mut validator_args = vec!["--testset", "tests"];
-        validator_args.extend(test.get("group").into_iter().flat_map(|group| ["--group", group]));
-        let validator_args = validator_args.into_iter().map(Into::into).collect();
-        Ok(Generation { generator, args: args.to_vec(), written_to, validator_args })
+        let may_print = written_to.is_empty();
+        Ok(Generation { written_to, may_print, ..Generation::printed(generator, args.to_vec()) })
     }
 
     /// A command names a generator by its file, less the extension.

@@ -10,7 +10,7 @@ use crate::model::score::{Aggregate, Bounds, Group, Marking, Member, Scoring, Wo
 use crate::model::{Error, Result};
 use crate::problem::definition::Problem;
 use crate::problem::package::kattis::package::Package;
-use crate::problem::package::yaml::{self, Words};
+use crate::problem::package::yaml::Words;
 
 #[derive(Default, Deserialize)]
 struct Keys {
@@ -24,22 +24,22 @@ struct Keys {
     scoring: Option<Box<Keys>>,
 }
 
-fn file_in(folder: &Path) -> Option<PathBuf> {
+fn file_in(package: &Package, folder: &Path) -> Option<PathBuf> {
     let paths = ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name));
-    paths.into_iter().find(|path| path.is_file())
+    paths.into_iter().find(|path| package.has_settings(path))
 }
 
 pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     let data = package.root.join("data");
     let names = || problem.cases.iter().map(|case| &*case.name);
     let samples: Vec<&str> = names().filter(|name| name.starts_with("sample/")).collect();
-    let mut secret = empty_group(&data, "secret")?;
+    let mut secret = empty_group(package, "secret")?;
     let (mut markings, mut loose, mut groups) = (HashMap::new(), Vec::new(), Vec::new());
     for case in names().filter(|name| name.starts_with("secret/")) {
         let folder = case.match_indices('/').nth(1).map(|(end, _)| &case[..end]);
         match (folder, groups.last_mut()) {
             (Some(folder), Some((last, cases))) if *last == folder => Vec::push(cases, case),
-            (Some(folder), _) if file_in(&data.join(folder)).is_some() => {
+            (Some(folder), _) if file_in(package, &data.join(folder)).is_some() => {
                 groups.push((folder, vec![case]))
             }
             _ => loose.push(case),
@@ -52,7 +52,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         return refused(format!("has groups, so {case} must be in one, with a test_group.yaml"));
     }
     for (name, cases) in groups {
-        let mut group = empty_group(&data, name)?;
+        let mut group = empty_group(package, name)?;
         if group.max_score.is_none() && secret.max_score.is_some() {
             return refused(format!("has a maximum score, so {name} needs a `max_score` too"));
         }
@@ -71,9 +71,11 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     Ok(())
 }
 
-fn empty_group(data: &Path, name: &str) -> Result<Group> {
-    let path = file_in(&data.join(name));
-    let keys: Keys = path.as_deref().map(yaml::read).transpose()?.unwrap_or_default();
+fn empty_group(package: &Package, name: &str) -> Result<Group> {
+    let data = &package.root.join("data");
+    let path = file_in(package, &data.join(name));
+    let keys = path.as_deref().map(|path| package.read_settings::<Keys>(path)).transpose()?;
+    let keys = keys.flatten().unwrap_or_default();
     let keys = if let Some(inner) = keys.scoring { *inner } else { keys };
     let bad = |cause: &str| Error::file(path.as_deref().unwrap_or(data), cause);
     let (usual_score, usual_way) =

@@ -9,10 +9,9 @@ use serde::Deserialize;
 use crate::model::score::{
     Accepts, Aggregate, Bounds, Grader, Group, Mark, Marking, Member, Scoring, Worth,
 };
-use crate::model::{Error, PackageNote, Result, Verdict};
+use crate::model::{Error, Result, Verdict};
 use crate::problem::definition::Problem;
 use crate::problem::package::kattis::package::Package;
-use crate::problem::package::yaml;
 
 const FILE: &str = "testdata.yaml";
 
@@ -27,24 +26,27 @@ struct Keys {
     range: Option<String>,
 }
 
-fn keys_in(folder: &Path) -> Result<Keys> {
-    let path = folder.join(FILE);
-    if path.is_file() { yaml::read(&path) } else { Ok(Keys::default()) }
+fn keys_in(package: &Package, folder: &Path) -> Result<Keys> {
+    Ok(package.read_settings(&folder.join(FILE))?.unwrap_or_default())
 }
 
 pub fn is_used(package: &Package) -> Result<bool> {
-    let data = package.root.join("data");
-    Ok(keys_in(&data)? != Keys::default() || keys_in(&data.join("secret"))? != Keys::default())
+    let has_keys =
+        |folder| Result::Ok(keys_in(package, &package.root.join(folder))? != Keys::default());
+    Ok(has_keys("data")? || has_keys("data/secret")?)
 }
 
 pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     let names: Vec<&str> = problem.cases.iter().map(|case| &*case.name).collect();
-    let Some(root) = group(&package.root.join("data"), "", &Keys::default(), &names)? else {
-        problem.notes.push(PackageNote::GradersIgnored.into());
-        return Ok(());
-    };
-    let mut scoring = Scoring { root, minimises: package.minimises };
-    if !package.validator_scores {
+    let root = group(package, "", &Keys::default(), &names)?;
+    let mut scoring = Scoring { root, minimises: package.minimises, ..Scoring::default() };
+    if scoring.groups().iter().any(|group| group.custom_grader.is_some()) {
+        let Ok([grader]) = <[_; 1]>::try_from(package.programs_in("graders")?) else {
+            let cause = "must hold one program, since a group has `grading: custom`";
+            return Err(Error::file(package.root.join("graders"), cause));
+        };
+        problem.grader = Some(grader);
+    } else if !package.validator_scores {
         let accepted = |_: &str| Some(Mark { verdict: Some(Verdict::Ac), credit: None });
         let results = scoring.add_up(&accepted).unwrap_or_default();
         let ceilings: Vec<f64> = results.iter().map(|result| result.score).collect();
@@ -69,9 +71,10 @@ fn set_ceilings(group: &mut Group, ceilings: &mut impl Iterator<Item = f64>) {
     group.max_score = ceilings.next();
 }
 
-/// The group of the cases whose names start with `prefix`. `None` if it needs a custom grader.
-fn group(folder: &Path, prefix: &str, above: &Keys, cases: &[&str]) -> Result<Option<Group>> {
-    let (own, above) = (keys_in(folder)?, above.clone());
+/// The group of the cases whose names start with `prefix`.
+fn group(package: &Package, prefix: &str, above: &Keys, cases: &[&str]) -> Result<Group> {
+    let folder = package.root.join("data").join(prefix);
+    let (own, above) = (keys_in(package, &folder)?, above.clone());
     let keys = Keys {
         on_reject: own.on_reject.or(above.on_reject),
         grading: own.grading.or(above.grading),
@@ -80,9 +83,6 @@ fn group(folder: &Path, prefix: &str, above: &Keys, cases: &[&str]) -> Result<Op
         reject_score: own.reject_score.or(above.reject_score),
         range: own.range.or(above.range),
     };
-    if keys.grading.as_deref() == Some("custom") {
-        return Ok(None);
-    }
     let (mut group, worth) =
         keys.parse(prefix.is_empty()).map_err(|cause| Error::file(folder.join(FILE), cause))?;
     group.name = prefix.strip_suffix('/').unwrap_or(Scoring::TOTAL).to_owned();
@@ -98,12 +98,14 @@ fn group(folder: &Path, prefix: &str, above: &Keys, cases: &[&str]) -> Result<Op
             group.members.push(Member::Case(Worth { case: cases[0].into(), ..worth.clone() }));
             continue;
         }
-        match self::group(&folder.join(name), &format!("{prefix}{name}/"), &keys, &cases)? {
-            Some(inner) => group.members.push(Member::Group(inner)),
-            None => return Ok(None),
-        }
+        group.members.push(Member::Group(self::group(
+            package,
+            &format!("{prefix}{name}/"),
+            &keys,
+            &cases,
+        )?));
     }
-    Ok(Some(group))
+    Ok(group)
 }
 
 impl Keys {
@@ -126,7 +128,10 @@ impl Keys {
         };
         let mut grader = Grader { stops_at_failure, ..Grader::default() };
         let (mut aggregate, mut accepts_any) = (Aggregate::Sum, false);
-        for flag in self.grader_flags.as_deref().unwrap_or_default().split_whitespace() {
+        let flags = self.grader_flags.as_deref().unwrap_or_default().split_whitespace();
+        let is_custom = self.grading.as_deref() == Some("custom");
+        let custom_grader = is_custom.then(|| flags.clone().map(Into::into).collect());
+        for flag in flags.filter(|_| !is_custom) {
             match flag {
                 "sum" => aggregate = Aggregate::Sum,
                 "avg" => aggregate = Aggregate::Average,
@@ -143,7 +148,17 @@ impl Keys {
             grader.accepts = Accepts::IfAny;
         }
         let (bounds, grader) = (self.bounds()?, Some(grader));
-        Ok((Group { aggregate, max_score: bounds.most, bounds, grader, ..Group::default() }, worth))
+        Ok((
+            Group {
+                aggregate,
+                max_score: bounds.most,
+                bounds,
+                grader,
+                custom_grader,
+                ..Group::default()
+            },
+            worth,
+        ))
     }
 
     fn bounds(&self) -> std::result::Result<Bounds, String> {
