@@ -3,6 +3,7 @@
 
 Needs gcc, g++, Java, GNU time and `oj` (pip install online-judge-tools setuptools) on PATH.
 Usage: scripts/speed.py [ROUNDS [WORK...]]
+With EARLIER=PATH, the rate of a search is compared with that of an earlier flipjudge binary.
 """
 
 import json
@@ -20,6 +21,7 @@ from harness import FLIPJUDGE, workspace, write_cases
 
 RUN = f"{shlex.quote(FLIPJUDGE)} run -j 2"
 FUZZ = f"{shlex.quote(FLIPJUDGE)} fuzz -j 2 sum.cpp"
+EARLIER = os.environ.get("EARLIER") and os.path.abspath(os.environ["EARLIER"])
 PYTHON = "/usr/bin/python3"
 BASH_TEST = "for i in many/*.in; do $0 <$i >got && cmp -s got ${i%in}out || exit 1; done"
 TEMPLATE = """#pragma GCC optimize("O3,unroll-loops")
@@ -105,6 +107,12 @@ WORKS: dict[str, Work] = {
     ),
 }
 
+# Each search's solver, which is its reference too, and its spec.
+SEARCHES = {
+    "search, two numbers": ("sum.c", "A B\n1 <= A, B <= 10^9\n"),
+    "search, a row": ("total.c", "N\nA_1 ... A_N\n1 <= N <= 2*10^5\n1 <= A_i <= 10^9\n"),
+}
+
 
 def keep_oj_offline() -> None:
     """oj asks the network for its newest version unless this file is fresh."""
@@ -188,13 +196,38 @@ def measure(name: str, rounds: int) -> None:
         print(f"  peak memory: {int(Path('peak').read_text()) * 1024 / 1e6:.0f} MB")
 
 
+def distinct_per_second(binary: str, search: str) -> float:
+    command = [binary, "fuzz", *search.split(), "-j", "2", "--seed", "1", "--format", "json"]
+    started = time.perf_counter()
+    report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return int(report["distinct"]) / (time.perf_counter() - started)
+
+
+def measure_search(name: str, rounds: int) -> None:
+    solver, spec = SEARCHES[name]
+    Path("search.txt").write_text(spec)
+    Path(f"brute_{solver}").write_text(Path(solver).read_text())
+    search = f"{solver} --reference brute_{solver} --spec search.txt"
+    binaries = [FLIPJUDGE, *filter(None, [EARLIER])]
+    rates: dict[str, list[float]] = {binary: [] for binary in binaries}
+    for binary in binaries:
+        distinct_per_second(binary, f"{search} --runs 200")  # Warms the build cache.
+    for _ in range(rounds):
+        for binary in random.sample(binaries, len(binaries)):
+            rates[binary].append(distinct_per_second(binary, f"{search} --duration 5"))
+    print(f"{name}: {statistics.median(rates[FLIPJUDGE]):,.0f} distinct inputs a second")
+    if EARLIER:
+        pairs = zip(rates[FLIPJUDGE], rates[EARLIER], strict=True)
+        print(f"  {statistics.median(a / b for a, b in pairs):.2f} times the earlier binary's")
+
+
 def main() -> None:
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 5
-    works = sys.argv[2:] or list(WORKS)
+    works = sys.argv[2:] or [*WORKS, *SEARCHES]
     with workspace():
         prepare(works)
         for work in works:
-            measure(work, rounds)
+            (measure_search if work in SEARCHES else measure)(work, rounds)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,9 @@ pub enum Aim {
 }
 
 /// After a failure that goes beyond the samples, the search looks this many runs on for one that does not.
+/// A further failure counts for several runs, since it is confirmed from plain starts.
 const LOOK_ON_RUNS: u64 = 120;
+const RUNS_PER_FAILURE: u64 = 10;
 
 /// The first input on which a solver fails.
 pub struct FirstFailure<'a> {
@@ -55,6 +57,7 @@ impl<'a> FirstFailure<'a> {
         // Each further timeout would take seconds.
         let is_slow = run.trial.outcomes().iter().any(|outcome| outcome.verdict == Verdict::Tle);
         let (last, fewest) = self.looking_on.unwrap_or((run.index + LOOK_ON_RUNS, usize::MAX));
+        let last = last.saturating_sub(RUNS_PER_FAILURE);
         self.looking_on = Some((last, broken.min(fewest)));
         let flow = if broken == 0 || is_slow || run.index >= last { Flow::Stop } else { Flow::Go };
         if broken < fewest {
