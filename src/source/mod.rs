@@ -1,7 +1,13 @@
 //! A solver's syntax tree: its constants, and small edits of it. Nothing here does I/O.
 
 mod constants;
+mod edit;
+mod schemata;
+mod syntax;
 mod tree;
 
 pub use constants::{Constants, constants, literals};
+pub use edit::{Edit, edits};
+pub use schemata::Schemata;
+pub use syntax::function_lines;
 pub use tree::{Grammar, Node, Tree};

@@ -1,6 +1,8 @@
 //! A source's syntax tree, copied out of tree-sitter's into one list, so that a node's parent and
 //! its descendants cost nothing to find and no walk needs recursion.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::model::text;
@@ -66,10 +68,10 @@ impl Tree {
     /// `None` for a source of more than 1 MiB.
     pub fn parse(grammar: Grammar, source: &[u8]) -> Option<Self> {
         (source.len() <= MAX_BYTES).then_some(())?;
-        let text = String::from_utf8_lossy(&text::clean(source)).into_owned();
+        let text = text::decode(source);
         let (language, mut parser) = (grammar.language(), tree_sitter::Parser::new());
         parser.set_language(&language).ok()?;
-        let entries = flatten(&parser.parse(&text, None)?);
+        let entries = flatten(&parser.parse(&*with_loop_macros_as_ifs(grammar, &text), None)?);
         Some(Self { grammar, text, language, entries })
     }
 
@@ -77,10 +79,48 @@ impl Tree {
         Node { tree: self, index: 0 }
     }
 
+    /// The whole lines that hold these bytes, less the last one's line end.
+    pub fn lines_around(&self, bytes: &Range<usize>) -> Range<usize> {
+        let start = self.text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
+        start..self.text[bytes.end..].find('\n').map_or(self.text.len(), |at| bytes.end + at)
+    }
+
     /// Every node, in the order of the text, each before its descendants.
     pub fn nodes(&self) -> impl DoubleEndedIterator<Item = Node<'_>> {
         self.root().subtree()
     }
+}
+
+/// After `#define rep(i, n) for (…)`, the code `rep(i, n) f(i);` is not C++ until it is expanded.
+/// With `if ` in the name's place it is, and every byte keeps its offset.
+fn with_loop_macros_as_ifs(grammar: Grammar, text: &str) -> Cow<'_, [u8]> {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let loop_macro = |line: &'_ str| {
+        let definition =
+            line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("define")?;
+        let (name, rest) = definition.trim_start().split_once('(')?;
+        let body = rest.split_once(')')?.1.trim();
+        let is_loop = body.strip_prefix("for").is_some_and(|it| it.trim_start().starts_with('('));
+        (is_loop && body.ends_with(')') && name.len() > 1).then(|| name.to_owned())
+    };
+    let is_native = matches!(grammar, Grammar::C | Grammar::Cpp);
+    let names: HashSet<String> =
+        text.lines().filter(|_| is_native).filter_map(loop_macro).collect();
+    if names.is_empty() {
+        return text.as_bytes().into();
+    }
+    let mut masked = String::new();
+    for line in text.split_inclusive('\n') {
+        let is_code = !line.trim_start().starts_with('#');
+        for piece in line.split_inclusive(|c| !in_name(c)) {
+            let (word, after) = piece.split_at(piece.trim_end_matches(|c| !in_name(c)).len());
+            match is_code && names.contains(word) {
+                true => masked += &format!("{:1$}{after}", "if", word.len()),
+                false => masked += piece,
+            }
+        }
+    }
+    masked.into_bytes().into()
 }
 
 fn flatten(tree: &tree_sitter::Tree) -> Vec<Entry> {
@@ -123,6 +163,10 @@ impl PartialEq for Node<'_> {
 }
 
 impl<'a> Node<'a> {
+    pub fn tree(self) -> &'a Tree {
+        self.tree
+    }
+
     fn entry(self) -> &'a Entry {
         &self.tree.entries[self.index]
     }
@@ -173,7 +217,12 @@ impl<'a> Node<'a> {
 
     /// Its children, without keywords, punctuation or comments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
-        self.children().filter(|child| child.entry().is_named)
+        self.children().filter(|child| child.is_part())
+    }
+
+    /// Whether it is neither a keyword, punctuation nor a comment.
+    pub(super) fn is_part(self) -> bool {
+        self.entry().is_named
     }
 
     /// Its first child with this role.

@@ -21,7 +21,7 @@ use crate::judge::Role;
 use crate::model::report::FuzzReport;
 use crate::model::{FuzzNote, Result};
 use crate::problem::{CaseSource, InputFormat, Origin};
-use crate::search::{self, Aim, Budget, Harness, Setup, Stop, StoredCases};
+use crate::search::{self, Aim, Budget, Harness, Sampler, Setup, Stop, StoredCases};
 use crate::{diagnose, files};
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -111,7 +111,8 @@ fn search(
     report.head.add_notes(harness.setup.judge.log.notes());
     report.head.interrupted = interrupt::is_requested();
     if session.options.explain {
-        report.head.explanations = diagnose::of_fuzz(harness, report, &shrunk);
+        let sampler = Sampler::new(harness, hunted.space.as_ref());
+        report.head.explanations = diagnose::of_fuzz(harness.setup, &sampler, report, &shrunk);
     }
     Ok(())
 }

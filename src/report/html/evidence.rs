@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::parts::{Tone, verdict_badge};
 use super::picture;
 use crate::model::Verdict;
-use crate::model::report::{Cause, Evidence, Explanation, Head, Output, SolverInfo};
+use crate::model::report::{Evidence, Head, Output, SolverInfo};
 
 fn pane(title: Markup, text: &str) -> Markup {
     html! { .pane { h4 { (title) } pre tabindex="0" { @if text.is_empty() { em { "nothing" } } @else { (text) } } } }
@@ -49,23 +49,6 @@ pub fn card(head: &Head, title: &str, evidence: &Evidence, open: bool, more: Mar
             }
             @if let Some(picture) = picture::of_input(head, &evidence.input) { (picture) }
             (more)
-        }
-    }
-}
-
-pub fn explanation(why: &Explanation) -> Markup {
-    let cause = |label: &str, cause: &Cause| {
-        html! {
-            p.why { strong { (cause.place()) } (label) (cause.message) }
-            @if let Some(source) = &cause.source { pre tabindex="0" { (source) } }
-        }
-    };
-    html! {
-        details.card open {
-            summary { strong { (why.solver) } " on " (why.case) }
-            @if let Some(found) = &why.cause { (cause("", found)) }
-            @for warning in &why.warnings { (cause("warning: ", warning)) }
-            @if let Some(command) = &why.debug_command { h4 { "Debug it" } pre.command { (command) } }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod evidence;
+mod explanation;
 mod fuzz;
 mod grade;
 mod parts;
@@ -45,7 +46,7 @@ pub fn render(report: &Report) -> String {
                 p.conclusion.(tone.class()) { span aria-hidden="true" { (tone.mark()) } (summary::conclusion(report)) }
                 @for warning in &head.warnings { p.conclusion.warn { span aria-hidden="true" { "!" } (warning) } }
                 @for note in head.remarks() { p.note { (note) } }
-                @if !head.explanations.is_empty() { section { h2 { "Why" } @for why in &head.explanations { (evidence::explanation(why)) } } }
+                @if !head.explanations.is_empty() { section { h2 { "Why" } @for why in &head.explanations { (explanation::card(why)) } } }
                 (body)
                 footer { "Seed " (head.seed) ", corpus " code { (head.corpus) } }
             } }
