@@ -93,7 +93,8 @@ impl Choice {
     /// trusted, since it sets the limits that they are judged by.
     pub fn open_with_statement(mut self, trusts_solvers: bool) -> Result<Problem> {
         let sources = Vec::from_iter(self.solvers.iter().filter_map(|solver| solver.own_file()));
-        let is_here = |source: &&Path| source.parent().is_none_or(|it| it.as_os_str().is_empty());
+        let real = |folder: &Path| folder.canonicalize().ok();
+        let is_here = |source: &&Path| real(files::parent(source)) == real(Path::new("."));
         let beside = |own: bool| {
             let of = |source: &&Path| statement_in(files::parent(source), own.then_some(source));
             sources.iter().filter(|_| trusts_solvers).find_map(of)

@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::gather::Unstaged;
 use super::hand_in::HandIn;
-use super::stage::{Unstaged, stage};
+use super::stage::stage;
 use crate::check::{Sides, compare};
 use crate::commands::results::{judge_case, result_of};
 use crate::commands::session::Session;

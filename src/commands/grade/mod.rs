@@ -2,8 +2,10 @@
 
 mod entry;
 mod export_names;
+mod gather;
 mod grader;
 mod hand_in;
+mod source;
 mod stage;
 
 use std::path::{Path, PathBuf};
