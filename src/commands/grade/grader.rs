@@ -10,6 +10,7 @@ use super::hand_in::HandIn;
 use super::stage::stage;
 use crate::check::{Sides, compare};
 use crate::commands::results::{judge_case, result_of};
+use crate::commands::run::graders;
 use crate::commands::session::Session;
 use crate::files;
 use crate::judge::{Flow, Judge, Outcome, Plan, Progress};
@@ -163,7 +164,7 @@ impl Grader<'_> {
         let (student, results) = (&mut report.students[row], sheet.results.values());
         let own_folder =
             format!("{}/", files::shown(&self.folder.join(SOURCES).join(row.to_string())));
-        let score = SolverScore::of(&student.name, self.scoring, results.clone(), &[]);
+        let score = graders::score(self.session, self.scoring, &student.name, results.clone());
         let failed = (results.clone().find(|result| result.verdict == Verdict::Error))
             .or(results.clone().find(|result| result.verdict != Verdict::Ac));
         student.verdict = Some(failed.map_or(Verdict::Ac, |result| result.verdict));

@@ -38,6 +38,11 @@ pub fn conclusion(report: &RunReport) -> String {
         {
             format!("The problem's scoring is at fault: for {solver}, {fault}.")
         }
+        Status::Fault if report.lacks_secret_cases => {
+            format!(
+                "No pass on {cases}, since the package has no secret ones; --only sample judges the samples alone."
+            )
+        }
         Status::Fault if let Some(why) = report.head.needs_checker => {
             format!("No verdict on {} of {cases}: {why}.", count(having(&CaseResult::is_unchecked)))
         }
@@ -61,6 +66,9 @@ pub fn conclusion(report: &RunReport) -> String {
             }
         }
         _ => match having(&|it| it.peers.is_some()) {
+            0 if standings.iter().any(|it| it.is_undecided) => {
+                format!("Nothing unexpected in {cases}.")
+            }
             0 if standings.iter().any(|it| it.as_expected) => {
                 format!("Every solver did as expected on {cases}.")
             }
