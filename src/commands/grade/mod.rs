@@ -23,7 +23,7 @@ use crate::judge::{Flow, Judge, Plan, Progress, Starts};
 use crate::model::report::{GradeReport, Kind, Report, SolverScore, Student};
 use crate::model::score::Scoring;
 use crate::model::{Case, Data, Error, Result, lock, text};
-use crate::problem::{Choice, Unpacked, is_zip};
+use crate::problem::{Choice, Unpacked, is_archive};
 
 /// How many students are built at once, for each job.
 const BATCH: usize = 4;
@@ -60,7 +60,7 @@ pub fn run(
 ) -> Result<GradeReport> {
     if !path.exists() {
         return Err(files::missing(path));
-    } else if !path.is_dir() && !is_zip(path) {
+    } else if !path.is_dir() && !is_archive(path) {
         return Err(Error::file(
             path,
             "hand-ins must be a folder, a zip or a tarball; for one program, use `run`",
@@ -73,7 +73,7 @@ pub fn run(
         not_hand_ins.filter_map(|path| path.canonicalize().ok()).collect();
     let options = Options { temporary_folder: Some(folder.clone()), ..options };
     Session::with(choice, options, &setup, |session| {
-        let unpacked = is_zip(path).then(|| Unpacked::open(path)).transpose()?;
+        let unpacked = is_archive(path).then(|| Unpacked::open(path)).transpose()?;
         let class = match &unpacked {
             Some(unpacked) => hand_in::class_folder(unpacked.folder())?,
             None => path.to_owned(),
