@@ -6,6 +6,7 @@ mod helpers;
 mod interactive;
 mod log;
 mod outcome;
+mod passes;
 mod peers;
 mod pipeline;
 mod runner;

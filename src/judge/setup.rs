@@ -168,8 +168,8 @@ impl Judge {
         let generator = problem.generator.as_ref().filter(|_| wants(Role::Generator));
         // A reference's answer is of use only to a checker.
         let has_checker = problem.checking.checker().is_some();
-        let reference =
-            problem.reference.as_ref().filter(|_| wants(Role::Reference) && has_checker);
+        let reference = problem.reference.as_ref().map(|spec| problem.as_solver(spec));
+        let reference = reference.as_ref().filter(|_| wants(Role::Reference) && has_checker);
         let is_always = problem.validation == Validation::Always;
         let validators =
             if wants(Role::Validator) || is_always { &problem.validators[..] } else { &[] };
@@ -181,12 +181,11 @@ impl Judge {
         let helpers = (checking.programs().chain(generator).chain(reference))
             .chain(validators.iter().map(|validator| &validator.program));
         let helper_limits = problem.limits_of_helpers(plan.limits);
-        let wanted: Vec<_> = (plan
-            .entries
-            .iter()
-            .map(|entry| (&entry.spec, plan.profile, plan.limits, containment)))
-        .chain(helpers.map(|spec| (spec, Profile::Ordinary, helper_limits, None)))
-        .collect();
+        let solvers = Vec::from_iter(plan.entries.iter().map(|it| problem.as_solver(&it.spec)));
+        let wanted: Vec<_> =
+            (solvers.iter().map(|it| (it, plan.profile, plan.limits, containment)))
+                .chain(helpers.map(|spec| (spec, Profile::Ordinary, helper_limits, None)))
+                .collect();
         let mut built = build_all(builder, &wanted, workers, progress)?;
         let mut helpers = built.split_off(plan.entries.len()).into_iter();
 

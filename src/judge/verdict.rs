@@ -81,6 +81,8 @@ impl Judge {
     pub(super) fn job_for<'t>(&'t self, runner: &Runner, test: &'t Test) -> Job<'t> {
         let mut job = runner.program.job(&test.options.solver_args);
         job.keeps_everything = self.verbose;
+        job.files_in
+            .extend(test.options.solver_files.iter().map(|(name, it)| (&name[..], &it[..])));
         let file_io = if runner.program.built_in.is_some() { &NO_FILES } else { &self.file_io };
         match &file_io.input {
             Some(name) => job.files_in.push((name, test.stdin())),
@@ -107,6 +109,9 @@ impl Judge {
                 let job = Job { start, stdin: test.stdin(), ..Job::new([""; 0], self.limits) };
                 let execution = worker.executor.execute(&job)?;
                 self.judge_execution(worker, test, execution)
+            }
+            SolverKind::Process(runner) if test.options.needs_passes() => {
+                self.judge_in_passes(worker, runner, test)
             }
             SolverKind::Process(runner) if self.is_interactive() => {
                 self.judge_dialogue(worker, &runner.program, test)
@@ -147,7 +152,12 @@ impl Judge {
         Ok(Some(self.assess(worker, test, &plain)?.of(plain)))
     }
 
-    fn assess(&self, worker: &mut Worker, test: &Test, execution: &Execution) -> Result<Outcome> {
+    pub(super) fn assess(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        execution: &Execution,
+    ) -> Result<Outcome> {
         let output = execution.output(test);
         self.log.record_output(output, execution.exit == Exit::Code(0));
         if let Some(failure) = Outcome::of_facts(execution, self.limits, test) {
