@@ -66,7 +66,7 @@ static SPECS: LazyLock<[InputSpec; 3]> = LazyLock::new(|| {
         "Q\nquery_1\n:\nquery_Q\nquery:\n1 k x\nquery:\n2 j\n1 <= Q, x <= 99\n1 <= k, j <= Q",
         "T\ncase_1\n:\ncase_T\ncase:\nH W\nc_1\n:\nc_H\n1 <= T, H, W <= 9\n|c_i| = W\nc in [.#7]",
     ];
-    texts.map(|text| InputSpec::parse(text.as_bytes(), &[]).expect("a spec"))
+    texts.map(|text| crate::statement::read_spec(text.as_bytes(), &[]).expect("a spec"))
 });
 
 /// The bytes, split at `|`, are a failing input and samples. The result still fails, has no more
@@ -93,9 +93,9 @@ pub fn shrinker(bytes: &[u8]) {
 
 /// A spec that is read can be printed and read again, and what it generates, it validates.
 pub fn spec(bytes: &[u8]) {
-    let Ok(spec) = InputSpec::parse(bytes, &[]) else { return };
+    let Ok(spec) = crate::statement::read_spec(bytes, &[]) else { return };
     let printed = spec.to_string();
-    if let Err(error) = InputSpec::parse(printed.as_bytes(), &[]) {
+    if let Err(error) = crate::statement::read_spec(printed.as_bytes(), &[]) {
         // Printing spells things out, which may take a spec past a limit.
         assert!(printed.len() > 1000, "{printed}\n{error:?}");
     }

@@ -5,6 +5,7 @@
 //! (Fourier-Motzkin elimination). So `1 <= l < r <= N` also gives `l <= N - 1`, and choosing `l`
 //! never leaves `r` without a value.
 
+use super::clause::Clause;
 use super::env::Env;
 use super::expr::{Expr, Id, MAX_VALUE, Op};
 use super::spec::{InputSpec, Kind, Property, Relation, Test};
@@ -21,10 +22,31 @@ pub struct Check {
     pub right: Expr,
 }
 
+impl Check {
+    pub fn new(
+        spec: &InputSpec,
+        rule: usize,
+        left: &Expr,
+        relation: Relation,
+        right: &Expr,
+    ) -> Self {
+        let places = places_in(spec, left).max(places_in(spec, right));
+        let [left, right] = [left, right].map(|side| to_units(spec, side, places));
+        Self { rule, left, relation, right }
+    }
+
+    /// A remainder rises and falls, so it gives no bound.
+    pub fn has_remainder(&self) -> bool {
+        self.left.has(Op::Mod) || self.right.has(Op::Mod)
+    }
+}
+
 #[derive(Default)]
 pub struct Limits {
     /// The rules that can be checked once this variable is read.
     pub checks: Vec<Check>,
+    /// The same for rules with `if` or `or`, each with its number.
+    pub clauses: Vec<(usize, Clause)>,
     pub lower: Vec<Expr>,
     pub upper: Vec<Expr>,
     /// `left <= right`, where that could not be solved for this variable.
@@ -60,13 +82,15 @@ impl Bounds {
         }
         for (rule, test) in spec.rules.iter().map(|rule| &rule.test).enumerate() {
             if let Test::Compare(left, relation, right) | Test::Sum(left, relation, right) = test {
-                let places = places_in(spec, left).max(places_in(spec, right));
-                let [left, right] = [left, right].map(|side| to_units(spec, side, places));
-                let check = Check { rule, left, relation: *relation, right };
+                let check = Check::new(spec, rule, left, *relation, right);
                 match test {
                     Test::Sum(..) => bounds.add_sum(spec, check),
                     _ => bounds.add_comparison(spec, check),
                 }
+            } else if let (Test::Any(_) | Test::If(..), Some(owner)) =
+                (test, spec.last_needed(test))
+            {
+                bounds.of[owner].clauses.push((rule, Clause::new(spec, rule, test)));
             }
         }
         for id in spec.ids().rev() {
@@ -94,6 +118,7 @@ impl Bounds {
         let Check { left, relation, right, .. } = &check;
         let Some(owner) = spec.owner([left, right]) else { return };
         match relation {
+            _ if check.has_remainder() => {}
             Relation::Less => self.require(spec, left.clone().plus(1), right.clone()),
             Relation::AtMost => self.require(spec, left.clone(), right.clone()),
             Relation::Equal => {

@@ -1,7 +1,7 @@
 //! The values that are known at one point of an input.
 
 use super::expr::{Expr, Id, Values};
-use super::spec::{InputSpec, Repeat, Test};
+use super::spec::{InputSpec, Repeat};
 
 pub struct Env {
     latest: Vec<Option<i128>>,
@@ -19,10 +19,7 @@ impl Env {
     pub fn new(spec: &InputSpec) -> Self {
         let mut rows: Vec<Option<Row>> = spec.ids().map(|_| None).collect();
         for rule in &spec.rules {
-            let (Test::Compare(left, _, right) | Test::Sum(left, _, right)) = &rule.test else {
-                continue;
-            };
-            for side in [left, right] {
+            for side in rule.test.sides() {
                 side.visit(&mut |part| {
                     if let Expr::Item(id, _) = part {
                         rows[*id] =

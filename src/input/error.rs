@@ -11,7 +11,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    pub(super) fn at(input: &[u8], offset: usize, cause: String) -> Self {
+    pub fn at(input: &[u8], offset: usize, cause: String) -> Self {
         let (line, column) = text::position(input, offset);
         Self { line, column, cause }
     }

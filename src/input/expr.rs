@@ -13,6 +13,8 @@ pub enum Op {
     Mul,
     /// Rounds down.
     Div,
+    /// Never negative.
+    Mod,
     Pow,
     Min,
     Max,
@@ -26,6 +28,7 @@ impl Op {
             Self::Sub => a.saturating_sub(b),
             Self::Mul => a.saturating_mul(b),
             Self::Div => a.checked_div_euclid(b)?,
+            Self::Mod => a.checked_rem_euclid(b)?,
             Self::Pow => a.saturating_pow(u32::try_from(b.min(1 << 20)).ok()?),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
@@ -167,6 +170,30 @@ impl Expr {
         ids.sort_unstable();
         ids.dedup();
         ids
+    }
+
+    /// The variables that it takes as numbers: all but those written `|S|`.
+    pub fn bare_ids(&self) -> Vec<Id> {
+        let is_length = |part: &Self| matches!(part, Self::Abs(inner) if matches!(**inner, Self::Var(_) | Self::Item(..)));
+        self.replace(&mut |part| is_length(part).then_some(Self::Number(0))).ids()
+    }
+
+    pub fn has(&self, op: Op) -> bool {
+        self.any(|part| matches!(part, Self::Binary(other, ..) if *other == op))
+    }
+
+    /// Whether an integer is at most this just when it is at most the unrounded value.
+    pub fn rounds_harmlessly(&self) -> bool {
+        match self {
+            Self::Binary(Op::Min | Op::Max, left, right) => {
+                left.rounds_harmlessly() && right.rounds_harmlessly()
+            }
+            Self::Binary(Op::Div | Op::Sub | Op::Add, left, right) if !right.has(Op::Div) => {
+                left.rounds_harmlessly()
+            }
+            Self::Binary(Op::Add, left, right) => !left.has(Op::Div) && right.rounds_harmlessly(),
+            _ => !self.has(Op::Div),
+        }
     }
 
     pub fn any(&self, test: impl Fn(&Self) -> bool) -> bool {

@@ -1,15 +1,22 @@
-//! Writes a spec in the notation that `parse` reads.
+//! Writes a spec in the notation of a spec file.
 
+use std::cell::Cell;
 use std::fmt;
 
 use super::expr::{Expr, Id, Op, format_fixed};
-use super::spec::{InputSpec, Kind, Node, Origin, Property, Relation, Repeat, Test, Until};
+use super::spec::{InputSpec, Kind, Node, Origin, Property, Relation, Repeat, Test, Total, Until};
+use crate::model::text::brief;
+
+/// Begins a comment that holds a sentence which was not read.
+pub const UNREAD: &str = "# Unread: ";
+/// The most bytes of a sentence that a comment shows.
+const MAX_COMMENT: usize = 400;
 
 /// The letters of a variable's first, second and later subscripts.
 pub const INDEX_LETTERS: [&str; 4] = ["i", "j", "k", "l"];
 
 /// How each property is written after `is`.
-pub const PROPERTY_NAMES: [(Property, &str); 16] = [
+const PROPERTY_NAMES: [(Property, &str); 16] = [
     (Property::Even, "even"),
     (Property::Odd, "odd"),
     (Property::Prime, "prime"),
@@ -36,6 +43,8 @@ struct Printer<'a> {
     parts: Vec<(&'a str, &'a [Node])>,
     /// The mark that was written last, if no word has followed it yet.
     glue: Option<u8>,
+    /// A division must be said to round down, since in a rule it would be read as exact.
+    shows_rounding: Cell<bool>,
 }
 
 fn subscripted(name: &str, subscripts: &[String]) -> String {
@@ -71,7 +80,13 @@ fn number(value: i128) -> String {
 
 impl<'a> Printer<'a> {
     fn new(spec: &'a InputSpec) -> Self {
-        Self { spec, indexes: Vec::new(), parts: Vec::new(), glue: None }
+        Self {
+            spec,
+            indexes: Vec::new(),
+            parts: Vec::new(),
+            glue: None,
+            shows_rounding: Cell::new(false),
+        }
     }
 
     fn index(&self, repeat: Id) -> String {
@@ -134,7 +149,11 @@ impl<'a> Printer<'a> {
                     Op::Add => infix('+', 1, [1, 2]),
                     Op::Sub => infix('-', 1, [1, 2]),
                     Op::Mul => infix('*', 2, [2, 3]),
+                    Op::Div if self.shows_rounding.get() => {
+                        (format!("floor({})", infix('/', 2, [2, 3]).0), 4)
+                    }
                     Op::Div => infix('/', 2, [2, 3]),
+                    Op::Mod => infix('%', 2, [2, 3]),
                     Op::Pow => infix('^', 3, [4, 4]),
                     Op::Min => call("min"),
                     Op::Max => call("max"),
@@ -223,10 +242,25 @@ impl<'a> Printer<'a> {
         Vec::from_iter(ids.iter().map(|&id| self.spec.variables[id].name.as_str())).join(" ")
     }
 
+    fn sides(&self, left: &Expr, relation: Relation, right: &Expr) -> [String; 2] {
+        let is_exact = left.ids().iter().chain(&right.ids()).any(|&id| self.spec.places(id) > 0);
+        let is_harmless =
+            relation == Relation::AtMost && !left.has(Op::Div) && right.rounds_harmlessly();
+        self.shows_rounding.set(!is_exact && !is_harmless);
+        let sides = [left, right].map(|side| self.expr(side, 0));
+        self.shows_rounding.set(false);
+        sides
+    }
+
+    fn all(&self, tests: &[Test]) -> String {
+        Vec::from_iter(tests.iter().map(|test| self.test(test))).join(" and ")
+    }
+
     fn test(&self, test: &Test) -> String {
         match test {
             Test::Compare(left, relation, right) => {
-                format!("{} {} {}", self.expr(left, 0), sign(*relation), self.expr(right, 0))
+                let [left, right] = self.sides(left, *relation, right);
+                format!("{left} {} {right}", sign(*relation))
             }
             Test::Sum(left, relation, right) => {
                 format!(
@@ -253,6 +287,28 @@ impl<'a> Printer<'a> {
                     quoted(&(*letter as char).to_string())
                 )
             }
+            Test::HasAtLeast(id, letters, times, is_each) => {
+                let name = if *is_each { self.variable(*id, None) } else { self.names(&[*id]) };
+                format!("{name} has at least {times} [{}]", class(letters))
+            }
+            Test::Total(id, wanted) => match wanted {
+                Total::AtLeast(least) => {
+                    format!("{} <= sum of {}", self.expr(least, 0), self.variable(*id, None))
+                }
+                Total::Remainder(_, 1) => format!("sum of {} is odd", self.variable(*id, None)),
+                Total::Remainder(divisor, _) => {
+                    format!("sum of {} is a multiple of {divisor}", self.variable(*id, None))
+                }
+            },
+            Test::Differ(earlier, later) => {
+                format!("{} != {}", self.variable(*earlier, None), self.variable(*later, None))
+            }
+            Test::Any(alternatives) => {
+                Vec::from_iter(alternatives.iter().map(|all| self.all(all))).join(" or ")
+            }
+            Test::If(conditions, test) => {
+                format!("if {}, then {}", self.all(conditions), self.test(test))
+            }
             Test::Is(ids, property) => {
                 format!("{} is {}", self.names(ids), property_name(*property))
             }
@@ -278,6 +334,20 @@ impl<'a> Printer<'a> {
         lines
     }
 
+    /// The same, with the words that each run of rules came from above it.
+    fn sourced_rules(&self, tests: Vec<&Test>) -> Vec<String> {
+        let sources = &self.spec.remarks.sources;
+        let source =
+            |test: &Test| sources.iter().find(|(own, _)| own == test).map(|(_, words)| words);
+        let mut lines = Vec::new();
+        for run in tests.chunk_by(|a, b| source(a) == source(b)) {
+            lines
+                .extend(source(run[0]).map(|words| format!("# \"{}\"", brief(words, MAX_COMMENT))));
+            lines.extend(self.rules(run.to_vec()));
+        }
+        lines
+    }
+
     fn continuation(&self, last: &Test, next: &Test) -> Option<String> {
         use Relation::{AtMost, Less};
         match (last, next) {
@@ -288,7 +358,7 @@ impl<'a> Printer<'a> {
                     // `1 <= K <= N` reads well, but `1 <= N <= A_i` hides a bound of `A`.
                     && right.ids().iter().all(|&id| self.spec.scope(id) <= self.spec.scope(start.ids()[0])) =>
             {
-                Some(format!(" {} {}", sign(*relation), self.expr(right, 0)))
+                Some(format!(" {} {}", sign(*relation), self.sides(start, *relation, right)[1]))
             }
             (Test::Is(ids, _), Test::Is(same, property)) if ids == same => {
                 Some(format!(", {}", property_name(*property)))
@@ -324,7 +394,7 @@ fn sign(relation: Relation) -> &'static str {
 /// Sorted letters as the inside of a character class.
 fn class(letters: &[u8]) -> String {
     let one = |&letter: &u8| match letter {
-        b'-' | b']' | b'\\' => format!("\\{}", letter as char),
+        b'-' | b']' | b'\\' | b'^' => format!("\\{}", letter as char),
         _ if letter.is_ascii_graphic() => (letter as char).to_string(),
         _ => format!("\\x{letter:02x}"),
     };
@@ -360,13 +430,21 @@ impl fmt::Display for InputSpec {
         ];
         for (heading, origins) in sections {
             let rules = self.rules.iter().filter(|rule| origins.contains(&rule.origin));
-            let lines = printer.rules(rules.map(|rule| &rule.test).collect());
+            let lines = printer.sourced_rules(rules.map(|rule| &rule.test).collect());
             if !lines.is_empty() {
                 text += &format!("\n{heading}{}\n", lines.join("\n"));
             }
         }
         for id in self.ids().filter(|&id| self.places(id) > 0) {
             text += &format!("{} has {} decimal places\n", printer.names(&[id]), self.places(id));
+        }
+        for (opener, remarks) in
+            [("# In doubt: ", &self.remarks.doubts), (UNREAD, &self.remarks.unread)]
+        {
+            text += if remarks.is_empty() { "" } else { "\n" };
+            text.extend(
+                remarks.iter().map(|remark| format!("{opener}{}\n", brief(remark, MAX_COMMENT))),
+            );
         }
         out.write_str(&text)
     }

@@ -32,6 +32,11 @@ pub fn read(spec: &InputSpec, input: &[u8]) -> Result<Reading, Mistake> {
     })
 }
 
+/// Whether an input has the layout's very lines, and not just its values.
+pub fn has_lines(spec: &InputSpec, input: &[u8]) -> bool {
+    [Mode::Lines, Mode::EmptyStrings].into_iter().any(|mode| read_as(spec, input, mode).is_ok())
+}
+
 /// An offset and a cause.
 type Failure = (usize, String);
 

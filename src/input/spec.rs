@@ -34,6 +34,15 @@ pub struct Spacing(pub BTreeMap<Gap, usize>);
 /// The variable before a gap, the one after it, and how many repeats end there. `None` is an end of
 /// the input.
 pub type Gap = (Option<Id>, Option<Id>, usize);
+impl Remarks {
+    pub fn add_doubts(&mut self, doubts: Vec<String>) {
+        for doubt in doubts {
+            if !self.doubts.contains(&doubt) {
+                self.doubts.push(doubt);
+            }
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
@@ -153,13 +162,29 @@ pub enum Test {
     Compare(Expr, Relation, Expr),
     /// The left side is added up over the input, or over the repeat that the right side is in.
     Sum(Expr, Relation, Expr),
+    /// What the sum of each row is.
+    Total(Id, Total),
     /// The letters are sorted.
     Alphabet(Id, Vec<u8>),
     Words(Id, Vec<String>),
     Among(Id, Vec<i128>),
     /// A string, or all the rows of a grid, have a letter this many times.
     Has(Id, u8, usize),
+    /// The same for at least so many of these letters. With `true`, each row has that many.
+    HasAtLeast(Id, Vec<u8>, usize, bool),
     Is(Vec<Id>, Property),
+    /// Two strings differ. The earlier comes first.
+    Differ(Id, Id),
+    /// All the tests of at least one list hold. Here and in `If`, each is of single numbers.
+    Any(Vec<Vec<Test>>),
+    If(Vec<Test>, Box<Test>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Total {
+    AtLeast(Expr),
+    /// The divisor, and what is left.
+    Remainder(i128, i128),
 }
 
 impl Test {
@@ -175,8 +200,35 @@ impl Test {
             Self::Alphabet(id, _) | Self::Words(id, _) | Self::Among(id, _) | Self::Has(id, ..) => {
                 vec![*id]
             }
+            Self::HasAtLeast(id, ..) | Self::Total(id, _) => vec![*id],
             Self::Is(ids, _) => ids.clone(),
+            Self::Differ(earlier, later) => vec![*later, *earlier],
+            Self::Any(_) | Self::If(..) => self.simple().into_iter().flat_map(Self::ids).collect(),
         }
+    }
+
+    /// The tests in it that have no `if` or `or`.
+    pub fn simple(&self) -> Vec<&Self> {
+        match self {
+            Self::Any(alternatives) => {
+                alternatives.iter().flatten().flat_map(Self::simple).collect()
+            }
+            Self::If(conditions, test) => {
+                conditions.iter().chain([&**test]).flat_map(Self::simple).collect()
+            }
+            _ => vec![self],
+        }
+    }
+
+    /// Both sides of each comparison in it.
+    pub fn sides(&self) -> Vec<&Expr> {
+        let mut sides = Vec::new();
+        for test in self.simple() {
+            if let Self::Compare(left, _, right) | Self::Sum(left, _, right) = test {
+                sides.extend([left, right]);
+            }
+        }
+        sides
     }
 }
 
@@ -333,10 +385,21 @@ impl InputSpec {
         owner
     }
 
+    /// The variable on whose reading a rule with `if` or `or` can first be checked.
+    pub fn last_needed(&self, test: &Test) -> Option<Id> {
+        let needed = |test: &Test| match test {
+            Test::Compare(left, _, right) => self.owner([left, right]),
+            _ => test.ids().into_iter().max(),
+        };
+        test.simple().into_iter().filter_map(needed).max()
+    }
+
     /// The repeat over which a rule about many values is checked.
     pub fn group(&self, test: &Test) -> Option<Id> {
         match test {
-            Test::Has(id, ..) => self.row_of(*id),
+            Test::Has(id, ..) | Test::HasAtLeast(id, _, _, false) | Test::Total(id, _) => {
+                self.row_of(*id)
+            }
             Test::Is(ids, Property::Distinct) => self.matrix_of(ids[0]).or(self.row_of(ids[0])),
             Test::Is(ids, property) if property.is_of_matrix() => self.matrix_of(ids[0]),
             Test::Is(ids, property) if !property.is_of_one_value() => self.row_of(ids[0]),

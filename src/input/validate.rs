@@ -10,7 +10,7 @@ use super::expr::{Id, format_fixed};
 use super::print;
 use super::property::{self, first_out_of_order, first_repeat};
 use super::read::read;
-use super::spec::{InputSpec, Node, Property, Test, Until};
+use super::spec::{InputSpec, Node, Property, Test, Total, Until};
 use crate::model::text::brief;
 
 /// A rule that a value breaks.
@@ -42,7 +42,8 @@ impl Validator {
     pub fn new(spec: InputSpec) -> Self {
         let mut rules = vec![Vec::new(); spec.variables.len()];
         for (number, rule) in spec.rules.iter().enumerate() {
-            if !matches!(rule.test, Test::Compare(..) | Test::Sum(..)) {
+            if !matches!(rule.test, Test::Compare(..) | Test::Sum(..) | Test::Any(_) | Test::If(..))
+            {
                 rules[spec.group(&rule.test).unwrap_or(rule.test.ids()[0])].push(number);
             }
         }
@@ -64,6 +65,7 @@ impl Validator {
     /// Whether the latest value of `id` keeps its comparisons and the rules about it alone.
     pub fn allows_number(&self, id: Id, value: i128, env: &Env) -> bool {
         self.bounds.of[id].checks.iter().all(|check| check.holds(env))
+            && self.bounds.of[id].clauses.iter().all(|(_, clause)| clause.holds(env))
             && self.tests(id).all(|test| number_passes(value, test))
     }
 
@@ -103,21 +105,14 @@ impl Validator {
     ) -> Result<(), Breach> {
         let sums = &self.bounds.sums;
         let mut totals = vec![0_i128; sums.len()];
+        // The place of each variable's latest value.
+        let mut latest = vec![0; self.spec.variables.len()];
         document.walk(&self.spec, |event, env| {
             match event {
                 Event::Value(id, at) => {
-                    for check in self.bounds.of[id].checks.iter().filter(|check| !check.holds(env))
-                    {
-                        report(Breach { rule: Some(check.rule), id, at })?;
-                    }
-                    for (&rule, test) in self.rules[id].iter().zip(self.tests(id)) {
-                        let passes = match document.texts[id].get(at) {
-                            Some(text) => text_passes(text, test),
-                            None => number_passes(document.numbers[id][at], test),
-                        };
-                        if !passes {
-                            report(Breach { rule: Some(rule), id, at })?;
-                        }
+                    latest[id] = at;
+                    for rule in self.broken_by(id, document, &latest, env) {
+                        report(Breach { rule: Some(rule), id, at })?;
                     }
                     for (sum, total) in
                         sums.iter().zip(&mut totals).filter(|(sum, _)| sum.owner == id)
@@ -166,6 +161,31 @@ impl Validator {
         })
     }
 
+    /// The rules that the latest value of `id` breaks.
+    fn broken_by(
+        &self,
+        id: Id,
+        document: &Document,
+        latest: &[usize],
+        env: &Env,
+    ) -> impl Iterator<Item = usize> {
+        let limits = &self.bounds.of[id];
+        let text = move |id: Id| document.texts[id].get(latest[id]);
+        let passes = move |test: &Test| match (test, text(id)) {
+            (Test::Differ(earlier, _), own) => text(*earlier) != own,
+            (_, Some(text)) => text_passes(text, test),
+            (_, None) => number_passes(document.numbers[id][latest[id]], test),
+        };
+        let checks = limits.checks.iter().filter(|check| !check.holds(env)).map(|check| check.rule);
+        let clauses =
+            limits.clauses.iter().filter(|(_, clause)| !clause.holds(env)).map(|(rule, _)| *rule);
+        let others = self.rules[id]
+            .iter()
+            .copied()
+            .filter(move |&rule| !passes(&self.spec.rules[rule].test));
+        checks.chain(clauses).chain(others)
+    }
+
     /// The place in a repeat of the first value that breaks a rule about all of them.
     fn first_breach(
         &self,
@@ -181,6 +201,19 @@ impl Validator {
             Test::Has(id, letter, times) => {
                 let found = texts(*id).iter().flatten().filter(|other| *other == letter).count();
                 return (found != *times).then_some(0);
+            }
+            Test::HasAtLeast(id, letters, times, _) => {
+                let found = texts(*id).iter().flatten().filter(|letter| letters.contains(letter));
+                return (found.count() < *times).then_some(0);
+            }
+            Test::Total(id, wanted) => {
+                let total =
+                    numbers(*id).iter().fold(0_i128, |total, value| total.saturating_add(*value));
+                return match wanted {
+                    Total::AtLeast(least) => total < least.eval(env)?,
+                    Total::Remainder(divisor, left) => total.rem_euclid(*divisor) != *left,
+                }
+                .then_some(0);
             }
             Test::Is(ids, property) => (ids, *property),
             _ => return None,
@@ -258,7 +291,7 @@ fn is_ambiguous(nodes: &[Node]) -> bool {
     })
 }
 
-fn number_passes(value: i128, test: &Test) -> bool {
+pub(super) fn number_passes(value: i128, test: &Test) -> bool {
     match test {
         Test::Among(_, values) => values.contains(&value),
         Test::Is(_, property) => property::number_has(value, *property),
@@ -274,6 +307,9 @@ fn text_passes(text: &[u8], test: &Test) -> bool {
         Test::Words(_, words) => words.iter().any(|word| word.as_bytes() == text),
         Test::Has(_, letter, times) => {
             text.iter().filter(|other| *other == letter).count() == *times
+        }
+        Test::HasAtLeast(_, letters, times, _) => {
+            text.iter().filter(|letter| letters.contains(letter)).count() >= *times
         }
         Test::Is(_, property) => property::text_has(text, *property),
         _ => true,

@@ -1,9 +1,22 @@
 //! From a page to its sections, to a syntax tree, to a spec. Nothing here does I/O.
+//!
+//! `page` finds the sections. The `grammar` reads them, or a hand-written spec, as a `tree`, and
+//! `lower` ties its names to variables. The samples then check the result: a `spec_file` that they
+//! break is an error, and among the `readings` of a statement they decide.
 
+mod aligned;
+mod grammar;
+mod lower;
 pub mod page;
+mod readings;
+mod spec_file;
+#[cfg(test)]
+mod tests;
+mod tree;
 
-use crate::input::InputSpec;
-pub use crate::input::{MAX_SPEC_BYTES, SpecError};
+pub use self::grammar::MAX_SPEC_BYTES;
+pub use self::readings::read as read_statement;
+pub use self::spec_file::{SpecError, read_spec};
 
 /// The parts of a statement that may say what an input is.
 #[derive(Clone, Copy, Default)]
@@ -14,26 +27,9 @@ pub struct Wording<'a> {
 }
 
 pub struct Reading {
-    pub spec: InputSpec,
-    /// The sentences about the input that no rule stands for.
-    pub unread: Vec<String>,
-    /// How each doubtful number was read.
-    pub doubts: Vec<String>,
+    pub spec: crate::input::InputSpec,
 }
 
-/// Reads a statement as a spec that every sample keeps. `None` if there is no layout and no sample.
 pub fn read(wording: Wording, samples: &[&[u8]]) -> Option<Reading> {
-    let text = format!("{}\n{}", wording.input, wording.constraints);
-    let spec = read_spec(text.as_bytes(), samples).ok().or_else(|| {
-        let mut spec = InputSpec::infer(samples)?;
-        let lines = text.lines().filter(|line| !line.trim().is_empty());
-        spec.remarks.unread = lines.map(String::from).collect();
-        Some(spec)
-    })?;
-    Some(Reading { unread: spec.unread().to_vec(), doubts: spec.remarks.doubts.clone(), spec })
-}
-
-/// Reads a hand-written spec, and takes what it leaves open from the samples, which must keep it.
-pub fn read_spec(file: &[u8], samples: &[&[u8]]) -> Result<InputSpec, SpecError> {
-    InputSpec::parse(file, samples)
+    read_statement(wording, samples).map(|spec| Reading { spec })
 }

@@ -6,7 +6,7 @@ use super::numbers::{self, Style};
 use super::plan::{Plan, Planner, scaled};
 use super::random::Random;
 use super::scale::Scale;
-use super::strings;
+use super::{steer, strings};
 use crate::input::bounds::narrow;
 use crate::input::document::Document;
 use crate::input::env::Env;
@@ -248,6 +248,14 @@ impl Filler<'_> {
                     _ => {}
                 }
             }
+            for test in self.validator.tests(repeat).filter(|test| test.ids()[0] == id) {
+                strings::top_up(
+                    self.random,
+                    self.document.texts[id].get_mut(start..).unwrap_or_default(),
+                    test,
+                    self.validator.alphabet(id),
+                )?;
+            }
             let marks = self.marks(id);
             if self.spec.row_of(id) == Some(repeat) && !marks.is_empty() && !self.is_kept(id) {
                 strings::place_marks(self.random, &mut self.document.texts[id][start..], &marks)?;
@@ -277,6 +285,10 @@ impl Filler<'_> {
         if range.0 > range.1 {
             return None;
         }
+        let limits = &validator.bounds.of[id];
+        let range = limits.clauses.iter().fold(range, |range, (_, clause)| {
+            steer::within(clause, id, range, &mut self.env, self.random)
+        });
         let plan = &self.plans[id];
         let planned = self.rounds.last().and_then(|&(_, round, _)| plan.values.get(round).copied());
         let wish = self.kept(id).or(planned.filter(|_| plan.is_binding || !self.is_retry));
@@ -299,14 +311,15 @@ impl Filler<'_> {
             } else {
                 self.adjust(id, value, range)
             };
+            let snapped = |check| steer::with_remainder(check, id, value, range, &self.env);
+            let value = limits.checks.iter().find_map(snapped).unwrap_or(value);
             self.env.set(id, value);
             if !validator.allows_number(id, value, &self.env) {
                 continue;
             }
             if is_text {
-                let Some(text) = word.map(<[u8]>::to_vec).or_else(|| self.text(id, value)) else {
-                    continue;
-                };
+                let text = word.map(<[u8]>::to_vec).or_else(|| self.text(id, value));
+                let Some(text) = text.filter(|text| self.differs(id, text)) else { continue };
                 self.document.texts[id].push(text);
             } else {
                 self.document.numbers[id].push(value);
@@ -324,6 +337,12 @@ impl Filler<'_> {
             return Some(());
         }
         None
+    }
+
+    /// Whether a string is unlike each earlier one that it must differ from.
+    fn differs(&self, id: Id, text: &Vec<u8>) -> bool {
+        let is_same = |test: &Test| matches!(test, Test::Differ(earlier, _) if self.document.texts[*earlier].last() == Some(text));
+        !self.validator.tests(id).any(is_same)
     }
 
     /// Moves a number to one that is in its set, or that is even, odd or prime as it must be.
@@ -547,6 +566,9 @@ impl Filler<'_> {
             }
             _ => strings::text(self.random, length, &self.plans[id].palette),
         };
+        for test in tests.clone() {
+            strings::top_up(self.random, std::slice::from_mut(&mut text), test, Some(alphabet))?;
+        }
         if has(Property::Numeral) && *text.first()? == b'0' {
             text[0] = *alphabet.last()?;
         }

@@ -10,8 +10,10 @@ mod graphs;
 mod numbers;
 mod plan;
 mod random;
+mod reach;
 mod scale;
 mod source;
+mod steer;
 mod strings;
 
 pub(super) use self::fill::Hints;
@@ -43,6 +45,12 @@ impl Generator {
         self.templates =
             inputs.iter().filter_map(|input| Some(read(spec, input).ok()?.document)).collect();
         self
+    }
+
+    /// A sentence for each declared size that no input was found to come near. It draws about one
+    /// of the largest inputs.
+    pub fn unreached(&self, seed: u64) -> Vec<String> {
+        self.sources.last().map_or(Vec::new(), |source| reach::unreached(source, seed))
     }
 
     /// The input that a seed and an index decide. `None` if no way was found to keep every rule.

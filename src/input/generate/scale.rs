@@ -4,7 +4,7 @@ use crate::input::expr::MAX_VALUE;
 use crate::input::guess::Step;
 
 /// The most values, or letters, that an input is given when the spec would allow more.
-const MAX_ROOM: i128 = 2_000_000;
+pub(super) const MAX_ROOM: i128 = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scale {

@@ -2,6 +2,7 @@
 
 use super::random::Random;
 use crate::input::property::BRACKETS;
+use crate::input::spec::Test;
 
 /// The letters to draw from, with repeats for weight. Few letters make matches, and lopsided ones
 /// make open grids and long runs.
@@ -77,6 +78,28 @@ pub fn brackets(random: &mut Random, length: usize, alphabet: &[u8]) -> Option<V
         }
     }
     Some(text)
+}
+
+/// Changes letters until there are as many of some as a test asks for at least.
+pub fn top_up(
+    random: &mut Random,
+    texts: &mut [Vec<u8>],
+    test: &Test,
+    alphabet: Option<&[u8]>,
+) -> Option<()> {
+    let Test::HasAtLeast(_, letters, times, _) = test else { return Some(()) };
+    let wanted: Vec<u8> = letters
+        .iter()
+        .copied()
+        .filter(|letter| alphabet.is_none_or(|all| all.contains(letter)))
+        .collect();
+    let (present, mut others): (Vec<&mut u8>, Vec<&mut u8>) =
+        texts.iter_mut().flatten().partition(|letter| letters.contains(letter));
+    for _ in present.len()..*times {
+        let at = (!others.is_empty()).then(|| random.below(others.len()))?;
+        *others.swap_remove(at) = *wanted.get(random.below(wanted.len().max(1)))?;
+    }
+    Some(())
 }
 
 /// Puts each mark, such as a start or a goal, in as many different places as it must have.

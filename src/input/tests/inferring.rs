@@ -106,7 +106,7 @@ proptest! {
     ) {
         let samples: Vec<&[u8]> = samples.iter().map(|sample| sample.as_bytes()).collect();
         let spec = InputSpec::infer(&samples).unwrap();
-        let again = InputSpec::parse(spec.to_string().as_bytes(), &samples);
+        let again = crate::statement::read_spec(spec.to_string().as_bytes(), &samples);
         prop_assert!(again.is_ok(), "{spec}\n{again:?}");
     }
 }

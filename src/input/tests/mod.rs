@@ -2,12 +2,11 @@
 
 mod generating;
 mod inferring;
-mod parsing;
 
 use super::{Generator, InputSpec, Scale};
 
 /// Between them, these have every form of the notation.
-const SPECS: &[&str] = &[
+pub const SPECS: &[&str] = &[
     "N K\nA_1 A_2 ... A_N\n\n1 <= K <= N <= 2*10^5\n-10^9 <= A_i <= 10^9",
     "K N\n1 <= K < N <= 10^18",
     "N\np_2 ... p_N\n2 <= N <= 2e5\n1 <= p_i < i",
@@ -37,12 +36,13 @@ const SPECS: &[&str] = &[
     "N S\nA_1 ... A_N\n1 <= N <= S <= 50\n1 <= A_i\nsum of A = S",
 ];
 
-fn spec(text: &str) -> InputSpec {
-    InputSpec::parse(text.as_bytes(), &[]).unwrap_or_else(|error| panic!("{text}\n{error:?}"))
+pub fn spec(text: &str) -> InputSpec {
+    crate::statement::read_spec(text.as_bytes(), &[])
+        .unwrap_or_else(|error| panic!("{text}\n{error:?}"))
 }
 
 /// The inputs of a search, up to where its largest ones begin.
-fn inputs(spec: &InputSpec, seed: u64, count: u64) -> Vec<String> {
+pub fn inputs(spec: &InputSpec, seed: u64, count: u64) -> Vec<String> {
     let generator = Generator::new(spec);
     let input = |index| generator.generate(seed, index, Scale::searching(index % 90));
     (0..count)

@@ -1,27 +1,9 @@
 //! Folds the ranges within a layout line, such as `A_1 A_2 ... A_N`, into rows.
 
-use super::spelling::Piece;
-use super::words::{Direction, Token, Word, tokens};
-use crate::input::error::Mistake;
-
-#[derive(Clone)]
-pub enum Item<'a> {
-    Word(Word<'a>),
-    Literal(String),
-    Glue(u8),
-    Row(Row<'a>),
-}
-
-#[derive(Clone)]
-pub struct Row<'a> {
-    /// What each round holds.
-    pub words: Vec<Word<'a>>,
-    pub from: String,
-    /// `None` for the rest of the line.
-    pub to: Option<String>,
-    /// It is written without spaces, so it is one string.
-    pub is_joined: bool,
-}
+use super::words::{Direction, Token, tokens};
+use crate::input::Mistake;
+use crate::statement::grammar::spelling::Piece;
+use crate::statement::tree::{Item, Row, Word};
 
 pub fn items(line: Piece) -> Result<Vec<Item>, Mistake> {
     let tokens = tokens(line)?;
@@ -56,11 +38,11 @@ pub fn items(line: Piece) -> Result<Vec<Item>, Mistake> {
 }
 
 /// Takes the words on each side of an ellipsis that belong to its range.
-fn fold<'a>(
-    before: &mut Vec<(Item<'a>, bool)>,
-    after: &mut &[(Token<'a>, bool)],
+fn fold(
+    before: &mut Vec<(Item, bool)>,
+    after: &mut &[(Token, bool)],
     touches: bool,
-) -> Option<Row<'a>> {
+) -> Option<Row> {
     let mut left: Vec<(&Word, bool)> = Vec::new();
     for (item, touches) in before.iter().rev() {
         let Item::Word(word) = item else { break };

@@ -1,6 +1,7 @@
 //! Brings the many pasted spellings of a line to one, keeping track of columns.
 
-use crate::input::error::Mistake;
+use crate::input::Mistake;
+use crate::statement::tree::Place;
 
 /// Stands for `...` and its kin.
 pub const ELLIPSIS: char = '…';
@@ -9,23 +10,34 @@ pub const ELLIPSIS: char = '…';
 const SPELLINGS: &[(&[&str], &str)] = &[
     (&["\\leqslant", "\\leqq", "\\leq", "≤", "≦", "⩽", "=<"], "<="),
     (&["\\geqslant", "\\geqq", "\\geq", "≥", "≧", "⩾"], ">="),
-    (&["\\neq", "\\not=", "≠"], "!="),
-    (
-        &["\\left", "\\right", "\\lfloor", "\\rfloor", "⌊", "⌋", "\\displaystyle", "\\rm", "\\it"],
-        "",
-    ),
+    (&["\\neq", "\\not=", "\\not =", "≠"], "!="),
+    (&["\\lfloor", "⌊"], "floor("),
+    (&["\\lceil", "⌈"], "ceil("),
+    (&["\\rfloor", "⌋", "\\rceil", "⌉"], ")"),
+    (&["\\left", "\\right", "\\displaystyle", "\\limits", "\\rm", "\\it", "\\bf", "\\tt"], ""),
+    (&["\\dfrac", "\\frac"], "frac"),
+    (&["\\bmod", "\\mod", "\\%"], " mod "),
+    (&["“", "”", "«", "»", "``"], "\""),
+    (&["‘", "’"], "'"),
+    (&["\\implies", "\\Rightarrow", "\\Longrightarrow", "⇒", "⟹"], " implies "),
     (&["\\le"], "<="),
     (&["\\ge"], ">="),
     (&["\\ne"], "!="),
     (&["\\lt"], "<"),
     (&["\\gt"], ">"),
     (&["=="], "="),
-    (&["\\ldots", "\\cdots", "\\dots", "...", "..", "‥", "⋯", "．．", "・・", "··"], "…"),
+    (
+        &[
+            "\\ldots", "\\cdots", "\\dotsc", "\\dots", ". . .", "...", "..", "‥", "⋯", "．．",
+            "・・", "··",
+        ],
+        "…",
+    ),
     (&["\\vdots", "⋮", "︙"], ":"),
     (&["\\times", "\\cdot", "×", "⋅", "·", "∗"], "*"),
     (&["**"], "^"),
-    (&["−", "–", "—"], "-"),
-    (&["\\lvert", "\\rvert", "\\vert", "\\|", "∣"], "|"),
+    (&["−", "–", "—", "---", "--"], "-"),
+    (&["\\lvert", "\\rvert", "\\vert", "\\mid", "\\|", "∣"], "|"),
     (&["\\in", "∈"], " in "),
     (&["\\sum", "∑", "Σ"], "sum "),
     (&["\\min"], "min"),
@@ -33,26 +45,18 @@ const SPELLINGS: &[(&[&str], &str)] = &[
     (&["\\lbrace", "\\{"], "{"),
     (&["\\rbrace", "\\}"], "}"),
     (
-        &["\\qquad", "\\quad", "\\\\", "\\ ", "\\;", "\\:", "~", "\u{3000}", "\u{a0}", "\u{2009}"],
+        &[
+            "\\qquad", "\\quad", "\\\\", "\\ ", "\\;", "\\:", "~", "\u{3000}", "\u{a0}",
+            "\u{2009}", "\u{202f}",
+        ],
         " ",
     ),
     (&["$", "\\(", "\\)", "\\,", "\\!", "\\_", "{,}", "\u{200b}"], ""),
-    (
-        &[
-            "is at most",
-            "does not exceed",
-            "doesn't exceed",
-            "will not exceed",
-            "is not greater than",
-        ],
-        "<=",
-    ),
-    (&["is at least"], ">="),
 ];
 
 /// Commands whose argument is kept as it is.
-const FONTS: [&str; 7] =
-    ["\\mathrm{", "\\text{", "\\textrm{", "\\mathit{", "\\texttt{", "\\mathtt{", "\\operatorname{"];
+const FONTS: &str =
+    "mathrm text textrm mathit textit texttt mathtt mathbf textbf operatorname rm it";
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
@@ -86,33 +90,14 @@ impl<'a> Piece<'a> {
         self.slice(start, start + self.text.trim().len())
     }
 
-    pub fn mistake(self, cause: impl Into<String>) -> Mistake {
+    pub fn place(self) -> Place {
         let columns = &self.line.columns;
         let column = columns.get(self.offset).copied().or(columns.last().map(|last| last + 1));
-        Mistake { line: self.line.number, column: column.unwrap_or(1), cause: cause.into() }
+        Place { line: self.line.number, column: column.unwrap_or(1) }
     }
 
-    /// The offsets of the characters that are in no brackets.
-    pub fn top_level(self) -> impl Iterator<Item = (usize, char)> + 'a {
-        let mut depth = 0_i32;
-        self.text.char_indices().filter(move |(_, letter)| {
-            let was_outside = depth <= 0;
-            depth += i32::from("({[".contains(*letter)) - i32::from(")}]".contains(*letter));
-            was_outside && depth <= 0
-        })
-    }
-
-    /// Splits at each `separator` that is in no brackets, and trims the parts.
-    pub fn split(self, separator: &str) -> Vec<Self> {
-        let (mut parts, mut start) = (Vec::new(), 0);
-        for (at, _) in self.top_level() {
-            if at >= start && self.text[at..].starts_with(separator) {
-                parts.push(self.slice(start, at).trim());
-                start = at + separator.len();
-            }
-        }
-        parts.push(self.from(start).trim());
-        parts
+    pub fn mistake(self, cause: impl Into<String>) -> Mistake {
+        self.place().mistake(cause)
     }
 
     /// The runs of characters between spaces.
@@ -124,6 +109,11 @@ impl<'a> Piece<'a> {
         });
         words.filter(|word| !word.text.is_empty())
     }
+}
+
+/// The length of the run of such letters that `text` begins with.
+pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|letter| !belongs(letter)).unwrap_or(text.len())
 }
 
 /// The length of the bracketed group that `text` begins with.
@@ -157,6 +147,26 @@ pub fn quoted_length(text: &str) -> Option<usize> {
     (!text[..end].contains(' ')).then_some(end + 1)
 }
 
+/// The length and the plain spelling of a LaTeX command that only sets a font or leaves a gap.
+fn command(text: &str) -> Option<(usize, String)> {
+    // A font is set as in `\mathrm{case}`, or as in `{\rm case}`.
+    let switched = text.strip_prefix("{\\");
+    let named = switched.or(text.strip_prefix('\\'))?;
+    let (name, after) = named.split_at(run(named, |letter| letter.is_ascii_alphabetic()));
+    let after = if switched.is_some() { after } else { after.strip_prefix('{')? };
+    let is_font = FONTS.split(' ').any(|font| font == name);
+    let end = (is_font || ["hspace", "color", "textcolor"].contains(&name))
+        .then(|| after.find('}'))??;
+    let kept = match switched {
+        _ if !is_font => " ".into(),
+        Some(_) => after[..end].trim().into(),
+        None => after[..end].replace("\\#", "#"),
+    };
+    // What is coloured stays, and its closing brace then ends the clause.
+    let brace = usize::from(name.ends_with("color") && after[end + 1..].starts_with('{'));
+    Some((text.len() - after.len() + end + 1 + brace, kept))
+}
+
 impl Line {
     pub fn new(number: usize, written: &str) -> Self {
         let mut line = Self { number, text: String::new(), columns: Vec::new() };
@@ -171,7 +181,7 @@ impl Line {
         while let Some(letter) = rest.chars().next() {
             let (length, plain) = line.respell(rest, letter);
             let is_doubled = line.text.ends_with(ELLIPSIS) && matches!(&*plain, "…" | "." | "・");
-            if !is_doubled {
+            if !(is_doubled || plain == " " && line.text.ends_with(' ')) {
                 line.text += &plain;
                 line.columns.resize(line.text.len(), column);
             }
@@ -183,27 +193,25 @@ impl Line {
 
     /// How much of `rest` makes the next unit, and its plain spelling.
     fn respell(&self, rest: &str, letter: char) -> (usize, String) {
+        if letter.is_ascii_alphanumeric() {
+            return (1, letter.into());
+        }
         let follows_name =
-            self.text.ends_with(|last: char| last.is_alphanumeric() || "'}".contains(last));
+            self.text.ends_with(|last: char| last.is_alphanumeric() || "'}`\"".contains(last));
         let verbatim = match letter {
             '[' if self.text.trim_end().ends_with(" in") && !rest.contains(", ") => {
                 class_length(rest)
             }
-            _ if !follows_name => quoted_length(rest),
+            _ if !follows_name && !rest.starts_with("``") => {
+                quoted_length(rest).filter(|&length| length <= 3 || !rest[..length].contains('$'))
+            }
             _ => None,
         };
         if let Some(length) = verbatim {
             return (length, rest[..length].into());
         }
-        if let Some(font) = FONTS.iter().find(|font| rest.starts_with(**font))
-            && let Some(end) = rest.find('}')
-        {
-            return (end + 1, rest[font.len()..end].replace("\\#", "#"));
-        }
-        if let Some(after) = rest.strip_prefix("\\frac")
-            && group_length(after).is_some()
-        {
-            return ("\\frac".len(), "frac".into());
+        if let Some(command) = command(rest).or_else(|| self.spaced_subscript(rest)) {
+            return command;
         }
         for (spellings, plain) in SPELLINGS {
             if let Some(spelling) = spellings.iter().find(|spelling| rest.starts_with(**spelling)) {
@@ -225,6 +233,18 @@ impl Line {
             _ => letter,
         };
         (letter.len_utf8(), plain.into())
+    }
+
+    /// LaTeX allows `A _ i` for `A_i`. The word before must be a name, since `_` may be a letter.
+    fn spaced_subscript(&self, rest: &str) -> Option<(usize, String)> {
+        let after = rest.trim_start_matches([' ', '$']).strip_prefix('_')?.trim_start();
+        let before = self.text.trim_end();
+        let letters = before.chars().rev().take_while(|letter| letter.is_alphabetic()).count();
+        let is_name = letters == 1 || before.ends_with("query") || before.ends_with("case");
+        (is_name
+            && rest.starts_with(' ')
+            && after.starts_with(|c: char| c.is_alphanumeric() || c == '{'))
+        .then(|| (rest.len() - after.len(), "_".into()))
     }
 
     pub fn piece(&self) -> Piece<'_> {

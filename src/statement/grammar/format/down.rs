@@ -1,30 +1,11 @@
 //! Folds the ranges of layout lines, such as `u_1 v_1`, `:`, `u_M v_M`, into blocks.
 
-use super::across::{Item, Row};
-use super::spelling::Piece;
-use super::words::{Direction, Span, Word};
-use crate::input::error::Mistake;
+use super::words::{Direction, Span};
+use crate::input::Mistake;
+use crate::statement::tree::{Block, Entry, Item, OUTER_INDEX, Place, Row, Word};
 
-/// In a row's ends, stands for the index of the block around it.
-pub const OUTER_INDEX: char = '@';
 /// The most lines that one round of a block may have.
 const MAX_PERIOD: usize = 8;
-
-#[derive(Clone)]
-pub enum Entry<'a> {
-    Line(Vec<Item<'a>>),
-    Dots(Piece<'a>),
-    Block(Block<'a>),
-}
-
-#[derive(Clone)]
-pub struct Block<'a> {
-    pub body: Vec<Entry<'a>>,
-    pub from: String,
-    /// `None` for the rest of the input.
-    pub to: Option<String>,
-    pub place: Piece<'a>,
-}
 
 pub fn fold(mut entries: Vec<Entry>) -> Result<Vec<Entry>, Mistake> {
     entries.dedup_by(|a, b| matches!((a, b), (Entry::Dots(_), Entry::Dots(_))));
@@ -52,7 +33,7 @@ pub fn fold(mut entries: Vec<Entry>) -> Result<Vec<Entry>, Mistake> {
     Ok(fold_listed_rows(entries))
 }
 
-fn first_word<'e, 'a>(entry: &'e Entry<'a>) -> Option<&'e Word<'a>> {
+fn first_word(entry: &Entry) -> Option<&Word> {
     let Entry::Line(items) = entry else { return None };
     items.iter().find_map(|item| match item {
         Item::Word(word) => Some(word),
@@ -114,7 +95,7 @@ fn fold_open_end(entries: &mut Vec<Entry>) {
 
 /// The rows of a small matrix may all be listed, with no dots.
 fn fold_listed_rows(entries: Vec<Entry>) -> Vec<Entry> {
-    fn between<'a>(first: &Entry<'a>, last: &Entry<'a>, rounds: usize) -> Option<Block<'a>> {
+    fn between(first: &Entry, last: &Entry, rounds: usize) -> Option<Block> {
         matches!(first, Entry::Line(items) if matches!(items[..], [Item::Row(_)])).then_some(())?;
         let block = merge(
             std::slice::from_ref(first),
@@ -136,7 +117,7 @@ fn fold_listed_rows(entries: Vec<Entry>) -> Vec<Entry> {
 }
 
 /// The block of which these are the first round and the last.
-fn merge<'a>(first: &[Entry<'a>], last: &[Entry<'a>], place: Piece<'a>) -> Option<Block<'a>> {
+fn merge(first: &[Entry], last: &[Entry], place: Place) -> Option<Block> {
     let mut ends = None;
     let body = merge_entries(first, last, &mut ends)?;
     ends.map(|(from, to)| Block { body, from, to: Some(to), place })
@@ -145,12 +126,8 @@ fn merge<'a>(first: &[Entry<'a>], last: &[Entry<'a>], place: Piece<'a>) -> Optio
 /// The first index and the last, once some word has shown them.
 type Ends = Option<(String, String)>;
 
-fn merge_entries<'a>(
-    first: &[Entry<'a>],
-    last: &[Entry<'a>],
-    ends: &mut Ends,
-) -> Option<Vec<Entry<'a>>> {
-    let merge_pair = |pair: (&Entry<'a>, &Entry<'a>)| match pair {
+fn merge_entries(first: &[Entry], last: &[Entry], ends: &mut Ends) -> Option<Vec<Entry>> {
+    let merge_pair = |pair: (&Entry, &Entry)| match pair {
         (Entry::Line(first), Entry::Line(last)) if first.len() == last.len() => {
             let items = first.iter().zip(last).map(|(first, last)| merge_items(first, last, ends));
             items.collect::<Option<_>>().map(Entry::Line)
@@ -173,14 +150,14 @@ fn merge_entries<'a>(
     (first.len() == last.len()).then(|| first.iter().zip(last).map(merge_pair).collect())?
 }
 
-fn merge_items<'a>(first: &Item<'a>, last: &Item<'a>, ends: &mut Ends) -> Option<Item<'a>> {
-    let mut merge_words = |first: &Word<'a>, last: &Word| {
+fn merge_items(first: &Item, last: &Item, ends: &mut Ends) -> Option<Item> {
+    let mut merge_words = |first: &Word, last: &Word| {
         let span = first.span(last, Direction::Down)?;
         ends.get_or_insert((span.from, span.to));
         Some(span.rest)
     };
     // The first or last row of a triangle has one element.
-    let as_row = |item: &Item<'a>, like: &Row| match item {
+    let as_row = |item: &Item, like: &Row| match item {
         Item::Row(row) => Some(row.clone()),
         Item::Word(word) if word.index.contains(',') => {
             let Span { rest, from, to } = word.open(Direction::Across);

@@ -1,49 +1,43 @@
 //! Turns folded lines into a spec's variables and nodes.
 
-use super::across::{Item, Row};
-use super::down::{Block, Entry};
-use super::expression::{self, Operand};
+use super::expression::{Operand, Operands};
 use super::names::{Names, plain};
-use super::spelling::Piece;
-use super::words::{Word, is_prose};
-use crate::input::error::Mistake;
+use crate::input::Mistake;
 use crate::input::expr::{Expr, Id};
 use crate::input::spec::{INTEGER, InputSpec, Kind, Node, Origin, Relation, Repeat, Test, Until};
+use crate::statement::grammar::{is_prose, subscript};
+use crate::statement::tree::{Block, Entry, Item, Layout, Part, Place, Row, Word};
 
 const MAX_VARIABLES: usize = 500;
 const MAX_NESTING: usize = 12;
 
-/// A named part's definitions: more than one if it has kinds.
-pub struct Part<'a> {
-    pub name: String,
-    pub place: Piece<'a>,
-    pub kinds: Vec<Vec<Entry<'a>>>,
-}
-
-pub struct Builder<'p, 'a> {
+pub struct Builder<'p> {
     pub spec: InputSpec,
     pub names: Names,
     /// How many rows of one name have been built.
     pub rows: usize,
     /// The one of those to read with spaces if it is written without, and the reverse.
     respaced: Option<usize>,
-    parts: &'p [Part<'a>],
+    parts: &'p [Part],
     used: Vec<bool>,
     /// The repeats and choices that are open, each with the kind that is being built.
     scopes: Vec<(Id, usize)>,
     nesting: usize,
 }
 
-impl<'p, 'a> Builder<'p, 'a> {
+impl<'p> Builder<'p> {
     pub fn build(
-        main: &[Entry<'a>],
-        parts: &'p [Part<'a>],
+        Layout { main, parts }: &'p Layout,
         respaced: Option<usize>,
     ) -> Result<Self, Mistake> {
         let (spec, names, scopes) = Default::default();
         let used = vec![false; parts.len()];
         let mut builder = Self { spec, names, rows: 0, respaced, parts, used, scopes, nesting: 0 };
         builder.spec.layout = builder.entries(main)?;
+        if !builder.spec.ids().any(|id| builder.spec.is_value(id)) {
+            let cause = "there is no layout, such as `N` or `A_1 ... A_N`";
+            return Err(Place { line: 1, column: 1 }.mistake(cause));
+        }
         match parts.iter().zip(&builder.used).find(|(_, used)| !**used) {
             Some((part, _)) => {
                 Err(part.place.mistake(format!("the layout never uses `{}`", part.name)))
@@ -52,7 +46,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         }
     }
 
-    fn add(&mut self, name: &str, kind: Kind, place: Piece) -> Result<Id, Mistake> {
+    fn add(&mut self, name: &str, kind: Kind, place: Place) -> Result<Id, Mistake> {
         if self.spec.variables.len() >= MAX_VARIABLES {
             return Err(
                 place.mistake(format!("a layout may have {MAX_VARIABLES} names and ranges"))
@@ -81,7 +75,7 @@ impl<'p, 'a> Builder<'p, 'a> {
             unique.push('\'');
         }
         let id = self.add(&unique, kind, word.place)?;
-        self.names.add(&word.name, &full, id, self.spec.row_of(id).is_some());
+        self.names.add(word, id, self.spec.row_of(id).is_some());
         Ok(id)
     }
 
@@ -97,7 +91,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         Some((at, is_open))
     }
 
-    fn entries(&mut self, mut entries: &[Entry<'a>]) -> Result<Vec<Node>, Mistake> {
+    fn entries(&mut self, mut entries: &[Entry]) -> Result<Vec<Node>, Mistake> {
         let mut nodes = Vec::new();
         while let [entry, rest @ ..] = entries {
             entries = rest;
@@ -175,7 +169,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         Ok(nodes)
     }
 
-    fn block(&mut self, block: &Block<'a>) -> Result<Node, Mistake> {
+    fn block(&mut self, block: &Block) -> Result<Node, Mistake> {
         let (first, until) =
             self.range(&block.from, block.to.as_deref(), Until::InputEnd, block.place)?;
         let name = match &block.body[..] {
@@ -190,7 +184,7 @@ impl<'p, 'a> Builder<'p, 'a> {
         name: &str,
         first: Expr,
         until: Until,
-        place: Piece,
+        place: Place,
         body: impl FnOnce(&mut Self) -> Result<Vec<Node>, Mistake>,
     ) -> Result<Node, Mistake> {
         if self.scopes.len() >= MAX_NESTING {
@@ -251,18 +245,20 @@ impl<'p, 'a> Builder<'p, 'a> {
         from: &str,
         to: Option<&str>,
         open: Until,
-        place: Piece,
+        place: Place,
     ) -> Result<(Expr, Until), Mistake> {
         let first = self.index(from, place)?;
         Ok((first, to.map(|to| self.index(to, place)).transpose()?.map_or(open, Until::Index)))
     }
 
     /// An end of a range, which may use the values before it.
-    fn index(&mut self, text: &str, place: Piece) -> Result<Expr, Mistake> {
+    fn index(&mut self, text: &str, place: Place) -> Result<Expr, Mistake> {
         let mistake = |cause| place.mistake(format!("in the subscript `{text}`: {cause}"));
-        let mut operands = Vec::new();
-        let expr = expression::parse(text, &self.names, &mut operands)
-            .map_err(|(_, cause)| mistake(cause))?;
+        let mut operands = Operands::new(&self.names);
+        let expr = operands
+            .expr(&subscript(text).map_err(mistake)?)
+            .map_err(|found| mistake(found.cause))?;
+        let operands = operands.all;
         if expr.any(|part| matches!(part, Expr::Decimal(..))) {
             return Err(mistake("it must be a whole number".into()));
         }

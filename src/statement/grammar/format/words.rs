@@ -1,7 +1,8 @@
 //! The names on a layout line, and the ranges that two spellings of a name mark out.
 
-use super::spelling::{ELLIPSIS, Piece, group_length, quoted_length};
-use crate::input::error::Mistake;
+use crate::input::Mistake;
+use crate::statement::grammar::spelling::{ELLIPSIS, Piece, group_length, quoted_length, run};
+use crate::statement::tree::{Place, Word};
 
 /// These are never names, so that a sentence is not taken for a line of values.
 const PROSE: &str = "the of and or is are in has have consists consist contains form forms for if be that with each over exceed";
@@ -11,21 +12,11 @@ pub fn is_prose(name: &str) -> bool {
 }
 
 #[derive(Clone)]
-pub struct Word<'a> {
-    pub name: String,
-    /// Subscripts, between commas. `A_{1,N}`, `A[1][N]`, `A(1,N)` and `A1,N` all give `1,N`.
-    pub index: String,
-    /// Nothing marks where the name ends, so `TN` may be `T` at `N`.
-    is_bare: bool,
-    pub place: Piece<'a>,
-}
-
-#[derive(Clone)]
-pub enum Token<'a> {
-    Word(Word<'a>),
+pub enum Token {
+    Word(Word),
     Literal(String),
     Glue(u8),
-    Ellipsis(Piece<'a>),
+    Ellipsis(Place),
 }
 
 /// Each token, and whether it touches the one before.
@@ -37,7 +28,7 @@ pub fn tokens(line: Piece) -> Result<Vec<(Token, bool)>, Mistake> {
                 (rest, touches) = (rest.from(1), false);
                 continue;
             }
-            ELLIPSIS => (Token::Ellipsis(rest), ELLIPSIS.len_utf8()),
+            ELLIPSIS => (Token::Ellipsis(rest.place()), ELLIPSIS.len_utf8()),
             _ if letter.is_alphabetic() => {
                 let (word, length) = word(rest)?;
                 (Token::Word(word), length)
@@ -75,10 +66,6 @@ pub fn tokens(line: Piece) -> Result<Vec<(Token, bool)>, Mistake> {
         (rest, touches) = (rest.from(length), true);
     }
     Ok(tokens)
-}
-
-pub fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
-    text.find(|letter| !belongs(letter)).unwrap_or(text.len())
 }
 
 fn digits(text: &str) -> usize {
@@ -158,7 +145,7 @@ fn word(place: Piece) -> Result<(Word, usize), Mistake> {
             "this looks like a sentence that is no rule; reword it, or put `#` before it",
         ));
     }
-    Ok((Word { name, index: subscripts.join(","), is_bare, place }, end))
+    Ok((Word { name, index: subscripts.join(","), is_bare, place: place.place() }, end))
 }
 
 /// Splits subscripts at the commas that are in no brackets.
@@ -172,9 +159,9 @@ pub fn subscripts(index: &str) -> Vec<&str> {
 }
 
 /// What lies between the first and the last spelling of a name.
-pub struct Span<'a> {
+pub struct Span {
     /// The name with the subscripts that stay the same.
-    pub rest: Word<'a>,
+    pub rest: Word,
     pub from: String,
     pub to: String,
 }
@@ -187,7 +174,7 @@ pub enum Direction {
     Down,
 }
 
-impl<'a> Word<'a> {
+impl Word {
     /// The subscripts of `other`, if it is another element of this one.
     pub fn index_of(&self, other: &Word) -> Option<String> {
         let more = other
@@ -208,14 +195,14 @@ impl<'a> Word<'a> {
     }
 
     /// Takes off the subscript that would change, for a range whose end is not given.
-    pub fn open(&self, direction: Direction) -> Span<'a> {
+    pub fn open(&self, direction: Direction) -> Span {
         let mut parts = subscripts(&self.index);
         let from = parts.remove(if direction == Direction::Down { 0 } else { parts.len() - 1 });
         let from = if from.is_empty() && direction == Direction::Across { "1" } else { from };
         Span { from: from.into(), to: from.into(), rest: self.with_index(parts.join(",")) }
     }
 
-    pub fn span(&self, last: &Word, direction: Direction) -> Option<Span<'a>> {
+    pub fn span(&self, last: &Word, direction: Direction) -> Option<Span> {
         let end = self.index_of(last).filter(|_| !self.index.is_empty())?;
         let span = |rest: String, from: &str, to: &str| {
             Some(Span { rest: self.with_index(rest), from: from.into(), to: to.into() })

@@ -17,6 +17,11 @@ pub fn settle(spec: &mut InputSpec, tests: &[Test], counts: &[Id]) {
                 }
             }
         }
+        if let Test::Total(id, _) = test
+            && spec.kind(*id) == Kind::Unknown
+        {
+            spec.variables[*id].kind = INTEGER;
+        }
         if let Test::Compare(left, _, right) = test {
             for side in [left, right] {
                 side.visit(&mut |part| {
@@ -34,64 +39,99 @@ pub fn settle(spec: &mut InputSpec, tests: &[Test], counts: &[Id]) {
     }
 }
 
-/// Rewrites bounds on the value of a string: one too long to be a number, or a row of digits.
-pub fn bound_strings(spec: &mut InputSpec, tests: Vec<Test>) -> Vec<Test> {
-    let mut rewritten = Vec::new();
-    for test in &tests {
+/// The values whose bound is too large to hold. They become strings of digits.
+pub fn numerals<'a>(
+    spec: &mut InputSpec,
+    tests: impl Iterator<Item = &'a Test>,
+    counts: &[Id],
+) -> Vec<Id> {
+    let mut numerals = Vec::new();
+    for test in tests {
         if let Test::Compare(Expr::Var(id), Relation::Less | Relation::AtMost, bound) = test
             && bound.constant() == Some(MAX_VALUE)
-            && spec.kind(*id) == Kind::Unknown
+            && !counts.contains(id)
+            && spec.is_value(*id)
         {
-            let mut digits = Expr::Number(36);
-            bound.visit(&mut |part| {
-                if let Expr::Binary(Op::Pow, base, power) = part
-                    && **base == Expr::Number(10)
-                {
-                    digits = (**power).clone();
-                }
-            });
             spec.variables[*id].kind = Kind::Text;
-            rewritten.push(Test::Is(vec![*id], Property::Numeral));
-            rewritten.push(Test::Alphabet(*id, (b'0'..=b'9').collect()));
-            rewritten.push(Test::at_most(Expr::Number(1), Expr::length(*id)));
-            rewritten.push(Test::at_most(Expr::length(*id), digits));
+            numerals.push(*id);
         }
     }
-    let numerals: Vec<Id> = rewritten.iter().flat_map(Test::ids).collect();
-    for test in tests {
-        let (id, digits): (Id, Vec<u8>) = match &test {
-            Test::Compare(Expr::Var(id), ..)
-            | Test::Compare(Expr::Number(0 | 1), _, Expr::Var(id))
-                if numerals.contains(id) =>
-            {
-                continue;
-            }
-            Test::Compare(Expr::Var(id), relation, Expr::Number(bound @ 0..=10)) => {
-                (*id, (0..10).filter(|&digit| relation.holds(digit.into(), *bound)).collect())
-            }
-            Test::Compare(Expr::Number(bound @ 0..=9), relation, Expr::Var(id)) => {
-                (*id, (0..10).filter(|&digit| relation.holds(*bound, digit.into())).collect())
-            }
-            _ => (0, Vec::new()),
-        };
-        rewritten.push(match spec.kind(id) {
-            Kind::Text if !digits.is_empty() => {
-                Test::Alphabet(id, digits.iter().map(|digit| b'0' + digit).collect())
-            }
-            _ => test,
-        });
+    numerals
+}
+
+/// What a comparison means if it is of strings: of numerals, of rows of digits, or `S != T`.
+pub fn for_strings(
+    spec: &InputSpec,
+    test: Test,
+    numerals: &[Id],
+    is_numeral: impl Fn(Id) -> bool,
+) -> Vec<Test> {
+    let is_text = |id: &Id| spec.kind(*id) == Kind::Text;
+    let digits = |id: Id, holds: &dyn Fn(i128) -> bool| {
+        vec![Test::Alphabet(
+            id,
+            (b'0'..=b'9').filter(|digit| holds((digit - b'0').into())).collect(),
+        )]
+    };
+    let Test::Compare(left, relation, right) = &test else { return vec![test] };
+    match (left, right) {
+        (Expr::Var(id), bound) if numerals.contains(id) && bound.constant() == Some(MAX_VALUE) => {
+            let length = Expr::length(*id);
+            let [shortest, longest] = [
+                Test::at_most(Expr::Number(1), length.clone()),
+                Test::at_most(length, digits_below(bound)),
+            ];
+            vec![
+                Test::Is(vec![*id], Property::Numeral),
+                Test::Alphabet(*id, (b'0'..=b'9').collect()),
+                shortest,
+                longest,
+            ]
+        }
+        (Expr::Number(-1..=1), Expr::Var(id))
+            if numerals.contains(id) || is_text(id) && is_numeral(*id) =>
+        {
+            Vec::new()
+        }
+        (Expr::Var(a), Expr::Var(b))
+            if *relation == Relation::Unequal && is_text(a) && is_text(b) =>
+        {
+            vec![Test::Differ(*a.min(b), *a.max(b))]
+        }
+        (Expr::Var(id), Expr::Number(bound @ 0..=10)) if is_text(id) => {
+            digits(*id, &|digit| relation.holds(digit, *bound))
+        }
+        (Expr::Number(bound @ 0..=9), Expr::Var(id)) if is_text(id) && !numerals.contains(id) => {
+            digits(*id, &|digit| relation.holds(*bound, digit))
+        }
+        _ => vec![test],
     }
-    rewritten
+}
+
+/// How many digits a number can have and be sure to stay below a huge bound.
+fn digits_below(bound: &Expr) -> Expr {
+    let mut digits = Expr::Number(36);
+    bound.visit(&mut |part| {
+        if let Expr::Binary(Op::Pow, base, power) = part
+            && **base == Expr::Number(10)
+        {
+            digits = (**power).clone();
+        }
+    });
+    digits
 }
 
 /// Why a rule makes no sense for the kinds that its variables ended with.
 pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
     let name = |id: Id| &spec.variables[id].name;
     let wanted = match test {
+        Test::Any(_) | Test::If(..) => {
+            return test.simple().into_iter().find_map(|inner| clash(spec, inner));
+        }
         Test::Compare(left, _, right) | Test::Sum(left, _, right) => {
             let string = [left, right]
                 .into_iter()
-                .flat_map(bare_ids)
+                .flat_map(Expr::bare_ids)
                 .find(|&id| spec.kind(id) == Kind::Text)?;
             return Some(format!("{0} is a string; write its length as |{0}|", name(string)));
         }
@@ -111,8 +151,10 @@ pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
         Test::Alphabet(..)
         | Test::Words(..)
         | Test::Has(..)
+        | Test::HasAtLeast(..)
+        | Test::Differ(..)
         | Test::Is(_, Property::Balanced | Property::Numeral) => Kind::Text,
-        Test::Among(..) | Test::Is(..) => INTEGER,
+        Test::Among(..) | Test::Total(..) | Test::Is(..) => INTEGER,
     };
     let id = test.ids().into_iter().find(|&id| spec.kind(id) != wanted)?;
     Some(format!(
@@ -120,10 +162,4 @@ pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
         name(id),
         if wanted == Kind::Text { "a string" } else { "an integer" }
     ))
-}
-
-/// The variables that an expression takes as numbers: all but those written `|S|`.
-pub fn bare_ids(expr: &Expr) -> Vec<Id> {
-    let is_length = |part: &Expr| matches!(part, Expr::Abs(inner) if matches!(**inner, Expr::Var(_) | Expr::Item(..)));
-    expr.replace(&mut |part| is_length(part).then_some(Expr::Number(0))).ids()
 }

@@ -1,11 +1,12 @@
 use proptest::prelude::*;
 
-use super::{SPECS, inputs, spec};
-use crate::input::{Generator, InputSpec, Scale, SpecError};
+use crate::input::tests::{SPECS, inputs, spec};
+use crate::input::{Generator, Scale};
+use crate::statement::{SpecError, read_spec};
 use crate::testing::seeded;
 
 fn mistake(text: &str) -> String {
-    match InputSpec::parse(text.as_bytes(), &[]) {
+    match read_spec(text.as_bytes(), &[]) {
         Err(SpecError::Spec(mistake)) => mistake.to_string(),
         other => panic!("{text}\n{other:?}"),
     }
@@ -92,7 +93,7 @@ fn pasted_spellings_mean_the_plain_one() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    assert_eq!(InputSpec::parse(&wide, &[]), Ok(plain));
+    assert_eq!(read_spec(&wide, &[]), Ok(plain));
 }
 
 #[test]
@@ -246,18 +247,16 @@ fn an_input_that_breaks_a_spec_is_told_where_and_which_rule() {
 #[test]
 fn what_has_no_rule_comes_from_the_samples() {
     let samples: [&[u8]; 2] = [b"2 3\r\n0.25\r\n#.#\r\n...\r\n", b"1 2\n1.5\n##\n"];
-    let spec = InputSpec::parse(
-        b"H W\np\nc_{1,1} ... c_{1,W}\n:\nc_{H,1} ... c_{H,W}\n1 <= H, W <= 9",
-        &samples,
-    )
-    .unwrap();
+    let spec =
+        read_spec(b"H W\np\nc_{1,1} ... c_{1,W}\n:\nc_{H,1} ... c_{H,W}\n1 <= H, W <= 9", &samples)
+            .unwrap();
     assert_eq!(spec.guessed_names(), ["p", "c"]);
     assert!(
         spec.to_string()
             .ends_with("# Guessed rules.\nc in [#.]\n0.25 <= p <= 1.50\np has 2 decimal places\n"),
         "{spec}"
     );
-    let error = InputSpec::parse(b"N\n1 <= N <= 9", &[b"5\n", b"10\n"]).unwrap_err();
+    let error = read_spec(b"N\n1 <= N <= 9", &[b"5\n", b"10\n"]).unwrap_err();
     assert!(matches!(error, SpecError::Sample(1, mistake) if mistake.cause.contains("N <= 9")));
 }
 
@@ -274,8 +273,8 @@ proptest! {
     ) {
         let at = place.index(text.len());
         let changed = format!("{}{added}{}", &text[..at], &text[text.len().min(at + removed)..]);
-        if let Ok(spec) = InputSpec::parse(changed.as_bytes(), &[]) {
-            let again = InputSpec::parse(spec.to_string().as_bytes(), &[]);
+        if let Ok(spec) = read_spec(changed.as_bytes(), &[]) {
+            let again = read_spec(spec.to_string().as_bytes(), &[]);
             prop_assert!(again.is_ok(), "{changed}\n{spec}\n{again:?}");
             if let Some(input) = Generator::new(&spec).generate(1, 10, Scale::searching(10)).filter(|_| !spec.is_guessed()) {
                 prop_assert_eq!(again.unwrap().validate(&input), Ok(()), "{}\n{}", changed, spec);

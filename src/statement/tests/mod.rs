@@ -1,0 +1,3 @@
+//! Tests from text to a spec.
+
+mod specs;
