@@ -25,16 +25,22 @@ const PARTS: [(&str, &str, &str); 3] = [
 
 fn main() -> std::io::Result<()> {
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    let supported = env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu");
+    let target = env::var("TARGET").unwrap_or_default();
+    let supported = matches!(&*target, "x86_64-unknown-linux-gnu" | "aarch64-unknown-linux-gnu");
+    // For another processor, the linker that cargo was given is a C compiler.
+    let is_cross = env::var("HOST").is_ok_and(|host| host != target);
+    let cc = if is_cross { env::var_os("RUSTC_LINKER").unwrap_or_default() } else { "cc".into() };
     println!("cargo::rerun-if-changed=src/exec/system_call.h");
     println!("cargo::rerun-if-changed=src/exec/fork_server/serve.h");
     for (name, source, flags) in PARTS {
         println!("cargo::rerun-if-changed={source}");
         let made = Path::new(&out).join(name);
-        let mut compiler = Command::new("cc");
+        let mut compiler = Command::new(&cc);
         compiler.args(COMMON_FLAGS.split(' ').chain(flags.split(' '))).args([source, "-o"]);
         if !(supported && compiler.arg(&made).status().is_ok_and(|status| status.success())) {
-            println!("cargo::warning=built without {source}: it needs cc, x86-64 and glibc");
+            println!(
+                "cargo::warning=built without {source}: it needs cc, glibc, and x86-64 or AArch64"
+            );
             fs::write(made, b"")?;
         }
     }

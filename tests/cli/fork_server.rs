@@ -34,7 +34,6 @@ fn served_share(workspace: &Workspace, line: &str, code: i32) -> usize {
 }
 
 #[test]
-#[cfg_attr(not(target_arch = "x86_64"), ignore = "the fork server is for x86-64")]
 fn it_is_used_in_a_large_run_whatever_else_is_in_it() {
     let workspace = doubling(100);
     workspace.script("script", "read n; echo $((2 * n))");
@@ -50,7 +49,6 @@ fn it_is_used_in_a_large_run_whatever_else_is_in_it() {
 }
 
 #[test]
-#[cfg_attr(not(target_arch = "x86_64"), ignore = "the fork server is for x86-64")]
 fn a_difference_is_noted_once_and_what_was_served_is_judged_again() {
     let workspace = doubling(100);
     let wrong_plainly =
@@ -61,7 +59,6 @@ fn a_difference_is_noted_once_and_what_was_served_is_judged_again() {
 }
 
 #[test]
-#[cfg_attr(not(target_arch = "x86_64"), ignore = "the fork server is for x86-64")]
 fn a_server_that_died_gives_way_to_plain_starts() {
     let kill_sibling = r#"char path[99]; int first; sprintf(path, "/proc/%d/task/%d/children", getppid(), getppid());
         if (fscanf(fopen(path, "r"), "%d", &first) == 1 && first != getpid()) kill(first, SIGKILL);"#;
@@ -217,7 +214,6 @@ fn a_clones_stack_is_a_plain_starts(name: &str, top: &str) {
 }
 
 #[test]
-#[cfg_attr(not(target_arch = "x86_64"), ignore = "the fork server is for x86-64")]
 fn an_unset_local_holds_what_it_does_after_a_plain_start() {
     a_clones_stack_is_a_plain_starts("a.c", "");
 }

@@ -46,7 +46,6 @@ fn unusual_programs_pass_served_with_no_difference_noted() {
 
 #[test]
 #[ignore = "needs Python"]
-#[cfg(target_arch = "x86_64")]
 fn sources_and_commands_are_served_and_failures_keep_their_words() {
     let workspace = doubling(30);
     let source = "n = int(input())\nif n == 20: raise SystemExit(3)\nprint(2 * n + 0 // (n - 25))";
@@ -63,7 +62,6 @@ fn sources_and_commands_are_served_and_failures_keep_their_words() {
 
 #[test]
 #[ignore = "needs Python"]
-#[cfg(target_arch = "x86_64")]
 fn helpers_are_served_and_random_is_fresh() {
     let workspace = Workspace::new();
     workspace.write("gen.py", logging(&workspace, "import random\nprint(random.getrandbits(60))"));

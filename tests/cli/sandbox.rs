@@ -1,7 +1,7 @@
 //! `--sandbox`. Each promise is tried against files, processes and listeners that the test made,
 //! with the sandbox and then without it. Run by root, each test is repeated as an ordinary user.
 
-#![cfg(target_arch = "x86_64")]
+#![cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};

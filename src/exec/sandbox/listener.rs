@@ -7,7 +7,8 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use rustix::process::Pid;
 use seccompiler::sock_filter;
 
-use super::syscalls::{self, Call};
+use super::filter;
+use super::syscalls::Call;
 
 /// A system call that waits for its answer.
 pub struct Held {
@@ -76,7 +77,7 @@ impl Listener {
             let request = libc::SECCOMP_IOCTL_NOTIF_RECV;
             (libc::ioctl(self.0.as_raw_fd(), request, &raw mut notice) == 0).then_some(notice)?
         };
-        let call = syscalls::classify(notice.data.nr.into(), notice.data.args);
+        let call = filter::classify(notice.data.nr.into(), notice.data.args);
         Some(Held { id: notice.id, thread: Pid::from_raw(notice.pid as i32)?, call })
     }
 

@@ -1,7 +1,7 @@
 //! Contains a program that is not trusted. docs/sandbox.md lists the promises.
 //!
 //! - `rules`: Landlock decides which files it may open, and whom it may signal or trace.
-//! - `syscalls`: a seccomp filter lets harmless calls through, and holds each other one until the
+//! - `filter`: a seccomp filter lets harmless calls through, and holds each other one until the
 //!   launcher has decided on it in `gate`.
 //! - `holdings`: the launcher adds up its disk, and the memory that is not resident in it.
 //!
@@ -9,10 +9,25 @@
 //! than the program is. It is inside the same walls, and each clone goes inside a second set.
 
 mod confinement;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod filter;
+/// `support` refuses any other processor, so these are never called.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod filter {
+    pub fn classify(_: libc::c_long, _: [u64; 6]) -> super::syscalls::Call {
+        super::syscalls::Call::Unsupported(libc::ENOSYS)
+    }
+
+    pub fn filter(_: bool) -> std::io::Result<seccompiler::BpfProgram> {
+        Err(std::io::ErrorKind::Unsupported.into())
+    }
+}
 mod gate;
 mod holdings;
 mod listener;
 mod metadata;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod numbers;
 mod rules;
 mod server_watch;
 mod starter;

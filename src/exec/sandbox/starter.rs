@@ -14,8 +14,8 @@ use rustix::event::EventfdFlags;
 use rustix::process::Pid;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::filter::filter;
 use super::listener::Listener;
-use super::syscalls;
 use crate::exec::cores::Mask;
 use crate::exec::procfs;
 use crate::exec::sys::{self, Spawn};
@@ -58,7 +58,7 @@ fn drop_capabilities() -> io::Result<()> {
 fn confine_this_thread(free_signals: bool) -> io::Result<(Listener, Pid, File)> {
     let children = File::open("/proc/thread-self/children")?;
     drop_capabilities()?;
-    let listener = Listener::install(&syscalls::filter(free_signals)?)?;
+    let listener = Listener::install(&filter(free_signals)?)?;
     Ok((listener, rustix::thread::gettid(), children))
 }
 

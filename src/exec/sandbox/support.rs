@@ -27,8 +27,8 @@ pub fn support() -> Result<Support, String> {
 }
 
 fn probe() -> Result<Support, String> {
-    if !cfg!(target_arch = "x86_64") {
-        return Err("an x86-64 processor".into());
+    if !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+        return Err("an x86-64 or AArch64 processor".into());
     }
     let missing: Vec<String> =
         [lacks_tracing(), lacks_landlock(), lacks_seccomp()].into_iter().flatten().collect();
