@@ -20,7 +20,9 @@ pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
     if files::starts_with(source, files::ELF) {
         return BTreeSet::new();
     }
-    let mut found = python::local_imports(source);
+    let extension = files::extension(source);
+    let may_be_python = extension.is_empty() || extension.starts_with("py");
+    let mut found = if may_be_python { python::local_imports(source) } else { BTreeSet::new() };
     let (mut open, mut seen) = (vec![source.to_owned()], HashSet::new());
     while let Some(file) = open.pop()
         && seen.len() < MAX_HEADERS

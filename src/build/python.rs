@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files;
 use crate::model::text;
+use crate::source::{Grammar, Node, Tree};
 
 const MAX_MODULES: usize = 1000;
 
@@ -41,21 +42,19 @@ pub fn encoding_error(name: &str, bytes: &[u8]) -> Option<String> {
 }
 
 /// The dotted names that might be modules. Too many does no harm: only files that exist count.
-fn imported_names(source: &str) -> Vec<String> {
+fn imported_names(source: &[u8]) -> Vec<String> {
+    let Some(tree) = Tree::parse(Grammar::Python, source) else { return Vec::new() };
     let mut names = Vec::new();
-    for statement in source.split(['\n', ';', ':']) {
-        let in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-        let words: Vec<&str> =
-            statement.split(|c| !in_name(c)).filter(|word| !word.is_empty()).collect();
-        match words[..] {
-            ["import", ref modules @ ..] => {
-                names.extend(modules.iter().map(|&module| module.to_owned()))
-            }
-            ["from", package, "import", ref members @ ..] => {
-                names.push(package.to_owned());
-                names.extend(members.iter().map(|member| format!("{package}.{member}")));
-            }
-            _ => {}
+    for statement in tree.nodes() {
+        if !matches!(statement.kind(), "import_statement" | "import_from_statement") {
+            continue;
+        }
+        let package = statement.field("module_name").map_or("", Node::text);
+        let dot = if package.is_empty() || package.ends_with('.') { "" } else { "." };
+        names.push(package.to_owned());
+        for member in statement.parts().filter(|part| part.role() == "name") {
+            let without_alias = member.field("name").unwrap_or(member);
+            names.push(format!("{package}{dot}{}", without_alias.text()));
         }
     }
     names
@@ -67,7 +66,7 @@ pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
     while let Some(file) = open.pop()
         && found.len() < MAX_MODULES
     {
-        let source = files::read_text(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
+        let source = files::read(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
         for name in imported_names(&source) {
             let dots = name.len() - name.trim_start_matches('.').len();
             let base = if dots == 0 { main.parent() } else { file.ancestors().nth(dots) };
@@ -82,4 +81,17 @@ pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_of_import_is_read_and_no_text_that_only_looks_like_one() {
+        let source = b"import a.b as c, d\nif 1: from . import e\nfrom ..f import (\n g as h,\n i)\n# import j";
+        let mut names = imported_names(source);
+        names.retain(|name| name.contains(char::is_alphabetic));
+        assert_eq!(names, ["a.b", "d", ".e", "..f", "..f.g", "..f.i"]);
+    }
 }
