@@ -234,3 +234,11 @@ fn python_is_told_the_index_and_the_size() {
         "a.py:2: IndexError: list index out of range: the index is 5, and len(grid[n - 1]) is 3",
     );
 }
+
+#[test]
+fn debug_output_that_a_judge_would_leave_out_is_shown() {
+    let local = r#"freopen("in.txt", "r", stdin); fprintf(stderr, "first is %c\n", getchar());"#;
+    let workspace = Workspace::doubling();
+    workspace.c("a.c", &format!("#ifndef ONLINE_JUDGE\n{local}\n#endif\nputs(\"4\");"));
+    workspace.run("run a.c").exits(1).says("1 AC, 1 WA").says("first is 1");
+}
