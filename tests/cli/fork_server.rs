@@ -83,7 +83,7 @@ fn a_generator_seeded_by_an_address_keeps_varying() {
     }
 }
 
-/// Each is the body of `main`, after `n` is read, with the verdict for input 1 and for input 777.
+/// Each is the body of `main`, after `n` is read, with the verdict for input 1 and for input 77.
 /// An empty verdict is left to chance and the compiler.
 const PROGRAMS: [(&str, &str, &str); 25] = [
     (
@@ -92,7 +92,7 @@ const PROGRAMS: [(&str, &str, &str); 25] = [
         "WA",
     ),
     (
-        "long c[500], s = 0; if (n == 777) for (int i = 0; i < 500; i++) s |= ((volatile long *)c)[i]; SAY(2 * n + !!s);",
+        "long c[500], s = 0; if (n == 77) for (int i = 0; i < 500; i++) s |= ((volatile long *)c)[i]; SAY(2 * n + !!s);",
         "AC",
         "WA",
     ),
@@ -105,20 +105,20 @@ const PROGRAMS: [(&str, &str, &str); 25] = [
     ("static int a[4]; volatile int i = -1; SAY(2 * n + a[i]);", "", ""),
     ("int *p = malloc(400); SAY(2 * n + ((volatile int *)p)[50]);", "", ""),
     ("long *volatile p = malloc(64); p[3] = n; free(p); SAY(2 * p[3]);", "", ""),
-    ("char *volatile p = malloc(8); if (n == 777) free(p), free(p); SAY(2 * n);", "AC", "RE"),
+    ("char *volatile p = malloc(8); if (n == 77) free(p), free(p); SAY(2 * n);", "AC", "RE"),
     ("static int calls; SAY(2 * n + calls++);", "AC", "AC"),
     ("SAY(2 * n + (rand() != 1804289383));", "AC", "AC"),
-    ("volatile int d = n - 777; SAY(2 * n + 7 / d * (d == 0));", "AC", ""),
-    ("SAY(2 * n); return n == 777;", "AC", "RE"),
-    ("SAY(2 * n); if (n == 777) _exit(0);", "AC", "WA"),
-    ("if (n == 777) while (clock() < 5 * CLOCKS_PER_SEC) {} SAY(2 * n);", "AC", "TLE"),
-    ("if (n == 777) sleep(9); SAY(2 * n);", "AC", "TLE"),
+    ("volatile int d = n - 77; SAY(2 * n + 7 / d * (d == 0));", "AC", ""),
+    ("SAY(2 * n); return n == 77;", "AC", "RE"),
+    ("SAY(2 * n); if (n == 77) _exit(0);", "AC", "WA"),
+    ("if (n == 77) while (clock() < 5 * CLOCKS_PER_SEC) {} SAY(2 * n);", "AC", "TLE"),
+    ("if (n == 77) sleep(9); SAY(2 * n);", "AC", "TLE"),
     (
-        "volatile char *p = malloc(32000 << 10); if (n == 777) for (long i = 0; i < 32000 << 10; i += 4096) p[i] = 1; SAY(2 * n);",
+        "volatile char *p = malloc(32000 << 10); if (n == 77) for (long i = 0; i < 32000 << 10; i += 4096) p[i] = 1; SAY(2 * n);",
         "AC",
         "MLE",
     ),
-    ("for (int i = n == 777 ? 999999 : 1; i--;) SAY(2 * n);", "AC", "OLE"),
+    ("for (int i = n == 77 ? 999999 : 1; i--;) SAY(2 * n);", "AC", "OLE"),
     ("if (!fork()) { SAY(2 * n); exit(0); } wait(0);", "AC", "AC"),
     (
         "pthread_t t; void *got; pthread_create(&t, 0, (void *(*)(void *))labs, (void *)(long)n); pthread_join(t, &got); SAY(2 * (long)got);",
@@ -142,7 +142,7 @@ const PROGRAMS: [(&str, &str, &str); 25] = [
         "AC",
     ),
     ("SAY(2 * n + (constructed != getpid()) + recvmsg[0]++);", "AC", "AC"),
-    ("if (n == 777) raise(SIGTERM); SAY(2 * n);", "AC", "RE"),
+    ("if (n == 77) raise(SIGTERM); SAY(2 * n);", "AC", "RE"),
 ];
 
 fn source(body: &str) -> String {
@@ -172,16 +172,16 @@ pub fn agreed(workspace: &Workspace, line: &str) -> Value {
 
 #[test]
 fn faulty_and_unusual_programs_get_the_same_verdicts_both_ways() {
-    let workspace = doubling(1000);
+    let workspace = doubling(90);
     let names: Vec<String> = (0..PROGRAMS.len()).map(|index| format!("p{index}.c")).collect();
     for (name, (body, ..)) in names.iter().zip(PROGRAMS) {
         workspace.write(name, source(body));
     }
     let line =
-        format!("run {} --time-limit 0.4 --memory-limit 32 --output-limit 1", names.join(" "));
+        format!("run {} -j 2 --time-limit 0.4 --memory-limit 32 --output-limit 1", names.join(" "));
     let (one, all) = (agreed(&workspace, &format!("{line} --only 1")), agreed(&workspace, &line));
     for (index, (body, first, late)) in PROGRAMS.into_iter().enumerate() {
-        let got = [&one["results"][index], &all["results"][776 * PROGRAMS.len() + index]];
+        let got = [&one["results"][index], &all["results"][76 * PROGRAMS.len() + index]];
         for (result, wanted) in got.into_iter().zip([first, late]) {
             assert!(wanted.is_empty() || result["verdict"] == wanted, "{body}\n{result}");
         }

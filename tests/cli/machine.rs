@@ -99,7 +99,8 @@ fn threads_start_under_a_huge_memory_limit() {
 #[test]
 fn a_solver_that_floods_its_interactor_is_tle() {
     let workspace = doubling(1);
-    workspace.c("ask.c", r#"char line[9]; alarm(40); while (fgets(line, 9, stdin)) usleep(999), puts("no"), fflush(stdout);"#);
+    // Time that the interactor waits for a CPU is not the solver's, so its sleeps must outlast that.
+    workspace.c("ask.c", r#"char line[9]; alarm(40); while (fgets(line, 9, stdin)) usleep(99999), puts("no"), fflush(stdout);"#);
     workspace.c("flood.c", r#"alarm(30); for (;;) puts("?");"#);
     let ran = workspace
         .run("run flood.c --interactor ask.c --time-limit 0.2 --output-limit 8 --no-explain");

@@ -83,18 +83,22 @@ fn watch_judges_again_on_each_save_and_drops_a_stale_run() {
         eventually(words, || workspace.read("../log").matches("Watching").count() >= runs);
         assert!(workspace.read("../log").split("Watching").nth(runs - 1).unwrap().contains(words));
     };
-    let save_by_renaming = |text: &str| {
+    // A file that is written in place is empty for a moment, which on a busy machine gets a run.
+    let save_by_renaming = |name: &str, text: &str| {
         workspace.write("../draft", text);
-        fs::rename(workspace.path("../draft"), workspace.path("body.h")).unwrap();
+        fs::rename(workspace.path("../draft"), workspace.path(name)).unwrap();
     };
     shows(1, "does not compile");
-    save_by_renaming(&format!("creat({:?}, 0600); sleep(25);", workspace.path("../started")));
+    save_by_renaming(
+        "body.h",
+        &format!("creat({:?}, 0600); sleep(25);", workspace.path("../started")),
+    );
     eventually("the slow one starts", || workspace.path("../started").exists());
-    save_by_renaming(DOUBLE);
+    save_by_renaming("body.h", DOUBLE);
     shows(2, "Right on 2 cases");
-    workspace.write("tests/2.ans", "5");
+    save_by_renaming("tests/2.ans", "5");
     shows(3, "1 of 2 cases failed");
-    workspace.write("tests/3.in", "5");
+    save_by_renaming("tests/3.in", "5");
     shows(4, "3 cases");
     kill_process(Pid::from_child(&judge), Signal::INT).unwrap();
     assert_eq!(judge.wait().unwrap().code(), Some(130));
