@@ -54,6 +54,14 @@ pub fn around_number(editor: &mut Editor, node: Node) {
             );
         }
     }
+    if is_whole && (node.binary().is_some() || node.call().is_some()) {
+        let half = editor.join(
+            &operand(node, precedence::PRODUCT),
+            if editor.is_python() { "//" } else { "/" },
+            "2",
+        );
+        editor.rewrite(Kind::MissingCall, 0.2, node, (half, precedence::PRODUCT));
+    }
     if let Some(rest) = node.binary_of(&["%"]).filter(|_| is_whole) {
         // Counted from 1, the remainder of a multiple is the divisor.
         let lowered = editor.join(&operand(rest.left, precedence::SUM), "-", "1");
@@ -92,9 +100,9 @@ pub fn around_collection(editor: &mut Editor, node: Node) {
         return;
     }
     if let Some(call) = node.call().filter(|call| matches!(call.name.text(), "sort" | "sorted")) {
-        let start = call.arguments.text().trim_end_matches(')');
+        let start = call.arguments.text().strip_suffix(')').unwrap_or_default();
         let comma = if start == "(" { "" } else { ", " };
-        if !start.contains("reverse") && !start.contains('(') | (start.matches('(').count() == 1) {
+        if !start.contains("reverse") && !start.contains(" for ") && !start.is_empty() {
             editor.replace(
                 Kind::MissingCall,
                 1.0,
@@ -102,6 +110,14 @@ pub fn around_collection(editor: &mut Editor, node: Node) {
                 format!("{start}{comma}reverse=True)"),
             );
         }
+    }
+    // The rows of `[[]] * n` are all one list.
+    if let Some(rows) = node.binary_of(&["*"]).filter(|it| it.left.kind() == "list")
+        && let Some(row) =
+            rows.left.parts().next().filter(|it| editor.variables.dimensions(*it) > 0)
+    {
+        let text = format!("[{} for _ in range({})]", row.text(), rows.right.text());
+        editor.replace(Kind::MissingCall, 5.0, node, text);
     }
     let is_iterated =
         node.role() == "right" && node.has_parent(&["for_statement", "for_in_clause"]);

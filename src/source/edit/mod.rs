@@ -30,8 +30,9 @@ const MAX_LINE_BYTES: usize = 400;
 /// A line that reads the input is seldom the wrong one.
 const READING_WEIGHT: f64 = 0.2;
 
-const RULES: [fn(&mut Editor, Node); 24] = [
+const RULES: [fn(&mut Editor, Node); 26] = [
     operators::operator,
+    operators::twin_comparisons,
     operators::operands,
     operators::order,
     numbers::off_by_one,
@@ -40,6 +41,7 @@ const RULES: [fn(&mut Editor, Node); 24] = [
     numbers::loop_range,
     names::counterpart,
     names::name,
+    names::member,
     names::operand,
     names::text,
     calls::around_number,

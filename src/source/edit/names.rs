@@ -2,6 +2,7 @@
 
 use super::editor::Editor;
 use super::kind::Kind;
+use super::numbers::{is_assigned, is_result};
 use super::variables::{Variable, binder};
 use crate::source::constants::{is_string, unquoted};
 use crate::source::tree::Node;
@@ -24,7 +25,7 @@ const COUNTERPARTS: [&[&str]; 25] = [
     &["pop_back", "pop_front"],
     &["front", "back"],
     &["first", "second"],
-    &["upper", "lower"],
+    &["upper", "lower", "capitalize"],
     &["isupper", "islower"],
     &["find", "rfind"],
     &["indexOf", "lastIndexOf"],
@@ -70,7 +71,7 @@ fn likeness(name: &str, own: Option<&Variable>, other: &Variable, at: Node) -> f
 }
 
 pub fn name(editor: &mut Editor, node: Node) {
-    let is_target = editor.is_python() && binder(node).is_some_and(|it| it.kind() == "assignment");
+    let is_target = editor.is_python() && binder(node).is_some() && node.is_target();
     if !editor.is_variable(node) && !is_target {
         return;
     }
@@ -103,8 +104,38 @@ pub fn name(editor: &mut Editor, node: Node) {
     }
 }
 
-/// A variable in place of a number, and a subscript in place of the element.
+/// `p.x` for `p.y`: another member that the source takes of the same thing.
+pub fn member(editor: &mut Editor, node: Node) {
+    let is_member = |it: Node| {
+        matches!(it.role(), "attribute" | "field")
+            && it.parent().is_some_and(|whole| whole.role() != "function")
+    };
+    let Some(owner) = node.parent().and_then(|it| it.parts().next()).filter(|_| is_member(node))
+    else {
+        return;
+    };
+    let function = node.ancestors().find(|it| it.is_function()).unwrap_or(editor.tree.root());
+    let mut others: Vec<&str> = Vec::new();
+    for other in
+        function.subtree().filter(|it| it.line().abs_diff(node.line()) < 10 && is_member(*it))
+    {
+        let has_owner = other.parent().is_some_and(|it| it.text().starts_with(owner.text()));
+        if has_owner
+            && other.text() != node.text()
+            && others.len() < 3
+            && !others.contains(&other.text())
+        {
+            others.push(other.text());
+        }
+    }
+    others.into_iter().for_each(|other| editor.replace(Kind::Name, 0.3, node, other));
+}
+
+/// A variable in place of a number, 0 in place of a result, and a subscript in place of the element.
 pub fn operand(editor: &mut Editor, node: Node) {
+    if (is_assigned(node) || is_result(node)) && editor.is_numeric(node) {
+        editor.replace(Kind::Operand, 0.5, node, "0");
+    }
     if let Some((_, index)) = node.subscript().filter(|(_, index)| {
         editor.is_variable(*index) && !node.is_target() && editor.variables.dimensions(node) == 0
     }) {

@@ -135,6 +135,13 @@ pub fn constant(editor: &mut Editor, node: Node) {
     if !is_part {
         magnitude(editor, node, value);
     }
+    // Python finds a character unequal to any number.
+    let is_compared = node.parent().is_some_and(|it| {
+        it.binary_of(&["==", "!="]).is_some_and(|test| test.left.subscript().is_some())
+    });
+    if editor.is_python() && is_compared && (0..10).contains(&value) {
+        editor.replace(Kind::Text, 0.3, node, format!("\"{value}\""));
+    }
     let answers = editor.answer_words.iter().filter(|word| word.parse::<i64>().is_ok());
     for word in answers.filter(|_| is_result(node)).take(3) {
         editor.replace(Kind::Constant, 1.0, node, word);
@@ -152,12 +159,16 @@ fn magnitude(editor: &mut Editor, node: Node, value: i128) {
             if is_negative { (format!("-{text}"), precedence::UNARY) } else { (text, binds) };
         editor.rewrite(Kind::Magnitude, weight, node, signed);
     };
-    let (usual, largest) = if grammar == Grammar::Python { (18, 30) } else { (9, 18) };
+    let (usual, largest, huge) =
+        if grammar == Grammar::Python { (18, 30, 1000) } else { (9, 18, 18) };
     if size <= 1 && is_start {
         offer(0.3, usual, true);
         offer(0.1, usual, false);
     } else if size >= 1000 || size >= 100 && is_start {
-        let larger = [usual, largest].into_iter().filter(|&it| 10_u128.pow(it) > size);
+        let larger = [usual, largest, huge]
+            .into_iter()
+            .filter(|&it| 10_f64.powi(it as i32) > size as f64)
+            .take(2);
         larger.for_each(|exponent| {
             offer(if exponent == 18 { 3.0 } else { 1.0 }, exponent, value < 0)
         });

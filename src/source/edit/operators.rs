@@ -94,6 +94,28 @@ pub fn operator(editor: &mut Editor, node: Node) {
     }
 }
 
+/// Changes the comparisons on both sides of an `and` or an `or` alike, as in `x == 0 or y == 0`.
+pub fn twin_comparisons(editor: &mut Editor, node: Node) {
+    let sides = node.logical().and_then(|it| it.left.binary().zip(it.right.binary()));
+    let Some((first, second)) = sides.map(|(left, right)| (left.operator, right.operator)) else {
+        return;
+    };
+    let other = match (first.text(), second.text()) {
+        ("<", "<") | ("==", "==") => "<=",
+        ("<=", "<=") => "<",
+        (">", ">") => ">=",
+        (">=", ">=") => ">",
+        _ => return,
+    };
+    let between = &editor.tree.text[first.bytes().end..second.bytes().start];
+    editor.splice(
+        Kind::Comparison,
+        1.0,
+        first.bytes().start..second.bytes().end,
+        [other, between, other].concat(),
+    );
+}
+
 /// Drops or swaps operands, and moves brackets.
 pub fn operands(editor: &mut Editor, node: Node) {
     let Some(binary @ Binary { left, operator, right }) = node.binary() else { return };
