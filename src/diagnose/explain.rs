@@ -24,7 +24,7 @@ const MAX_EXPLAINED: usize = 3;
 const MAX_WAIT: Duration = Duration::from_secs(15);
 /// `run` follows every save, so it tries far less than `fuzz`.
 const AFTER_RUN: Effort = Effort { edits: 400, time: Duration::from_secs(3) };
-const AFTER_FUZZ: Effort = Effort { edits: 1200, time: MAX_WAIT };
+const AFTER_FUZZ: Effort = Effort { edits: 800, time: MAX_WAIT };
 /// Fewer cases say too little to be worth seconds of building.
 const MIN_CASES_FOR_SLOW_BUILDS: usize = 4;
 

@@ -1,5 +1,6 @@
 //! Tries edits on the examples, and has those that mend them all face fresh inputs.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::budget::Budget;
@@ -150,7 +151,7 @@ impl<'a> Mender<'a> {
             Ok(example.filter(|it| verdict != Verdict::Tle || it.cap.time < MAX_TIME).map(Err))
         };
         let faced = self.budget.map(("testing an edit", FRESH), face, |result| result.is_err())?;
-        let right: std::result::Result<std::collections::HashSet<u128>, Example> =
+        let right: std::result::Result<HashSet<u128>, Example> =
             faced.into_iter().map(|(_, result)| result).collect();
         Ok(right.map(|mut right| {
             self.examples.iter().for_each(|it| _ = right.remove(&Hasher::of(it.test.stdin())));

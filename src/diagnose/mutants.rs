@@ -1,8 +1,8 @@
 //! Edited copies of a solver, each of which can be judged on a test.
 //!
 //! They run under the solver's limits and sandbox, as any solver does. Python needs no build, and
-//! the other languages share one, so what a mutant does is only evidence: a result that is to be
-//! reported is first confirmed with `confirm`.
+//! the other languages share one, which is not optimised. So a result that is to be reported as
+//! sure is first tried again with `confirm`.
 
 use std::collections::BTreeSet;
 use std::time::Duration;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::examples::Example;
 use super::mend::Record;
 use crate::model::report::Share;
-use crate::source::Edit;
+use crate::source::{Edit, Tree};
 
 /// How many of the failing examples run a line, and how many of the passing ones.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,36 +43,97 @@ pub struct Ranked {
     score: f64,
 }
 
-fn weight(record: &Record) -> f64 {
-    let rate = |share: Share| (share.count as f64 + 0.5) / (share.of as f64 + 1.0);
-    if record.failing.count == 0 {
-        0.0
-    } else {
-        rate(record.failing) * rate(record.passing).powi(2)
+/// Near 1 for an edit that is right on many examples and wrong on none.
+fn success(record: &Record) -> f64 {
+    let Record { failing, passing, .. } = *record;
+    let mended = failing.count as f64 / (failing.of as f64 + 1.0);
+    mended * (passing.count as f64 + 0.5) / (passing.of as f64 + 1.0)
+}
+
+/// The logarithm of the odds that a line is the faulty one, up to a constant.
+///
+/// The weights are a conditional logit's, fitted to the lines that authors changed in 180 wrong
+/// Python submissions in ConDefects. Faults favour long lines, and those late in the file.
+fn score(
+    tree: &Tree,
+    line: usize,
+    spectrum: Spectrum,
+    prior: f64,
+    best: Option<(&Record, &Edit)>,
+) -> f64 {
+    let length = tree.text.lines().nth(line - 1).map_or(0, |text| text.trim().len());
+    let lateness = line as f64 / (tree.text.lines().count() + 1) as f64;
+    let mend = best.filter(|(record, _)| record.fresh.is_some());
+    2.3 * spectrum.suspicion()
+        + 1.5 * best.map_or(0.0, |(record, _)| success(record))
+        + 0.25 * mend.map_or(0.0, |(_, edit)| edit.prior.ln())
+        + 0.4 * prior.ln()
+        + 0.7 * (length as f64).ln_1p()
+        + 1.1 * lateness
+}
+
+impl Ranked {
+    fn has_mend(&self) -> bool {
+        self.best.is_some_and(|record| record.fresh.is_some())
     }
 }
 
-/// The lines that there is evidence against, the likeliest first.
-pub fn rank(edits: &[Edit], records: &[Record], examples: &[Example]) -> Vec<Ranked> {
-    let mut by_line: BTreeMap<usize, Vec<&Record>> = BTreeMap::new();
-    records
-        .iter()
-        .for_each(|record| by_line.entry(edits[record.edit].line).or_default().push(record));
-    let ranked = |(line, records): (usize, Vec<&Record>)| {
+/// The lines that there is evidence against: first those with a mend, and otherwise the likeliest.
+pub fn rank(tree: &Tree, edits: &[Edit], records: &[Record], examples: &[Example]) -> Vec<Ranked> {
+    let mut priors: BTreeMap<usize, f64> = BTreeMap::new();
+    edits.iter().for_each(|edit| *priors.entry(edit.line).or_default() += edit.prior);
+    let ranked = |(line, prior): (usize, f64)| {
         let spectrum = Spectrum::of(line, examples);
-        let value = |it: &Record| {
-            weight(it) + if it.fresh.is_some() { 100.0 + edits[it.edit].prior * 1e3 } else { 0.0 }
-        };
-        let best = records
-            .iter()
-            .copied()
-            .filter(|it| it.failing.count > 0)
-            .max_by(|a, b| value(a).total_cmp(&value(b)));
-        let score = best.map_or(0.0, value) + 0.3 * spectrum.suspicion();
+        let helpful =
+            records.iter().filter(|it| edits[it.edit].line == line && it.failing.count > 0);
+        let value = |it: &Record| success(it) + f64::from(it.fresh.is_some());
+        let best = helpful.max_by(|a, b| value(a).total_cmp(&value(b)));
+        let score = score(tree, line, spectrum, prior, best.map(|it| (it, &edits[it.edit])));
         Ranked { line, spectrum, best: best.copied(), score }
     };
-    let mut lines: Vec<Ranked> = by_line.into_iter().map(ranked).collect();
-    lines.retain(|it| it.best.is_some() || it.spectrum.passing.missed() > 0);
-    lines.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let is_telling =
+        |Spectrum { failing, passing }| failing.count * passing.of > passing.count * failing.of;
+    let mut lines: Vec<Ranked> = priors.into_iter().map(ranked).collect();
+    lines.retain(|it| it.best.is_some() || is_telling(it.spectrum));
+    lines.sort_by(|a, b| b.has_mend().cmp(&a.has_mend()).then(b.score.total_cmp(&a.score)));
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::model::{Cap, Test};
+    use crate::source::{self, Grammar};
+
+    #[test]
+    fn a_mend_comes_before_coverage_and_a_line_with_no_evidence_is_left_out() {
+        let tree = Tree::parse(Grammar::Python, b"a = 1\nif a > 2:\n    a = a * 3 + 4\nprint(a)\n")
+            .unwrap();
+        let edits = source::edits(&tree, &[], &|_| true);
+        let examples =
+            [(true, &[1, 2, 3, 4][..]), (false, &[1, 2, 4])].map(|(fails, lines)| Example {
+                test: Test::default(),
+                fails,
+                cap: Cap { work: 0, time: Duration::ZERO },
+                lines: Some(lines.iter().copied().collect()),
+            });
+        let lines = |records: &[Record]| {
+            Vec::from_iter(rank(&tree, &edits, records, &examples).iter().map(|it| it.line))
+        };
+        assert_eq!(lines(&[]), [3]);
+        let (edit, all) =
+            (edits.iter().position(|it| it.line == 1).unwrap(), Share { count: 1, of: 1 });
+        assert_eq!(
+            lines(&[Record {
+                edit,
+                failing: all,
+                passing: all,
+                fresh: Some(9),
+                is_refuted: false
+            }]),
+            [1, 3]
+        );
+    }
 }

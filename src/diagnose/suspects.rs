@@ -1,5 +1,7 @@
 //! Finds the lines behind a wrong answer: gathers examples, tries edits on them, and ranks the lines.
 
+use std::time::Instant;
+
 use super::budget::{Budget, Effort};
 use super::coverage::Coverage;
 use super::examples::{self, Example, Inputs, MAX_TIME};
@@ -20,13 +22,13 @@ const SLOW_ROUNDS: [usize; 3] = [12, 40, usize::MAX];
 /// An edit that is right on this many stored cases is as sure as one that survives a search.
 const ENOUGH_CASES: usize = 100;
 /// A search that ran out of time may have tried too few inputs.
-const ENOUGH_DRAWN: usize = 40;
+const ENOUGH_FRESH: usize = 20;
 
 /// How many edits may share a build, and how many more may each have their own.
 fn capacity(grammar: Grammar) -> (usize, usize) {
     match grammar {
         Grammar::Python => (usize::MAX, 0),
-        Grammar::C => (1000, 8),
+        Grammar::C => (usize::MAX, 8),
         Grammar::Cpp | Grammar::Rust => (500, 2),
         Grammar::Java => (200, 2),
     }
@@ -68,9 +70,9 @@ pub fn suspects(
     let mut mender = Mender::new(budget, examples, inputs, &mutants);
     try_in_rounds(subject, &mutants, &mut mender)?;
     if subject.tree.grammar != Grammar::Python {
-        confirm_mends(subject, &edits, &mut mender)?;
+        confirm_mends(subject, &edits, &mut mender, inputs.is_search())?;
     }
-    let ranked = rank(&edits, &mender.records, &mender.examples);
+    let ranked = rank(&subject.tree, &edits, &mender.records, &mender.examples);
     let suspect = |ranked: Ranked| describe(subject, &edits, ranked, inputs.is_search());
     Ok(ranked.into_iter().take(MAX_SUSPECTS).map(suspect).collect())
 }
@@ -98,10 +100,24 @@ fn try_in_rounds(subject: &Subject, mutants: &Mutants, mender: &mut Mender) -> R
     Ok(())
 }
 
+/// Whether an edit has been right on enough inputs to be called a mend.
+fn is_sure(record: &Record, was_searched: bool) -> bool {
+    record.fresh.is_some_and(|fresh| {
+        was_searched && fresh >= ENOUGH_FRESH
+            || record.failing.of + record.passing.of + fresh >= ENOUGH_CASES
+    })
+}
+
 /// Tries each mend from an ordinary build of its own, which may differ from an unoptimised one.
-fn confirm_mends(subject: &Subject, edits: &[Edit], mender: &mut Mender) -> Result<()> {
+fn confirm_mends(
+    subject: &Subject,
+    edits: &[Edit],
+    mender: &mut Mender,
+    was_searched: bool,
+) -> Result<()> {
     let Mender { records, examples, budget, .. } = mender;
-    let mut mends: Vec<&mut Record> = records.iter_mut().filter(|it| it.fresh.is_some()).collect();
+    let mut mends: Vec<&mut Record> =
+        records.iter_mut().filter(|it| is_sure(it, was_searched)).collect();
     if mends.is_empty() {
         return Ok(());
     }
@@ -112,8 +128,7 @@ fn confirm_mends(subject: &Subject, edits: &[Edit], mender: &mut Mender) -> Resu
         Ok(Some(verdict != Verdict::Ac))
     };
     // The first examples are tried even past the deadline: without that, nothing would be confirmed.
-    let budget =
-        Budget { deadline: budget.deadline.max(std::time::Instant::now() + MAX_TIME), ..*budget };
+    let budget = Budget { deadline: budget.deadline.max(Instant::now() + MAX_TIME), ..*budget };
     let results =
         budget.map(("testing an edit", mends.len() * examples.len()), is_wrong, |_| false)?;
     let count = mends.len();
@@ -131,15 +146,13 @@ fn describe(subject: &Subject, edits: &[Edit], ranked: Ranked, was_searched: boo
     let (failing, passing) =
         best.map_or((spectrum.failing, spectrum.passing), |it| (it.failing, it.passing));
     let fresh = mend.and_then(|record| record.fresh).unwrap_or(0);
-    let is_sure = was_searched && failing.of + passing.of + fresh >= ENOUGH_DRAWN
-        || failing.of + passing.of + fresh >= ENOUGH_CASES;
     Suspect {
         file: text::escape(files::near(&subject.file)),
         line,
         source: text::escape(change.as_ref().map_or(whole_line, |(before, _)| before)),
         edit: change.map(|(_, after)| text::escape(after)),
         basis: match (mend, best) {
-            (Some(_), _) if is_sure => Basis::Mend,
+            (Some(record), _) if is_sure(&record, was_searched) => Basis::Mend,
             (Some(_), _) => Basis::FewInputs,
             (None, Some(_)) => Basis::PartialEdit,
             (None, None) => Basis::Coverage,
