@@ -139,6 +139,19 @@ impl InputSpec {
 
     /// The guessed rules that every sample keeps and `input` does not, in the spec's notation.
     pub fn guesses_broken_by(&self, input: &[u8]) -> Vec<String> {
+        self.broken_guesses(input).iter().map(|rule| print::rule(self, &rule.test)).collect()
+    }
+
+    /// A guessed bound on a value, not on a size, that `input` is past.
+    pub fn range_left_by(&self, input: &[u8]) -> Option<String> {
+        let is_range = |rule: &&Rule| rule.origin == Origin::Magnitude && rule.limit().is_some();
+        self.broken_guesses(input)
+            .into_iter()
+            .find(is_range)
+            .map(|rule| print::rule(self, &rule.test))
+    }
+
+    fn broken_guesses(&self, input: &[u8]) -> Vec<&Rule> {
         let Ok(reading) = read(self, input) else { return Vec::new() };
         let broken = Validator::new(self.clone()).broken_rules(&reading.document);
         let rules = self
@@ -146,7 +159,7 @@ impl InputSpec {
             .iter()
             .zip(broken)
             .filter(|(rule, broken)| *broken && rule.origin != Origin::Declared);
-        rules.map(|(rule, _)| print::rule(self, &rule.test)).collect()
+        rules.map(|(rule, _)| rule).collect()
     }
 
     /// The values whose type or range the spec leaves to be guessed.

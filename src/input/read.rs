@@ -230,8 +230,21 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// A number's digits and places, however a sample writes it: `3.50`, `.5`, `1e-5`, or with more
+/// places than are kept.
+pub fn parse_written(word: &[u8]) -> Option<(i128, u32)> {
+    parse_fixed(word).or_else(|| {
+        let is_decimal =
+            word.contains(&b'.') || word.windows(2).any(|it| it.eq_ignore_ascii_case(b"e-"));
+        let value: f64 = str::from_utf8(word).ok().filter(|_| is_decimal)?.parse().ok()?;
+        let plain = value.to_string();
+        let end = plain.find('.').map_or(plain.len(), |point| plain.len().min(point + 10));
+        parse_fixed(&plain.as_bytes()[..end])
+    })
+}
+
 fn parse_number(word: &[u8], places: u32) -> Option<i128> {
-    let (digits, written) = parse_fixed(word)?;
+    let (digits, written) = parse_written(word)?;
     let value = digits.checked_mul(10_i128.pow(places.checked_sub(written)?))?;
     (value.abs() <= MAX_VALUE).then_some(value)
 }

@@ -4,6 +4,7 @@
 //! each. So the spec must call them tests, outputs must be compared and not left to a checker, and
 //! the stored cases must bear it out.
 
+use super::headings::renumbered;
 use super::space::samples;
 use crate::input::InputSpec;
 use crate::judge::{Judge, Outcome, Worker};
@@ -14,24 +15,6 @@ use crate::problem::Problem;
 const MAX_TESTS: usize = 12;
 
 pub struct Alone(InputSpec);
-
-/// An output's heading, such as `Case #1:`, with the number that it would have as test `number`.
-fn renumbered(output: &[u8], number: usize) -> Vec<u8> {
-    let start = output.iter().position(u8::is_ascii_digit).filter(|&at| output[at] == b'1');
-    let is_heading = |at: &usize| {
-        let words = output[..*at].trim_ascii().to_ascii_lowercase();
-        words.len() < 16
-            && [&b"case"[..], b"test", b"scenario", b"data set"]
-                .iter()
-                .any(|it| words.starts_with(it))
-    };
-    match start.filter(is_heading) {
-        Some(at) => {
-            [&output[..at], number.to_string().as_bytes(), &output[at + 1..], b"\n"].concat()
-        }
-        None => [output, b"\n"].concat(),
-    }
-}
 
 impl Alone {
     /// `None` if the check does not apply, or could be false for a right program.
@@ -92,16 +75,5 @@ impl Alone {
         }
         *test = answered;
         Ok(Some(again))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_heading_is_renumbered() {
-        assert_eq!(renumbered(b"Case #1: 1", 12), b"Case #12: 1\n");
-        assert_eq!(renumbered(b"YES 1", 12), b"YES 1\n");
     }
 }

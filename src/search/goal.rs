@@ -1,7 +1,7 @@
 //! What a search wants.
 
 use super::candidate::Origin;
-use super::trial::{Run, Trial};
+use super::trial::{Run, Trial, is_failure};
 use crate::files;
 use crate::input::InputSpec;
 use crate::judge::Flow;
@@ -38,6 +38,8 @@ const RUNS_PER_FAILURE: u64 = 10;
 /// The first input on which a solver fails.
 pub struct FirstFailure<'a> {
     pub stop: Option<Stop>,
+    /// The first crash that was put down to a value beyond the samples, and the guessed bound.
+    pub doubtful: Option<(Vec<u8>, String)>,
     /// The spec that inputs are made from.
     spec: Option<&'a InputSpec>,
     /// While looking on: the last run, and how many guesses the failure in `stop` breaks.
@@ -46,7 +48,22 @@ pub struct FirstFailure<'a> {
 
 impl<'a> FirstFailure<'a> {
     pub fn new(spec: Option<&'a InputSpec>) -> Self {
-        Self { stop: None, spec, looking_on: None }
+        Self { stop: None, doubtful: None, spec, looking_on: None }
+    }
+
+    /// A right program may index a table by a value, and crash if that is past the statement's bound.
+    /// The reference may get through only because it has no table, so this is no finding.
+    fn sets_aside(&mut self, run: &Run) -> bool {
+        let (test, validity) = (&run.candidate.test, &run.candidate.validity);
+        let mut failures = run.trial.outcomes().iter().filter(|outcome| is_failure(outcome));
+        let is_crash = failures.all(|outcome| outcome.verdict == Verdict::Re);
+        let guess =
+            self.spec.filter(|_| is_crash && validity.is_guessed() && test.answer.is_some());
+        let Some(bound) = guess.and_then(|spec| spec.range_left_by(&test.input)) else {
+            return false;
+        };
+        self.doubtful.get_or_insert_with(|| (test.input.clone(), bound));
+        true
     }
 
     /// Keeps the failure that breaks the fewest guesses.
@@ -70,7 +87,7 @@ impl<'a> FirstFailure<'a> {
 impl Goal for FirstFailure<'_> {
     fn weigh(&mut self, run: Run) -> Result<Flow> {
         self.stop = Some(match (&run.trial, &run.candidate.origin) {
-            (Trial::Failed(_), _) => return Ok(self.consider(run)),
+            (Trial::Failed(_), _) if !self.sets_aside(&run) => return Ok(self.consider(run)),
             _ if let Some((last, _)) = self.looking_on => {
                 return Ok(if run.index >= last { Flow::Stop } else { Flow::Go });
             }

@@ -171,6 +171,8 @@ impl<'a> Search<'a> {
         'a: 's,
     {
         let mut goal = FirstFailure::new(space.map(|space| &space.format.spec));
-        Error::unless_interrupted(self.run(strategies, &mut goal), ()).map(|()| goal.stop)
+        Error::unless_interrupted(self.run(strategies, &mut goal), ())?;
+        self.tally.doubtful = goal.doubtful;
+        Ok(goal.stop)
     }
 }

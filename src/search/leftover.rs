@@ -3,33 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::harness::{Checks, Patience};
+use super::headings::unnumbered;
 use super::shrink::{Shrinker, Shrunk};
 use super::trial::Trial;
 use crate::input::InputSpec;
 use crate::judge::Worker;
-use crate::model::text::is_space;
 use crate::model::{Result, Verdict};
 
 const MAX_TESTS: usize = 5000;
 const MAX_DURATION: Duration = Duration::from_secs(5);
-
-/// An answer's words, less the numbers in headings such as `Case #2:`, which count the tests.
-pub fn unnumbered(answer: &[u8]) -> Vec<&[u8]> {
-    let mut words: Vec<&[u8]> =
-        answer.split(|&byte| is_space(byte)).filter(|it| !it.is_empty()).collect();
-    let is_heading = |word: &[u8]| {
-        ["case", "test", "scenario", "set"]
-            .iter()
-            .any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-    };
-    words.dedup_by(|word, before| {
-        is_heading(before) && word.iter().any(u8::is_ascii_digit) && {
-            *before = b"";
-            true
-        }
-    });
-    words
-}
 
 impl Shrinker<'_> {
     /// Whether the input is several tests, and the solver is right on each as an input of its own.
@@ -68,17 +50,5 @@ impl Shrinker<'_> {
             Some(whole) => unnumbered(whole) == unnumbered(&answers),
             None => spec.names_its_tests(),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_numbers_of_tests_are_no_part_of_their_answers() {
-        let together = unnumbered(b"Case #1: 5\nCase #2: 7\n");
-        assert_eq!(together, unnumbered(b"Case #1: 5\nCase #1: 7\n"));
-        assert_ne!(together, unnumbered(b"Case #1: 5\nCase #1: 8\n"));
     }
 }

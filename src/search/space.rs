@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
+use super::headings::unnumbered;
 use super::probe::probed;
 use super::setup::Setup;
-use crate::input::{Constants, Document, Generator};
+use crate::input::{Constants, Document, Generator, InputSpec};
 use crate::judge::Judge;
 use crate::model::{Case, Result, Test};
 use crate::problem::{InputFormat, MAX_EXAMPLES, Problem};
 use crate::{files, source};
 
 const MAX_SAMPLE_BYTES: u64 = 64 << 10;
+const MAX_SPLIT: usize = 30;
 
 pub struct Space<'a> {
     problem: &'a Problem,
@@ -40,6 +42,22 @@ pub fn samples(problem: &Problem) -> Vec<Test> {
     small.filter_map(|case| Some(problem.load(case).ok()?.test)).collect()
 }
 
+/// Whether the reference answers the parts of a sample one by one as it does together.
+fn are_separate_tests(setup: &Setup, spec: &InputSpec) -> Option<bool> {
+    setup.judge.reference.as_ref().filter(|_| !setup.plan.entries.is_empty())?;
+    let split = |test: Test| Some((spec.split_tests(&test.input, MAX_SPLIT)?, test.answer?));
+    let (parts, whole) = samples(setup.problem).into_iter().find_map(split)?;
+    let (worker, mut joined) = (&mut setup.judge.workers.one(), Vec::new());
+    // Any sum or count of the parts has fewer words than that, so this costs most problems nothing.
+    (unnumbered(&whole).len() >= parts.len()).then_some(())?;
+    for input in parts {
+        let mut test = setup.problem.test_of("", input).ok()?;
+        setup.judge.answer_within(worker, &mut test, Some(setup.judge.limits.time)).ok()?;
+        joined.extend(test.answer?.into_iter().chain([b'\n']));
+    }
+    Some(unnumbered(&joined) == unnumbered(&whole))
+}
+
 fn constants(judge: &Judge) -> Constants {
     let mut all = Constants::default();
     let programs = judge.programs().chain(judge.reference.iter().map(|it| &it.program));
@@ -56,9 +74,7 @@ fn constants(judge: &Judge) -> Constants {
 impl<'a> Space<'a> {
     /// Some inputs will be variations on the `templates`.
     pub fn new(setup: &Setup<'a>, mut format: InputFormat, templates: &[&[u8]]) -> Self {
-        let samples = samples(setup.problem);
-        let answered = samples.iter().filter_map(|it| Some((&it.input[..], it.answer.as_deref()?)));
-        format.spec.allow_one_test(&Vec::from_iter(answered));
+        format.spec.allow_one_test(|spec| are_separate_tests(setup, spec).unwrap_or(false));
         let spec = probed(&format, setup.problem, setup.judge);
         let generator = Generator::new(&spec).with_templates(templates);
         let validity = validity_of(setup, &format);

@@ -17,13 +17,15 @@ pub struct Tally {
     /// How many stored cases there are, and how many were tried.
     pub stored_cases: u64,
     pub stored_tried: u64,
-    /// The different inputs that solvers were given, and the sum of their hashes.
+    /// The different inputs that solvers were given, and the sum of the new ones' hashes.
     pub distinct: u64,
     pub corpus: u128,
     /// Those of them for which the reference gave no answer.
     pub unanswered: u64,
     /// The first tiny input on which the reference ran out of time, which suggests a bug in it.
     pub hang: Option<Vec<u8>>,
+    /// An input on which a solver crashed, and the guessed bound that it is past.
+    pub doubtful: Option<(Vec<u8>, String)>,
     pub refused: u64,
     /// Why the last of the unanswered or refused inputs was so.
     pub last_setback: Option<String>,
@@ -69,7 +71,9 @@ impl Tally {
         if let Trial::Refused(_) = trial {
             self.refused += 1;
         } else if self.seen.insert(hash) {
-            (self.distinct, self.corpus) = (self.distinct + 1, self.corpus.wrapping_add(hash));
+            let is_new = !matches!(candidate.origin, Origin::Stored(_));
+            self.distinct += 1;
+            self.corpus = self.corpus.wrapping_add(if is_new { hash } else { 0 });
             self.unanswered += u64::from(matches!(trial, Trial::Unanswered(..)));
         }
     }

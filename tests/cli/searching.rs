@@ -219,3 +219,17 @@ fn the_slowest_input_is_climbed_to_and_kept() {
     let numbers: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
     assert!((numbers[0] - numbers[1] - 777).abs() < 5, "{input}");
 }
+
+#[test]
+fn samples_alone_blame_no_table_lookup_and_no_last_digit() {
+    let workspace = adding("", &pair("if (b > 26) abort();", "a + b"), &pair("", "a + b"));
+    workspace.case("tests/1", "1 12\n", "13\n").case("tests/2", "20 7\n", "27\n");
+    workspace.run(&format!("{FUZZ} --runs 300")).exits(0).says("warning: a solver crashes on");
+
+    let third =
+        |places: u32| format!(r#"double a; scanf("%lf", &a); printf("%.{places}f\n", a / 3);"#);
+    let workspace = adding("", &third(8), &third(12));
+    workspace.case("tests/1", ".5\n", "0.1666666667\n").case("tests/2", "3\n", "1.0000000000\n");
+    workspace.run(&format!("{FUZZ} --runs 20")).exits(0).says("checked by float:1e-6");
+    workspace.c("a.c", &third(3)).run(&format!("{FUZZ} --runs 20")).exits(1);
+}

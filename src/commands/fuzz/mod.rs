@@ -6,6 +6,7 @@ mod request;
 mod save;
 mod spellings;
 mod summary;
+mod tolerance;
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -38,8 +39,14 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     // The climb needs no answers, and would only wait for a brute force.
     let roles = if request.slowest { &roles[..2] } else { &roles[..] };
     let plan = session.plan(&solvers, roles, request.runs.unwrap_or(u64::MAX));
-    let judge = session.judge(plan)?;
+    let mut judge = session.judge(plan)?;
+    let is_guessed = format.as_ref().is_some_and(|format| format.file.is_none());
+    let tolerance = is_guessed.then(|| tolerance::guess(problem, &mut judge)).flatten();
     let mut report = empty_report(session, &judge, request.command.clone());
+    if let (Some(note), Some(comparison)) = (tolerance, judge.checking.comparison()) {
+        report.head.checker = comparison.to_string();
+        report.head.add_notes([note]);
+    }
     if session.options.seed.is_none() {
         report.head.seed = RandomState::new().hash_one(()) % 1_000_000_000;
         report.command += &format!(" --seed {}", report.head.seed);

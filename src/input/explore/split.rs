@@ -4,7 +4,7 @@ use super::rounds::{cuts, with_rounds};
 use crate::input::expr::{Expr, Id};
 use crate::input::guess::Limit;
 use crate::input::read::read;
-use crate::input::spec::{InputSpec, Node, Origin, Repeat, Rule};
+use crate::input::spec::{InputSpec, Node, Origin, Repeat, Rule, Test};
 use crate::input::validate::Validator;
 
 impl InputSpec {
@@ -47,17 +47,13 @@ impl InputSpec {
         (0..cuts.len() - 1).map(alone).collect()
     }
 
-    /// Lets a guessed number of tests be 1, however many the samples have. A count is one of tests if
-    /// each has a layout of its own, or if every sample's answer has a line for each.
-    pub fn allow_one_test(&mut self, samples: &[(&[u8], &[u8])]) {
-        let Some((repeat, Some(count))) = self.outermost() else { return };
-        let has_a_line_each = |(input, answer): &(&[u8], &[u8])| {
-            let lines =
-                answer.split(|&byte| byte == b'\n').filter(|it| !it.trim_ascii().is_empty());
-            read(self, input).is_ok_and(|it| it.document.value(count, 0) == lines.count() as i128)
+    /// Lets a guessed number of tests be 1, however many the samples have. Lines of one shape may be
+    /// tests or the items of one test, so for those `are_separate` is asked.
+    pub fn allow_one_test(&mut self, are_separate: impl FnOnce(&Self) -> bool) {
+        let Some((repeat, Some(count))) = self.outermost().filter(|_| self.is_guessed()) else {
+            return;
         };
-        let is_tests = !self.is_indexed(repeat.id)
-            || (!samples.is_empty() && samples.iter().all(has_a_line_each));
+        let is_tests = !self.is_indexed(repeat.id) || are_separate(self);
         // Otherwise the rounds name each other, as the vertices of a graph do.
         let is_named = |rule: &Rule| {
             rule.origin == Origin::Shown
@@ -71,7 +67,7 @@ impl InputSpec {
             if let Some(Limit { id, is_upper: false, value: 2.. }) = rule.limit()
                 && id == count
             {
-                rule.test = crate::input::spec::Test::at_most(Expr::Number(1), Expr::Var(count));
+                rule.test = Test::at_most(Expr::Number(1), Expr::Var(count));
             }
         }
     }

@@ -1,8 +1,9 @@
 //! Settles whether each value is an integer, a decimal or a string.
 
 use crate::input::document::{Document, Event};
-use crate::input::expr::{Expr, Id, Values, parse_fixed};
+use crate::input::expr::{Expr, Id, Values};
 use crate::input::parse::bare_ids;
+use crate::input::read::parse_written;
 use crate::input::spec::{INTEGER, InputSpec, Kind, Relation, Test};
 
 /// An integer with more digits is kept as a string.
@@ -14,7 +15,7 @@ pub fn settle(spec: &mut InputSpec, documents: &[Document]) -> Vec<Id> {
     let mut unsure = Vec::new();
     for id in spec.ids().filter(|&id| spec.kind(id) == Kind::Unknown).collect::<Vec<_>>() {
         let words = || documents.iter().flat_map(|document| &document.texts[id]);
-        let places = words().try_fold(0, |most, word| Some(most.max(parse_fixed(word)?.1)));
+        let places = words().try_fold(0, |most, word| Some(most.max(parse_written(word)?.1)));
         let is_plain = |word: &Vec<u8>| {
             word.contains(&b'.') || (word.len() <= MAX_DIGITS && !matches!(word[..], [b'0', _, ..]))
         };

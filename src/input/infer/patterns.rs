@@ -80,14 +80,24 @@ pub fn of_text(spec: &InputSpec, documents: &[Document], id: Id, is_free: bool) 
             .collect(),
         None => texts.iter().map(|text| text.to_vec()).collect(),
     };
+    // Different strings that all have the same letters, as many times each, are likely meant to.
+    let times = |group: &[u8], letter: u8| group.iter().filter(|&&other| other == letter).count();
+    let is_shuffled = letters.len() > 2
+        && groups.iter().any(|group| *group != groups[0])
+        && groups
+            .iter()
+            .all(|group| letters.iter().all(|&it| times(group, it) == times(&groups[0], it)));
+    if is_shuffled {
+        rules[0].origin = Origin::Shown;
+        rules.extend(letters.iter().map(|&it| shown(Test::Has(id, it, times(&groups[0], it)))));
+        return rules;
+    }
     // A start or a goal stands out from the letters around it.
     let is_mark = |letter: u8| {
         letters.len() <= 6 && (spec.row_of(id).is_some() || !letter.is_ascii_alphanumeric())
     };
     for &letter in letters.iter().filter(|&&letter| is_mark(letter) && letters.len() > 2) {
-        if groups.iter().all(|group| {
-            group.len() >= 2 && group.iter().filter(|&&other| other == letter).count() == 1
-        }) {
+        if groups.iter().all(|group| group.len() >= 2 && times(group, letter) == 1) {
             rules.push(shown(Test::Has(id, letter, 1)));
         }
     }

@@ -96,7 +96,7 @@ impl Ranges<'_> {
                 && survey.greatest <= 2
                 && spec.places(id) == 0;
             let is_constant = survey.least == survey.greatest
-                && survey.count >= 3
+                && survey.count >= if spec.kind(id) == Kind::Text { 2 } else { 3 }
                 && !self.bounds.of[id].is_count
                 && !self.is_length(id)
                 && !is_named;
@@ -115,6 +115,7 @@ impl Ranges<'_> {
                 add(Test::at_most(subject, constant(greatest)), origin);
             }
             rules.extend(self.orders(id, &namings));
+            rules.extend(self.ceilings(id, &namings));
         }
         rules
     }
@@ -280,6 +281,51 @@ impl Ranges<'_> {
             && (own_count(pair.other) && !has_mates || earlier.count() == 2 && !pair.ever_equal);
         let is_sure = !is_doubtful || survey.count >= MANY || spec.has(id, Property::Permutation);
         Some(Naming { size: pair.other, is_sure })
+    }
+
+    /// What a number never passes: the length of a string, as a position does; or a single number on
+    /// an earlier line that it sometimes reaches, as a day does the length of a month.
+    fn ceilings(&self, id: Id, namings: &[Option<Naming>]) -> Vec<Rule> {
+        let (spec, survey) = (self.spec, &self.surveys[id]);
+        let is_plain = |id: Id| {
+            let is_small = spec.kind(id) == INTEGER && self.surveys[id].least >= 0;
+            is_small && self.is_free[id] && namings[id].is_none() && !self.bounds.of[id].is_count
+        };
+        let has_own_length = |id: Id| {
+            spec.kind(id) == Kind::Text && !spec.is_in_row(id) && self.length(id).is_none()
+        };
+        let rule = |pair: &Pair| {
+            let (other, (least, most)) = (pair.other, pair.differences);
+            let (low, high) = match () {
+                () if survey.count < 2 || least == most => return None,
+                () if is_plain(id) && has_own_length(other) && most <= 0 && pair.closest >= 0.3 => {
+                    (id, other)
+                }
+                () if has_own_length(id)
+                    && is_plain(other)
+                    && least >= 0
+                    && !spec.is_in_row(other)
+                    && !self.is_length(other) =>
+                {
+                    (other, id)
+                }
+                () if is_plain(id)
+                    && is_plain(other)
+                    && id - other > 2
+                    && most == 0
+                    && spec.scope(other) == spec.scope(id)
+                    && !spec.is_in_row(id) =>
+                {
+                    (id, other)
+                }
+                () => return None,
+            };
+            Some(Rule {
+                test: Test::at_most(spec.measure(low), spec.measure(high)),
+                origin: Origin::Shown,
+            })
+        };
+        survey.pairs.iter().filter_map(rule).collect()
     }
 
     /// How a number compares with those before it on its line, such as `l <= r`.

@@ -39,6 +39,10 @@ pub enum FuzzNote {
     ReferenceIsWrong { reference: String, file: String, why: String, is_saved: bool },
     #[error("there was no time for {}, which `flipjudge run` judges", counted(*.0, "large stored case"))]
     StoredNotTried(u64),
+    #[error(
+        "the samples' answers have long decimals, so a tolerance is guessed; --checker sets another"
+    )]
+    ToleranceGuessed,
     #[error("{}, in run {run}, on `{input}`; shrinking it", failure(solver, *verdict))]
     Found { solver: String, verdict: Verdict, run: u64, input: String },
 }

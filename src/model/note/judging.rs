@@ -73,6 +73,10 @@ impl JudgingNote {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Caveat {
     #[error(
+        "a solver crashes on `{input}`, which is a bug unless the statement has a bound like `{bound}`; pasting it into `flipjudge add` would settle that"
+    )]
+    CrashBeyondSamples { input: String, bound: String },
+    #[error(
         "the checker {0} also accepts nonsense, so it may check nothing; is --checker-style right?"
     )]
     CheckerAcceptsNonsense(String),
