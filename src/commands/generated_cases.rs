@@ -35,6 +35,7 @@ pub fn make(session: &Session, count: usize, folder: &Path) -> Result<(Vec<Case>
         notes.extend(format.iter().flat_map(InputFormat::doubts).map(Into::into));
         notes.extend(format.and_then(|format| format.note()).map(Into::into));
     }
+    notes.extend(made.notes.into_iter().map(Into::into));
     notes.extend((made.smaller > 0).then(|| FuzzNote::MadeSmaller(made.smaller).into()));
     let case = |name: String| Case {
         options: problem.case_options.clone(),

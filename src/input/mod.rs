@@ -18,7 +18,6 @@ pub mod expr;
 mod generate;
 mod guess;
 mod infer;
-mod parse;
 mod print;
 mod probe;
 mod property;

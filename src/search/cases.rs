@@ -11,7 +11,7 @@ use super::strategy::{Generated, Proposal, Strategy};
 use super::trial::{Feedback, Run};
 use crate::input::Scale;
 use crate::judge::Flow;
-use crate::model::{Error, HelperFailure, Result};
+use crate::model::{Error, FuzzNote, HelperFailure, Result};
 use crate::problem::InputFormat;
 
 /// How many inputs are drawn for one case, before a helper's refusal of them all is an error.
@@ -24,6 +24,7 @@ pub struct Made {
     pub distinct: u64,
     /// How many are smaller than planned, for the reference to answer them.
     pub smaller: u64,
+    pub notes: Vec<FuzzNote>,
 }
 
 /// Makes `count` cases with the problem's generator, or else from `format`.
@@ -51,7 +52,8 @@ pub fn make_cases(
         let mut search = Search::new(harness, format, Budget::default(), is_stale);
         let mut goal = Cases { keep, count, kept: 0, smaller: 0 };
         search.run(vec![strategy], &mut goal)?;
-        Ok(Made { distinct: search.tally.distinct, smaller: goal.smaller })
+        let notes = space.iter().flat_map(|space| space.sizes_not_reached(setup.seed)).collect();
+        Ok(Made { distinct: search.tally.distinct, smaller: goal.smaller, notes })
     })
 }
 

@@ -8,7 +8,7 @@ use super::probe::probed;
 use super::setup::Setup;
 use crate::input::{Constants, Document, Generator, InputSpec};
 use crate::judge::Judge;
-use crate::model::{Case, Result, Test};
+use crate::model::{Case, FuzzNote, Result, Test};
 use crate::problem::{InputFormat, MAX_EXAMPLES, Problem};
 use crate::{files, source};
 
@@ -85,6 +85,11 @@ impl<'a> Space<'a> {
             validity,
             constants: constants(setup.judge),
         }
+    }
+
+    /// A note for each declared size that no input comes near.
+    pub fn sizes_not_reached(&self, seed: u64) -> Vec<FuzzNote> {
+        self.generator.unreached(seed).into_iter().map(FuzzNote::SizeNotReached).collect()
     }
 
     pub(super) fn candidate(

@@ -17,7 +17,7 @@ pub struct Tally {
     /// How many stored cases there are, and how many were tried.
     pub stored_cases: u64,
     pub stored_tried: u64,
-    /// The different inputs that solvers were given, and the sum of the new ones' hashes.
+    /// The different inputs that solvers were given, and the sum of their hashes.
     pub distinct: u64,
     pub corpus: u128,
     /// Those of them for which the reference gave no answer.
@@ -71,9 +71,7 @@ impl Tally {
         if let Trial::Refused(_) = trial {
             self.refused += 1;
         } else if self.seen.insert(hash) {
-            let is_new = !matches!(candidate.origin, Origin::Stored(_));
-            self.distinct += 1;
-            self.corpus = self.corpus.wrapping_add(if is_new { hash } else { 0 });
+            (self.distinct, self.corpus) = (self.distinct + 1, self.corpus.wrapping_add(hash));
             self.unanswered += u64::from(matches!(trial, Trial::Unanswered(..)));
         }
     }

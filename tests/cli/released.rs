@@ -58,9 +58,11 @@ fn the_same_commands_give_the_same_fields_cases_and_exit_codes() {
         let old: Value = serde_json::from_str(&workspace.read(file)).unwrap();
         let new = json(in_the_problem(&workspace, &format!("{line} --format json")).exits(code));
         assert_has_fields(&old, &new, file);
-        for field in ["version", "kind", "problem", "seed", "corpus", "limits", "checker"] {
+        for field in ["version", "kind", "problem", "seed", "limits", "checker"] {
             assert_eq!(old[field], new[field], "{file}: {field}");
         }
+        // A search's corpus is the inputs that it happened to try, and nothing is compared with it.
+        assert!(old["corpus"] == new["corpus"] || old["kind"] == "fuzz", "{file}");
         for field in ["case", "verdict"].into_iter().filter(|_| old["kind"] == "run") {
             assert_eq!(column(&old["results"], field), column(&new["results"], field));
         }

@@ -51,6 +51,9 @@ impl Findings<'_> {
             let (finding, note) = self.finding(&name, &shrunk);
             report.findings.push(finding);
             report.head.add_notes(note);
+            let is_in_doubt =
+                shrunk.candidate.validity.is_guessed() && harness.setup.problem.statement.is_none();
+            report.head.add_notes(is_in_doubt.then_some(FuzzNote::StatementWouldSettle));
             all.push(shrunk);
         }
         Ok(all)

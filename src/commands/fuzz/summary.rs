@@ -66,6 +66,9 @@ pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {
     let untried = tally.stored_cases - tally.stored_tried;
     let is_silent = judge.log.saw_only_silence();
     if hunted.stop.is_none() {
+        head.add_notes(
+            hunted.space.iter().flat_map(|space| space.sizes_not_reached(harness.setup.seed)),
+        );
         head.add_notes((untried > 0).then_some(FuzzNote::StoredNotTried(untried)));
         head.add_notes(tally.doubtful.as_ref().map(|(input, bound)| Caveat::CrashBeyondSamples {
             input: text::brief(input.trim_ascii_end(), 60),

@@ -2,7 +2,6 @@
 
 use crate::input::document::{Document, Event};
 use crate::input::expr::{Expr, Id, Values};
-use crate::input::parse::bare_ids;
 use crate::input::read::parse_written;
 use crate::input::spec::{INTEGER, InputSpec, Kind, Relation, Test};
 
@@ -26,7 +25,7 @@ pub fn settle(spec: &mut InputSpec, documents: &[Document]) -> Vec<Id> {
             })
         };
         let number = Kind::Number { places: places.unwrap_or(0) };
-        spec.variables[id].kind = if sides().any(|side| bare_ids(side).contains(&id)) {
+        spec.variables[id].kind = if sides().any(|side| side.bare_ids().contains(&id)) {
             number
         } else if places.is_none() || !words().all(is_plain) {
             Kind::Text

@@ -475,7 +475,7 @@ fn tests_that_end_at_a_line_of_zeros() {
 
 /// The result under a declared spec, every candidate of which must keep it.
 fn shrunk_by_spec(spec: &str, start: &str, fails: impl Fn(&Rows) -> bool) -> String {
-    let spec = InputSpec::parse(spec.as_bytes(), &[start.as_bytes()]).unwrap();
+    let spec = crate::statement::read_spec(spec.as_bytes(), &[start.as_bytes()]).unwrap();
     assert!(fails(&rows(start)));
     let mut predicate = |input: &[u8]| {
         assert_eq!(spec.validate(input), Ok(()));

@@ -116,7 +116,7 @@ fn positions_letters_and_loose_decimals_are_learnt_from_samples() {
     for (samples, rule) in [
         (["atcoder\n3\n", "ab\n2\n", "abcdefghij\n1\n"], "X <= |S|"),
         (["2\natcoder\n", "1\nab\n", "9\nabcdefghij\n"], "X <= |S|"),
-        (["RNBQKBNR\n", "KRRBBNNQ\n", "BRKRBQNN\n"], "S has one K"),
+        (["RNBQKBNR\n", "KRRBBNNQ\n", "BRKRBQNN\n"], "S has 2 \"R\""),
         (["1.5\n", ".25\n", "1e-3\n"], "0.001 <= X <= 1.500"),
     ] {
         let printed = InputSpec::infer(&samples.map(str::as_bytes)).unwrap().to_string();

@@ -43,6 +43,10 @@ pub enum FuzzNote {
         "the samples' answers have long decimals, so a tolerance is guessed; --checker sets another"
     )]
     ToleranceGuessed,
+    #[error("pasting the statement into `flipjudge add` would settle whether the input is valid")]
+    StatementWouldSettle,
+    #[error("{0}")]
+    SizeNotReached(String),
     #[error("{}, in run {run}, on `{input}`; shrinking it", failure(solver, *verdict))]
     Found { solver: String, verdict: Verdict, run: u64, input: String },
 }

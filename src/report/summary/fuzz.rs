@@ -156,11 +156,6 @@ pub fn story(finding: &Finding) -> Vec<String> {
             ),
         });
     }
-    story.extend(
-        finding
-            .guessed
-            .then(|| "pasting the statement into `flipjudge add` would settle it".into()),
-    );
     let unread = |sentence| format!("not read, so check that the input keeps it: {sentence}");
     story.extend(finding.unread.iter().map(unread));
     if !is_saved {
