@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::definition::{CaseSource, InputValidator, Origin, Problem, Validation};
 use super::group_rule::{self, GroupRule};
 use super::naming::SETTINGS_FILE;
-use crate::build::{Language, ProgramSpec};
+use crate::build::{Language, ProgramSpec, find_on_path};
 use crate::files;
 use crate::model::score::Marking;
 use crate::model::{
@@ -178,9 +178,12 @@ impl Draft {
         {
             validator.valid_codes = &[0, 42];
             if languages.named("checktestdata").is_none() {
+                // Its reimplementation in Python, which problemtools installs, has another name.
+                let mut tools = ["checktestdata", "pyctd"].into_iter();
+                let tool = tools.find(|it| find_on_path(it).is_some()).unwrap_or("checktestdata");
                 let row = Language {
                     extensions: Some(vec!["ctd".into()]),
-                    tool: Some("checktestdata".into()),
+                    tool: Some(tool.into()),
                     run: Some("{tool} {main}".into()),
                     ..Language::default()
                 };

@@ -32,7 +32,7 @@ mod select;
 pub mod statement;
 mod toml_value;
 
-pub use archive::{Unpacked, is_archive, is_zip};
+pub use archive::{Unpacked, is_archive};
 pub use cases::make_names_unique;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use config::apply as apply_settings;
