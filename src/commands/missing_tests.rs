@@ -166,6 +166,14 @@ fn generate(
     }
 }
 
+/// A folder with a link named `generator`. A validator that is written with BAPCtools' header makes
+/// inputs, and does not read one, when it is started by such a name.
+fn link_to(program: &Program) -> Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir().at(std::env::temp_dir())?;
+    let link = folder.path().join("generator");
+    std::os::unix::fs::symlink(&program.command[0], &link).at(&link).map(|()| folder)
+}
+
 /// One run of a package's program, which a judge has built as if it were a solver.
 pub struct Step<'a> {
     /// What can't be done if it fails.
@@ -198,7 +206,12 @@ impl Step<'_> {
                 return Err(self.error(&format!("can't be run: {reason}")));
             }
         };
-        match runner.run(worker, &mut job(&runner.program), |_, done| Ok(done.code() == Some(0)))? {
+        let mut job = job(&runner.program);
+        let is_native = runner.program.source.as_ref().is_some_and(|it| it.language == "cpp");
+        let link = (self.role == "generator" && is_native).then(|| link_to(&runner.program));
+        let link = link.transpose()?;
+        link.iter().for_each(|folder| job.argv[0] = folder.path().join(self.role).into());
+        match runner.run(worker, &mut job, |_, done| Ok(done.code() == Some(0)))? {
             (done, true) => Ok(done),
             (done, false) => Err(self.error(&runner.program.describe_failure(&done))),
         }

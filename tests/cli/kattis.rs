@@ -409,7 +409,7 @@ fn missing_tests_are_made_as_bapctools_would_make_them() {
     let workspace = Workspace::new();
     let list = "random_salt: s\ndata:\n  sample:\n    data:\n      - a: {in: '1', ans: '2'}\n  \
         secret:\n    include: [a]\n    test_group.yaml: {output_validator_args: [case_sensitive]}\n    \
-        data:\n      - b: {generate: 'gen {seed:1} {count}', count: 2}\n      - c: {copy: by/hand}\n";
+        data:\n      - b: {generate: 'gen {seed:1} {count}', count: 2}\n      - ~: {copy: by/hand}\n";
     workspace
         .write("problem.yaml", NEW)
         .write("generators/generators.yaml", list)
@@ -417,7 +417,7 @@ fn missing_tests_are_made_as_bapctools_would_make_them() {
         .script("generators/gen", "echo $(($1 % 1000))")
         .c("submissions/accepted/a.c", DOUBLE);
     let report = workspace.json("run -v", 0);
-    let names = "sample/1-a secret/1-a secret/2-b-1 secret/3-b-2 secret/4-c";
+    let names = "sample/1-a secret/1-a secret/2-b-1 secret/3-b-2 secret/4";
     assert_eq!(column(&report["results"], "case"), names);
     // The seeds are the SHA-512 of `sgen {seed:1} 1` and of `s:1gen {seed:1} 2`, modulo 2^31.
     assert_eq!(column(&report["shown"], "input").replace('\n', ""), "1 1 700 374 7");

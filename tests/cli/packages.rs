@@ -256,7 +256,7 @@ fn graders_are_linked_with_each_solution() {
     workspace.c("p/g.c", grader).write("p/solutions/main.c", half).write("mine.c", half);
     workspace.run("run mine.c --problem p").exits(0);
 
-    let workspace = cms(&format!("{STREAMS}n_input: 1"));
+    let workspace = cms(&format!("{STREAMS}n_input: 1\nscore_mode: max"));
     workspace
         .c("sol/grader.c", grader)
         .write("sol/t.h", "#ifdef EVAL\nint f(int n) { return n; }\n#endif\n");

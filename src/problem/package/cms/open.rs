@@ -22,6 +22,7 @@ use crate::problem::recipes::{Answerer, Generation, Recipe, Recipes};
 pub const FILE: &str = "task.yaml";
 const MAX_TESTS: usize = 100_000;
 const GENERATORS: [&str; 2] = ["gen/generator", "gen/generatore"];
+const HARMLESS_KEYS: [&str; 4] = ["title", "score_mode", "score_precision", "token_mode"];
 const KEYS: [&str; 7] = [
     "time_limit",
     "memory_limit",
@@ -70,7 +71,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     }
     let task: Task = yaml::read(&path)?;
     // Most keys are about the contest, so only a typo for one that matters is remarked on.
-    yaml::check_keys(&path, &task.others, &KEYS, &["title", "name"], &mut Vec::new())?;
+    yaml::check_keys(&path, &task.others, &KEYS, &HARMLESS_KEYS, &mut Vec::new())?;
     (draft.problem.origin, draft.style) = (Origin::Package, CheckerStyle::Cms);
     refuse_other_task_types(root, &task)?;
     set_limits(&mut draft.problem, &task).map_err(|cause| Error::file(&path, cause))?;

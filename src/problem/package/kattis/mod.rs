@@ -5,6 +5,7 @@ mod domjudge;
 mod generated;
 mod included;
 mod metadata;
+mod node;
 mod open;
 mod package;
 mod scoring;

@@ -9,12 +9,16 @@ use regex::bytes::Regex;
 use serde_json::Value;
 use sha2::{Digest, Sha512};
 
+use super::node::Node;
 use super::package::Package;
 use crate::files;
 use crate::model::{Data, Error, Result};
 use crate::problem::package::yaml;
 
 pub const FILE: &str = "generators/generators.yaml";
+/// The top groups are numbered, and may include each other, in this order.
+const ORDER: [&str; 6] =
+    ["sample", "secret", "invalid_output", "invalid_answer", "invalid_input", "valid_output"];
 const MAX_TESTS: usize = 100_000;
 const MAX_COUNT: usize = 1000;
 /// A map with one of these keys is a test, and any other is a group. `input` is an old `generate`.
@@ -125,8 +129,7 @@ fn count_numbered(group: &Value) -> usize {
 }
 
 fn numbered(number: usize, width: usize, key: &str) -> String {
-    let is_unnamed = matches!(key, "" | "~" | "null");
-    if is_unnamed { format!("{number:0width$}") } else { format!("{number:0width$}-{key}") }
+    if key.is_empty() { format!("{number:0width$}") } else { format!("{number:0width$}-{key}") }
 }
 
 fn seed_of(salt: &str, count: i64, command: &str) -> u32 {
@@ -148,7 +151,7 @@ impl Inherited {
 impl TestList {
     pub fn read(package: &Package) -> Result<Self> {
         let path = package.root.join(FILE);
-        let root: Value = yaml::read(&path)?;
+        let root = yaml::read::<Option<Node>>(&path)?.map_or(Value::Null, Node::into_value);
         let width = count_numbered(&root).to_string().len();
         let (list, keys) = Default::default();
         let mut reader = Reader { package, list, width, numbered: 0, keys };
@@ -171,7 +174,9 @@ impl Reader<'_> {
         }
         let (mut members, are_numbered) = members(group);
         if folder.as_os_str().is_empty() {
-            members.sort_by_key(|(key, _)| !matches!(key.as_str(), "sample" | "secret"));
+            members.sort_by_key(|(key, _)| {
+                ORDER.iter().position(|it| it == key).unwrap_or(ORDER.len())
+            });
         }
         let width = members.iter().filter(|(_, it)| !is_test(it)).count().to_string().len();
         let mut groups = 0;
