@@ -28,8 +28,6 @@ const MAX_HEADER_BYTES: u64 = MIB;
 /// With the cause.
 type Refusable<T = ()> = std::result::Result<T, String>;
 
-pub use is_archive as is_zip;
-
 /// Whether this is a zip or a tarball.
 pub fn is_archive(path: &Path) -> bool {
     path.is_file() && Unpacked::stem_of(&files::name_of(path)).is_some()

@@ -84,8 +84,8 @@ impl InputFormat {
                 }
                 let cause = "its input's layout could not be read, and there is no sample to show \
                     it; paste one with `flipjudge add`";
-                let reading = statement::read(page.sections.wording(), &inputs);
-                Some(reading.ok_or_else(|| Error::file(file, cause))?.spec)
+                let reading = statement::read_statement(page.sections.wording(), &inputs);
+                Some(reading.ok_or_else(|| Error::file(file, cause))?)
             }
             (None, Some(file)) => Some(read_spec(file, &inputs, &samples)?),
             (None, None) => InputSpec::infer(&inputs),

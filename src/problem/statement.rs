@@ -84,7 +84,7 @@ impl Statement {
     /// Whether inputs can be made from it, with nothing else to go by.
     pub fn gives_inputs(&self) -> bool {
         !self.page.samples.is_empty()
-            || crate::statement::read(self.page.sections.wording(), &[]).is_some()
+            || crate::statement::read_statement(self.page.sections.wording(), &[]).is_some()
     }
 }
 

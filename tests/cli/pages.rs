@@ -40,6 +40,24 @@ fn paste(workspace: &Workspace, target: &str, text: &str) -> Ran {
 }
 
 #[test]
+fn a_pasted_page_gives_cases_limits_and_valid_inputs() {
+    let workspace = Workspace::new();
+    paste(&workspace, "", PAGE).exits(0).says("statement.txt, with the limits of 3 s and 128 MiB");
+    assert_eq!(workspace.list("tests"), ["1.ans", "1.in", "2.ans", "2.in"]);
+    assert_eq!(workspace.read("tests/2.ans"), "8\n");
+    paste(&workspace, "", PAGE).exits(0).says("That is statement.txt already");
+
+    workspace
+        .c("right.c", DOUBLE)
+        .c("a.c", r#"int n; scanf("%d", &n); printf("%d", n > 900 ? 0 : 2 * n);"#);
+    let report = workspace.json("fuzz a.c --reference right.c --seed 1 --no-explain", 1);
+    let finding = &report["findings"][0];
+    assert_eq!(workspace.read(finding["input_file"].as_str().unwrap()), "901\n");
+    assert_eq!(finding["validated"], true);
+    assert_eq!(report["limits"]["time_ns"], 3_000_000_000_u64);
+}
+
+#[test]
 fn a_paste_overwrites_nothing_and_needs_a_sample() {
     let workspace = Workspace::new();
     let (story, _) = PAGE.split_once("Examples").unwrap();
@@ -103,4 +121,15 @@ fn a_sandboxed_solver_does_not_choose_its_own_limits() {
     workspace.c("theirs/a.c", DOUBLE).write("theirs/statement.txt", PAGE);
     workspace.run("run theirs/a.c").exits(0).says("3 s and 128 MiB");
     workspace.run("run theirs/a.c --sandbox").exits(0).says("2 s and 256 MiB");
+}
+
+#[test]
+fn a_packages_statement_gives_its_inputs_and_not_its_limits() {
+    let workspace = Workspace::new();
+    let latex = "\\problemname{Twice}\nTime limit: 9 seconds\n\\section*{Input}\n\
+        The only line contains one integer $n$ ($1 \\le n \\le 777$).\n\\section*{Output}\nPrint any.";
+    workspace.write("problem.yaml", "name: Twice").case("data/secret/1", "1", "2");
+    workspace.write("problem_statement/problem.en.tex", latex);
+    workspace.run("spec").exits(0).says("<= 777").omits("9 s");
+    assert_eq!(workspace.verdicts("run 'echo 3' --time-limit 2", 1), "WA");
 }

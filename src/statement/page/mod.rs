@@ -78,7 +78,8 @@ impl Page {
         }
         sections.repair_formulas(form, breaks_before_formulas);
         if !samples.unparted.is_empty() {
-            let spec = super::read(sections.wording(), &[]).map(|it| it.spec.without_guesses());
+            let spec =
+                super::read_statement(sections.wording(), &[]).map(|it| it.without_guesses());
             samples.part_tables(|input| {
                 spec.as_ref().is_some_and(|it| it.validate(input.as_bytes()).is_ok())
             });
@@ -151,9 +152,9 @@ pub fn check_any(bytes: &[u8]) {
     assert!(names.into_iter().flatten().all(|name| !name.contains('/')), "{names:?}");
 
     let inputs = Vec::from_iter(page.samples.iter().map(|sample| sample.input.as_bytes()));
-    if let Some(reading) = super::read(page.sections.wording(), &inputs) {
+    if let Some(spec) = super::read_statement(page.sections.wording(), &inputs) {
         for input in inputs.into_iter().filter(|input| !input.is_empty()) {
-            assert_eq!(reading.spec.validate(input), Ok(()));
+            assert_eq!(spec.validate(input), Ok(()));
         }
     }
 }
