@@ -36,8 +36,8 @@ impl Problem {
     fn may_be_foreign(&self, path: &Path) -> bool {
         let home = self.folder.as_deref().unwrap_or(Path::new("."));
         let is_marker = path.file_name().is_some_and(markers::is_marker);
-        !(home.join(SETTINGS_FILE).exists() || path.ends_with(SETTINGS_FILE))
-            && !(is_marker && files::parent(path) == home)
+        let is_own = path.ends_with(SETTINGS_FILE) || (is_marker && files::parent(path) == home);
+        !is_own && !home.join(SETTINGS_FILE).exists()
     }
 
     fn shown(&self, path: &Path) -> String {

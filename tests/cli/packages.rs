@@ -290,3 +290,14 @@ fn another_judges_settings_are_not_ignored_in_silence() {
         assert_eq!(ran.exits(0).text().contains("another judge's settings"), is_settings, "{file}");
     }
 }
+
+#[test]
+fn a_cms_generator_may_be_given_a_file_of_the_task() {
+    let workspace = Workspace::new();
+    workspace
+        .write("task.yaml", STREAMS)
+        .write("gen/GEN", "text/sample.txt\n")
+        .write("text/sample.txt", "4\n");
+    workspace.script("gen/generator", "cat \"$1\"").c("sol/solution.c", DOUBLE);
+    workspace.run("run 'echo 8'").exits(0);
+}

@@ -93,7 +93,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let generator = program(problem, root, &GENERATORS)?;
     for (test, case) in list.tests.iter().zip(&cases) {
         if let (Source::Generated(args), Some(program)) = (test, generator.clone()) {
-            let (args, options) = (args.clone(), case.options.clone());
+            let (args, options) = (located(root, args), case.options.clone());
             problem.generator_commands.push(GeneratorCommand { program, args, options });
         }
     }
@@ -191,7 +191,7 @@ fn read_cases(
                 input = root.join(file)
             }
             (Some(Source::Generated(args)), Some(generator)) => {
-                generation = Some(Generation::printed(generator.clone(), args.clone()));
+                generation = Some(Generation::printed(generator.clone(), located(root, args)));
             }
             _ => {
                 return Err(Error::file(input, "is missing, and gen/ has nothing to make it with"));
@@ -216,12 +216,24 @@ fn read_cases(
     // A generator may import whatever lies beside it.
     let mut sources =
         if generator.is_some() { files::list(&root.join("gen"))? } else { Vec::new() };
+    let args = recipes.iter().flat_map(|it| &it.input).flat_map(|made| made.tries.concat());
+    sources.extend(args.map(PathBuf::from).filter(|path| path.is_absolute()));
     sources.retain(|path| path.is_file());
     sources.extend(problem.reference.iter().filter_map(|spec| spec.own_file().map(Path::to_owned)));
     sources.extend(problem.additions.files.values().flatten().map(|file| file.path.clone()));
     problem.recipes =
         Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
     Ok(cases)
+}
+
+/// A generator expects to run in the task's folder, so an argument may name a file there.
+fn located(root: &Path, args: &[String]) -> Vec<String> {
+    let file = |arg: &String| {
+        let is_path = files::stays_inside(arg.as_ref()) && arg.parse::<f64>().is_err();
+        let path = std::path::absolute(root.join(arg)).ok().filter(|it| is_path && it.is_file());
+        path?.into_os_string().into_string().ok()
+    };
+    args.iter().map(|arg| file(arg).unwrap_or(arg.clone())).collect()
 }
 
 /// One more than the highest number in `input/`, so that a gap is a missing test and not the end.
