@@ -10,7 +10,7 @@ mod texts;
 pub use boards::{parser, readers, variants};
 pub use loaders::{archive, package, settings};
 pub use polygon::polygon;
-pub use texts::{compare, report, shrinker, spec};
+pub use texts::{compare, report, shrinker, spec, statement};
 
 #[test]
 fn the_seeds_pass() {
@@ -26,6 +26,7 @@ fn the_seeds_pass() {
         ("report", report),
         ("shrinker", shrinker),
         ("spec", spec),
+        ("statement", statement),
     ];
     let seeds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
     assert_eq!(crate::files::list(&seeds).unwrap().len(), targets.len());

@@ -9,6 +9,7 @@ use crate::input::{Attempts, Generator, Guide, InputSpec, Scale, shrink};
 use crate::model::text::is_space;
 use crate::model::{Comparison, Layout, Tolerance};
 use crate::report::{Format, parse, render};
+use crate::statement::{Wording, read_spec, read_statement};
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect()
@@ -66,7 +67,7 @@ static SPECS: LazyLock<[InputSpec; 3]> = LazyLock::new(|| {
         "Q\nquery_1\n:\nquery_Q\nquery:\n1 k x\nquery:\n2 j\n1 <= Q, x <= 99\n1 <= k, j <= Q",
         "T\ncase_1\n:\ncase_T\ncase:\nH W\nc_1\n:\nc_H\n1 <= T, H, W <= 9\n|c_i| = W\nc in [.#7]",
     ];
-    texts.map(|text| crate::statement::read_spec(text.as_bytes(), &[]).expect("a spec"))
+    texts.map(|text| read_spec(text.as_bytes(), &[]).expect("a spec"))
 });
 
 /// The bytes, split at `|`, are a failing input and samples. The result still fails, has no more
@@ -93,9 +94,9 @@ pub fn shrinker(bytes: &[u8]) {
 
 /// A spec that is read can be printed and read again, and what it generates, it validates.
 pub fn spec(bytes: &[u8]) {
-    let Ok(spec) = crate::statement::read_spec(bytes, &[]) else { return };
+    let Ok(spec) = read_spec(bytes, &[]) else { return };
     let printed = spec.to_string();
-    if let Err(error) = crate::statement::read_spec(printed.as_bytes(), &[]) {
+    if let Err(error) = read_spec(printed.as_bytes(), &[]) {
         // Printing spells things out, which may take a spec past a limit.
         assert!(printed.len() > 1000, "{printed}\n{error:?}");
     }
@@ -104,6 +105,17 @@ pub fn spec(bytes: &[u8]) {
         && !bytes.windows(2).any(|two| two[0].is_ascii_digit() && two[1].is_ascii_alphanumeric());
     if is_small && let Some(input) = Generator::new(&spec).generate(1, 10, Scale::searching(10)) {
         assert_eq!(spec.without_guesses().validate(&input), Ok(()), "{printed}");
+    }
+}
+
+/// Any bytes are a page whose spec keeps its samples. Read as an "Input" section, they give a spec
+/// that can be printed and read again.
+pub fn statement(bytes: &[u8]) {
+    crate::statement::page::check_any(bytes);
+    let wording = Wording { input: &String::from_utf8_lossy(bytes), ..Wording::default() };
+    let Some(printed) = read_statement(wording, &[]).map(|spec| spec.to_string()) else { return };
+    if let Err(error) = read_spec(printed.as_bytes(), &[]) {
+        assert!(printed.len() > 2000, "{printed}\n{error:?}");
     }
 }
 

@@ -1,10 +1,10 @@
 //! Rules with `if` or `or` in them, arranged for checking.
 
-use super::bounds::Check;
+use super::check::Check;
 use super::env::Env;
 use super::expr::{Id, Values};
+use super::property::number_passes;
 use super::spec::{InputSpec, Test};
-use super::validate::number_passes;
 
 pub enum Clause {
     Check(Check),

@@ -8,6 +8,7 @@
 //! steps, and `probe` asks a validator how far they can go.
 
 pub mod bounds;
+mod check;
 mod clause;
 mod complete;
 pub mod document;

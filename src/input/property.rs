@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use super::spec::Property;
+use super::spec::{Property, Test};
 
 /// Which vertices are joined. Vertices need not be small numbers, though those are quicker.
 pub struct Components {
@@ -128,6 +128,14 @@ pub fn text_has(text: &[u8], property: Property) -> bool {
         Property::Numeral => {
             !matches!(text, [] | [b'0', ..]) && text.iter().all(u8::is_ascii_digit)
         }
+        _ => true,
+    }
+}
+
+pub fn number_passes(value: i128, test: &Test) -> bool {
+    match test {
+        Test::Among(_, values) => values.contains(&value),
+        Test::Is(_, property) => number_has(value, *property),
         _ => true,
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::bounds::{Bounds, Check};
+use super::bounds::Bounds;
 use super::document::{Document, Event, Spans};
 use super::env::Env;
 use super::error::Mistake;
 use super::expr::{Id, format_fixed};
 use super::print;
-use super::property::{self, first_out_of_order, first_repeat};
+use super::property::{self, first_out_of_order, first_repeat, number_passes};
 use super::read::read;
 use super::spec::{InputSpec, Node, Property, Test, Total, Until};
 use crate::model::text::brief;
@@ -28,14 +28,6 @@ pub struct Validator {
     /// For each variable, the rules that are no comparisons: about each of its values, or for a
     /// repeat about all its rounds.
     rules: Vec<Vec<usize>>,
-}
-
-impl Check {
-    /// A comparison of something that does not exist, such as `A_0`, holds.
-    pub fn holds(&self, env: &Env) -> bool {
-        let sides = self.left.eval(env).zip(self.right.eval(env));
-        sides.is_none_or(|(left, right)| self.relation.holds(left, right))
-    }
 }
 
 impl Validator {
@@ -289,14 +281,6 @@ fn is_ambiguous(nodes: &[Node]) -> bool {
         }
         _ => false,
     })
-}
-
-pub(super) fn number_passes(value: i128, test: &Test) -> bool {
-    match test {
-        Test::Among(_, values) => values.contains(&value),
-        Test::Is(_, property) => property::number_has(value, *property),
-        _ => true,
-    }
 }
 
 fn text_passes(text: &[u8], test: &Test) -> bool {

@@ -260,6 +260,13 @@ pub enum Claim {
     When(Vec<Condition>, Vec<Claim>),
 }
 
+impl Claim {
+    pub fn of_graph(traits: Vec<Trait>, place: Place) -> Self {
+        let subject = Subject { noun: Noun::Graph, place, ..Subject::default() };
+        Self::Is(subject, traits.into_iter().map(|found| (found, place)).collect())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Condition {
     Chain(Chain),
@@ -324,6 +331,7 @@ pub enum Trait {
     OneOf(Vec<Choice>),
     /// It has so many of these letters: exactly, or at least.
     Has(Vec<u8>, Sign, usize),
+    SameLength,
     NoLeadingZero,
     Directed(bool),
     NoLoops,

@@ -1,7 +1,8 @@
 //! Steers a value towards the rules that give it no plain bounds: `if`, `or`, and remainders.
 
 use super::random::Random;
-use crate::input::bounds::{Check, narrow};
+use crate::input::bounds::narrow;
+use crate::input::check::Check;
 use crate::input::clause::Clause;
 use crate::input::env::Env;
 use crate::input::expr::{Expr, Id, Op};

@@ -30,6 +30,16 @@ type Limits = Vec<(Sign, Math)>;
 
 impl Cursor<'_> {
     pub fn bounds(&mut self, measure: &mut Measure) -> Option<Vec<Trait>> {
+        if self
+            .attempt(|cursor| {
+                cursor
+                    .need("?of ?the same|equal length|lengths")
+                    .filter(|()| cursor.is_at_boundary())
+            })
+            .is_some()
+        {
+            return Some(vec![Trait::SameLength]);
+        }
         if self.eat("?of|with ?a|the ?same length|lengths|size") {
             *measure = Measure::Length;
             let exact = self.attempt(|cursor| {
@@ -47,12 +57,14 @@ impl Cursor<'_> {
         self.attempt(|cursor| {
             let counts = cursor.eat("?only consisting_of|consists_of|consist_of|containing|contains|contain|composed_of|made_of|of")
                 || cursor.before().is_some_and(|verb| verb.is("has|have|having|with"));
+            // As in `contains one "K", and exactly two "R"s`.
+            let is_listed = cursor.sees("exactly|at_least") && cursor.before().is_some_and(|last| last.is("and|,"));
             let (limits, is_bare) = match cursor.limits() {
                 Some(limits) => (limits, false),
                 None if counts && cursor.eat("no") => (vec![(Sign::EQUAL, Math::Number(0))], true),
                 None => (vec![(Sign::EQUAL, cursor.amount()?)], true),
             };
-            let unit = cursor.attempt(|cursor| cursor.unit(&limits, counts));
+            let unit = cursor.attempt(|cursor| cursor.unit(&limits, counts || is_listed));
             unit.or_else(|| {
                 let is_absolute = cursor.eat("in|by ?their|its|the absolute value|values") || cursor.eat("in magnitude");
                 // `a string of at most 9`, with no unit, bounds nothing that is known.

@@ -90,7 +90,10 @@ impl Cursor<'_> {
         let listed = self.attempt(|cursor| {
             let letter = Math::Name(cursor.take(|token| token.is_name)?.word());
             cursor.need("=|in|from")?;
-            let (first, last) = cursor.span().or_else(|| cursor.interval())?;
+            let (first, last) = cursor
+                .span()
+                .or_else(|| cursor.interval())
+                .or_else(|| cursor.attempt(Self::listed_numbers))?;
             let lists = vec![vec![first], vec![letter], vec![last]];
             Some(vec![Chain { lists, signs: vec![Sign::AT_MOST; 2], is_elided: false, place }])
         });
@@ -114,6 +117,21 @@ impl Cursor<'_> {
         let chains = self.chains();
         self.tokens = all;
         chains
+    }
+
+    /// The ends of `1, 2, 3`.
+    fn listed_numbers(&mut self) -> Option<(Math, Math)> {
+        let first: i128 = self
+            .take(|token| token.shape == Shape::Number)?
+            .text
+            .parse()
+            .ok()
+            .filter(|&first| first < 9)?;
+        let mut last = first;
+        while self.eat(&format!(", {}", last + 1)) {
+            last += 1;
+        }
+        (last > first && self.peek().is_none()).then_some((Math::Number(first), Math::Number(last)))
     }
 
     fn interval(&mut self) -> Option<(Math, Math)> {

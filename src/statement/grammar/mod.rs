@@ -27,4 +27,4 @@ mod vocabulary;
 pub use self::format::{is_prose, subscripts};
 pub use self::math::subscript;
 pub use self::prose::statement;
-pub use self::spec_file::{MAX_SPEC_BYTES, spec_file};
+pub use self::spec_file::{MAX_SPEC_BYTES, is_heading, spec_file};

@@ -74,7 +74,7 @@ fn lines(bytes: &[u8], tree: &mut Tree) -> Result<Vec<Line>, Mistake> {
     Ok(lines)
 }
 
-fn is_heading(text: &str) -> bool {
+pub fn is_heading(text: &str) -> bool {
     let lower = text.to_lowercase();
     HEADINGS.contains(&lower.trim_end_matches(':'))
         || lower.contains("is given from standard input")
@@ -122,17 +122,17 @@ fn part_header(line: Piece<'_>) -> Option<(&str, Piece<'_>)> {
         .then(|| (name, line.from(name.len() + 1).trim()))
 }
 
+fn says_nothing(aside: &[Token]) -> bool {
+    aside.iter().all(|token| token.is("both|inclusive|defined|in|the|problem|statement"))
+}
+
 fn rule(tokens: &[Token], vocabulary: &Vocabulary) -> Result<Vec<Claim>, Mistake> {
     let whole = |mut cursor: Cursor| {
         cursor.claims().filter(|_| cursor.is_done()).ok_or_else(|| cursor.mistake())
     };
     let sentence = Sentence::new(tokens, vocabulary);
     let mut claims = whole(sentence.cursor(vocabulary))?;
-    for (_, aside) in sentence
-        .asides
-        .iter()
-        .filter(|(_, aside)| !aside.iter().all(|token| token.is("both|inclusive")))
-    {
+    for (_, aside) in sentence.asides.iter().filter(|(_, aside)| !says_nothing(aside)) {
         claims.extend(whole(Cursor::new(aside, vocabulary))?);
     }
     Ok(claims)

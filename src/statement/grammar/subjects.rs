@@ -29,7 +29,7 @@ const NOUNS: [(&str, Noun); 5] = [
 ];
 
 /// The most words that a subject may have of which nothing is known.
-const MAX_UNKNOWN: usize = 3;
+const MAX_UNKNOWN: usize = 4;
 
 impl Cursor<'_> {
     /// A subject, and whether it is vague: it has no name, and no noun that is known.
@@ -74,11 +74,15 @@ impl Cursor<'_> {
                 list(&mut subject, math);
             } else {
                 self.take(|token| token.is_english() && !is_spec && !token.is("if|that|which|who|where|when|no|not|there|for|at|by|with|to|from|between|neither|some|one|first|last"))?;
+                // In "the N points", the name is a count.
+                let is_counted = has_noun || unknown > 0 || self.tokens[start].is("the|all");
+                subject.listed.retain(|math| {
+                    !is_counted || math.names().iter().any(|word| !word.index.is_empty())
+                });
                 (subject.listed.is_empty() || has_noun).then_some(())?;
                 unknown += 1;
             }
         }
-        // In "the N points", the name is a count.
         if unknown > 0 && self.tokens[self.at - 1].is_english()
             || self.tokens[self.at - 1]
                 .is("points|pairs|integers|numbers|strings|cells|edges|elements|values")
@@ -126,7 +130,7 @@ impl Cursor<'_> {
         let is_there = OVER_TESTS.iter().any(|pattern| self.eat(pattern))
             || self.eat("input ?data")
             || self.eat("in *the|each|this|a|one line");
-        subject.is_everywhere |= is_there && !self.before().is_some_and(|last| last.key == "line");
+        subject.is_everywhere |= is_there && self.before().is_none_or(|last| last.key != "line");
         is_there
     }
 }

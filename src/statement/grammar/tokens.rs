@@ -137,7 +137,7 @@ fn subscripts(word: Piece, name: usize, index: &mut String) -> Result<usize, Mis
         // In `a_ib_i` the second letter begins another name.
         let is_joined = letters == 2
             && text[end + letters..].starts_with('_')
-            && text[end..].as_bytes()[0].is_ascii();
+            && text.as_bytes()[end].is_ascii();
         let length = group.unwrap_or(if is_joined { 1 } else { letters });
         if length == 0 {
             let cause = format!("the subscript of `{}` is empty or not closed", &text[..name]);

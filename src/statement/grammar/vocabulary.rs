@@ -11,7 +11,7 @@ const ENGLISH: &str = "the|of|and|or|is|are|in|has|have|an|as|at|be|by|do|go|he|
     line|lines|equal|equals|either|both|also|always|will|must|does|between|through|satisfying|satisfies|\
     otherwise|means|which|whose|exactly|sum|min|max|mod|floor|ceil|abs|frac|length|value|values|th|st|nd|rd|\
     one|two|three|given|i.e|id|my|me|am|oh|ok|guaranteed|letters|characters|digits|case|cases|these|they|this|\
-    lowercase|uppercase|lower|upper|small|capital|english|latin|digit|letter|character|implies";
+    lowercase|uppercase|lower|upper|small|capital|english|latin|digit|letter|character|implies|odd|even|prime|positive|distinct|divisible";
 
 /// After one of these, `a` is a name and not an article.
 const AFTER_NAME: &str = "and|or|is|are|of|in|has|have|will|must|consists|contains|denotes|\
@@ -101,7 +101,10 @@ impl Vocabulary {
                 Shape::Number | Shape::Quoted => false,
                 _ => true,
             }),
-            "an" => next.is_some_and(Token::is_sign),
+            "an" => {
+                next.is_none_or(|next| next.is_sign() || next.is("is|in|has"))
+                    || self.is_spec() && self.names.contains("an")
+            }
             _ if self.names.contains(&token.text) => true,
             _ if token.is(ENGLISH) => false,
             key => {

@@ -5,7 +5,7 @@ use super::names::{Names, plain};
 use crate::input::Mistake;
 use crate::input::expr::{Expr, Id};
 use crate::input::spec::{INTEGER, InputSpec, Kind, Node, Origin, Relation, Repeat, Test, Until};
-use crate::statement::grammar::{is_prose, subscript};
+use crate::statement::grammar::{is_heading, is_prose, subscript};
 use crate::statement::tree::{Block, Entry, Item, Layout, Part, Place, Row, Word};
 
 const MAX_VARIABLES: usize = 500;
@@ -69,6 +69,7 @@ impl<'p> Builder<'p> {
             self.parts.iter().any(|part| part.name.eq_ignore_ascii_case(letters))
         };
         while is_prose(&unique)
+            || is_heading(&unique)
             || is_part(&unique)
             || self.spec.variables.iter().any(|variable| variable.name == unique)
         {
@@ -127,6 +128,13 @@ impl<'p> Builder<'p> {
                     })?);
                 }
                 (Entry::Line(items), _) => {
+                    if let Some(Item::Row(row)) = items.iter().rev().skip(1).find(|item| {
+                        matches!(item, Item::Row(Row { to: None, is_joined: false, .. }))
+                    }) {
+                        return Err(row.words[0]
+                            .place
+                            .mistake("a row with no count must end its line"));
+                    }
                     for item in items {
                         nodes.push(self.item(item)?);
                     }

@@ -62,6 +62,7 @@ impl Lowering<'_> {
                     | Trait::Has(..)
                     | Trait::Bound(Measure::Length, ..)
                     | Trait::Kind(Kind::Text)
+                    | Trait::SameLength
                     | Trait::NoLeadingZero
             )
         };

@@ -109,6 +109,8 @@ impl Lowering<'_> {
             Trait::Any(alternatives) => {
                 return self.either(about, alternatives);
             }
+            // A number that is generated has none.
+            Trait::NoLeadingZero if named.all.is_empty() => Ok(Vec::new()),
             _ if is_of_graph => self.graph(about, found),
             _ if named.all.is_empty() && named.sums.is_empty() => Err(NO_SUBJECT.into()),
             Trait::Bound(measure, sign, bound) => return self.bound(about, *measure, *sign, bound),
@@ -131,6 +133,7 @@ impl Lowering<'_> {
                 Err("expected the name of a value".into())
             }
             Trait::Property(property) => self.property(about, *property),
+            Trait::SameLength => return self.same_lengths(about),
             Trait::OneOf(choices) => Ok(self.one_of(named, choices)),
             Trait::Places(places) if *places > MAX_PLACES => {
                 Err(format!("a number may have {MAX_PLACES} decimal places"))
@@ -246,6 +249,17 @@ impl Lowering<'_> {
                 tests.push(Test::Is(vec![id], Property::Numeral));
             }
         }
+    }
+
+    fn same_lengths(&mut self, about: &About) -> Result<Vec<Test>, Mistake> {
+        let lengths = self.measured(about, Measure::Length);
+        let [first, others @ ..] = &lengths[..] else { return Ok(Vec::new()) };
+        if others.is_empty() {
+            return Err(self.operands.place.mistake("name the strings that have one length"));
+        }
+        let equal =
+            |other: &Expr| self.bind(&[other.clone(), first.clone()], Relation::Equal, false);
+        Ok(others.iter().map(equal).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     fn remainder(

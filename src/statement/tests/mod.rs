@@ -1,3 +1,5 @@
 //! Tests from text to a spec.
 
+mod prose;
+mod rules;
 mod specs;

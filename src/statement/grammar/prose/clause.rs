@@ -65,11 +65,10 @@ impl Naming<'_> {
     /// A name for a value that the statement gives none.
     pub fn invent(&self, letters: &str, taken: &[&Word]) -> Word {
         let is_free = |name: &String| {
-            let clashes =
-                |used: &String| used.starts_with(name.as_str()) && used.len() <= name.len() + 1;
-            !self.declared.contains(name)
-                && !self.used.iter().any(clashes)
-                && taken.iter().all(|word| word.name != *name)
+            let is_used = ["", "i", "j", "1", "ij"]
+                .iter()
+                .any(|index| self.used.contains(&format!("{name}{index}")));
+            !self.declared.contains(name) && !is_used && taken.iter().all(|word| word.name != *name)
         };
         let numbered = (self.declared.len()..).map(|number| format!("v{number}"));
         Word::new(

@@ -7,18 +7,17 @@ use crate::statement::grammar::tokens::{PICTURE, Token};
 const PROMISES: &str = "guaranteed|guarantee|guarantees|at_least|at_most|exceed|exceeds|exceeding|no_two|no_more|not_more|\
     never|always|must|distinct|pairwise|unique|are_sorted|is_sorted|increasing_order|decreasing_order|ascending|descending|\
     non-decreasing|non-increasing|strictly|divisible|coprime|exactly_once|exactly_one|clockwise|counter-clockwise|not_greater|not_less|\
-    does_not|doesn't|do_not|don't|will_not|won't|cannot|there_is_no|there_are_no|are_different|assume|leading_zeros|leading_zeroes";
+    does_not|doesn't|do_not|don't|will_not|won't|cannot|there_is_no|there_are_no|are_different|assume";
 
 const EXPLANATIONS: &str = "means|mean|meaning|denotes|denote|denoting|denoted|represents|represent|representing|represented|\
     describes|describe|describing|described|description|descriptions|indicates|indicate|indicating|corresponds|\
     correspond|corresponding|stands|specifies|specify|defines|define|gives|shows|is_the|are_the|equals|numbered|\
     indexed|separated|if|otherwise|may|can|might|possible|possibly|allowed|follow|follows|following|format|see|\
     refer|example|sample|consider|respectively|undirected|bi-directional|directed|two-way|where|multiple|several|\
-    not_necessarily|not_guaranteed|standard_input|note|recall|:";
+    not_necessarily|not_guaranteed|standard_input|note|recall|arbitrary|any_order|same_order|independent|spaces|:";
 
 /// Sentences that are advice, or about scoring.
-const ASIDES: &str =
-    "lld|i64d|cin|scanf|hack|hacks|awarded|pretests|subtask|subproblem|64-bit|32-bit|fast";
+const ASIDES: &str = "lld|i64d|cin|scanf|hack|hacks|awarded|pretests|subtask|subproblem|64-bit|32-bit|fast|slow|can_be_shown|can_be_proved|can_be_proven|can_show";
 
 /// After one of these, a clause says what might be, not what is.
 pub const SUPPOSING: &str = "if|when|whether|unless|means|meaning|denotes|not_guaranteed|not_necessarily|possible_that|may|might|otherwise|in_case|for_example|e_._g|such_that";
@@ -44,8 +43,9 @@ impl Leftovers {
         self.is_restated |= self.has_claims && cursor.sees(RESTATING);
         self.is_supposed |= self.is_restated || cursor.sees(SUPPOSING);
         let is_counted = cursor.before().is_some_and(|last| last.is("of|not|necessarily|by|with"));
+        let is_about_spaces = cursor.sees("does|doesn't|do|don't|there ~spaces|whitespace");
         let is_bound = token.is_sign() && token.key != "=";
-        let is_promise = is_bound || (cursor.sees(PROMISES) && !is_counted);
+        let is_promise = is_bound || (cursor.sees(PROMISES) && !is_counted && !is_about_spaces);
         self.has_promise |=
             token.key == PICTURE || is_promise && (!self.is_supposed || token.key == "guaranteed");
         let is_dash =

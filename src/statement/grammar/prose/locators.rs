@@ -41,6 +41,7 @@ impl Cursor<'_> {
     pub fn locator(&mut self, declared: &HashSet<String>) -> Option<Locator> {
         (self.attempt(|cursor| cursor.lines(declared)))
             .or_else(|| self.attempt(|cursor| cursor.followers(declared)))
+            .or_else(|| self.attempt(Self::numbered_lines))
             .or_else(|| self.attempt(Self::each_line))
             .or_else(|| self.attempt(Self::line))
             .or_else(|| self.attempt(Self::whole))
@@ -134,6 +135,23 @@ impl Cursor<'_> {
             .then_some(Locator::Lines { count, is_each: true })
     }
 
+    /// `Lines 2..N+1:`
+    fn numbered_lines(&mut self) -> Option<Locator> {
+        self.need("lines")?;
+        let mut end = |after: &str| {
+            let start = self.at;
+            self.math()?;
+            let text = spelled(&self.tokens[start..self.at]);
+            self.need(after).map(|()| text)
+        };
+        let (first, last) = (end("…|through|to")?, end(":|each|contain|describe")?);
+        let count = match first.parse::<u8>() {
+            Ok(first) => format!("{last}-{}", first.checked_sub(1)?),
+            _ => format!("{last}-({first})+1"),
+        };
+        Some(Locator::Lines { count, is_each: true })
+    }
+
     fn each_line(&mut self) -> Option<Locator> {
         self.eat("?the");
         let is_each = self.eat("each|every");
@@ -147,7 +165,7 @@ impl Cursor<'_> {
         };
         if !is_each && !self.ith() && self.attempt(is_shifted).is_none() {
             return self
-                .need("line i|j")
+                .need("line i|j ?+_1")
                 .or_else(|| {
                     self.need("these|those|following|next|subsequent lines")
                         .filter(|()| self.sees(GIVING))
@@ -157,9 +175,10 @@ impl Cursor<'_> {
         let is_lines = self.eat(
             "*of|the|these|those|following|next|subsequent|remaining|such|input line|lines|row",
         );
-        self.eat("of *the|these|those lines|them|input");
+        let is_of_them = self.eat("?one of|among *the|these|those lines|them|input|which")
+            || self.eat("of_these|one");
         (is_lines
-            || self.eat("of_them|of_these|of_which|one ?one") && self.sees(GIVING)
+            || is_of_them && self.sees(GIVING)
             || is_each
                 && self.sees(
                     "containing|contains|consisting|with|having|describing|of_the_form|in_the_form",
@@ -168,6 +187,8 @@ impl Cursor<'_> {
     }
 
     fn line(&mut self) -> Option<Locator> {
+        // "One line with ..." begins an item of a list of lines.
+        let is_listed = self.at == 0 && self.sees("one|a ?single line with|containing");
         let has_article = self.eat("the|a|this|that");
         let ordinal = self.choose(&ORDINALS);
         let is_only = self.eat("?and ?the only|single|sole");
@@ -195,7 +216,12 @@ impl Cursor<'_> {
             || (is_only && ordinal.is_none() && of.is_some())
             || number.is_some_and(|number| number.key == "1");
         match () {
-            () if ordinal.is_some() || is_later || number.is_some() || of.is_some() => {
+            () if ordinal.is_some()
+                || is_later
+                || number.is_some()
+                || of.is_some()
+                || is_listed =>
+            {
                 Some(Locator::Line { is_first, of })
             }
             () => (has_article || is_only || is_one || self.sees(GIVING)).then_some(Locator::Vague),

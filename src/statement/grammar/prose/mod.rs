@@ -4,9 +4,11 @@
 //! lines"), the `values` that they hold, and claims; an `outline` puts those lines together. What
 //! is left of a sentence is weighed by `leftovers`. The `story` gives only hints and guarantees.
 
+mod choosing;
 mod clause;
 mod kinds;
 mod leftovers;
+mod lines;
 mod locators;
 mod outline;
 mod passages;

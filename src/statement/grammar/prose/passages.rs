@@ -135,10 +135,14 @@ fn sentences(text: &str) -> Vec<&str> {
                 let is_short = ["i.e", "e.g", "i. e", " i", "..", " .", "resp", "vs"]
                     .iter()
                     .any(|short| before.ends_with(short));
+                let is_title =
+                    ["Mr", "mr", "Mrs", "Dr"].iter().any(|title| before.ends_with(title));
                 let begins = after.starts_with(|next: char| next.is_uppercase() || next == '$')
                     && !before.ends_with("..")
                     && !before.ends_with(".e");
-                if begins || !(is_short || after.starts_with(['.', ',', ')'])) {
+                if begins && !is_title
+                    || !(is_short || is_title || after.starts_with(['.', ',', ')']))
+                {
                     sentences.push(text[start..=at].trim());
                     start = at + 1;
                 }

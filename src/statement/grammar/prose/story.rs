@@ -8,7 +8,7 @@ use super::values::Sort;
 use crate::input::spec::Property;
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::tokens::Token;
-use crate::statement::tree::{Claim, Force, Item, Measure, Noun, Place, Subject, Trait};
+use crate::statement::tree::{Claim, Force, Item, Measure, Place, Subject, Trait};
 
 /// A sentence with one of these presents what is given, and defines nothing.
 const PRESENTING: &str = "given|have|has|there_is|there_are|consider|got|found|received";
@@ -63,7 +63,7 @@ impl Scanner<'_> {
             let is_clause = start == 0 || cursor.tokens[start - 1].is(",|and|that|;");
             let claims = match () {
                 () if token.is("tree") => {
-                    Some(vec![of_graph(vec![Trait::Property(Property::Tree)], place)])
+                    Some(vec![Claim::of_graph(vec![Trait::Property(Property::Tree)], place)])
                 }
                 () if is_clause
                     && !cursor.tokens[..start]
@@ -109,13 +109,12 @@ impl Scanner<'_> {
                 .extend(cursor.traits(&mut Measure::Value).into_iter().map(|(found, _)| found));
         }
         let is_pair = group.names.len() > 1 && group.range.is_none();
-        group.traits.retain(|found| {
-            !matches!(found, Trait::Kind(_))
-                && !(is_pair && matches!(found, Trait::Property(_)))
-                && !matches!(
-                    found,
-                    Trait::Rivals(..) | Trait::Property(Property::Sorted | Property::NonIncreasing)
-                )
+        // An order in the story is mostly one that is to be made.
+        group.traits.retain(|found| match found {
+            Trait::Kind(_) | Trait::Rivals(..) => false,
+            Trait::Property(Property::Sorted | Property::NonIncreasing) => false,
+            Trait::Property(_) => !is_pair,
+            _ => true,
         });
         let subject =
             Subject { of_letters: group.sort == Sort::Letters, ..Subject::of(&group.names, place) };
@@ -140,12 +139,5 @@ fn graph(cursor: &mut Cursor, place: Place) -> Option<Vec<Claim>> {
         }
     }
     traits.retain(|found| !matches!(found, Trait::Bound(..) | Trait::Kind(_)));
-    Some(vec![of_graph(traits, place)])
-}
-
-pub fn of_graph(traits: Vec<Trait>, place: Place) -> Claim {
-    Claim::Is(
-        Subject { noun: Noun::Graph, place, ..Subject::default() },
-        traits.into_iter().map(|found| (found, place)).collect(),
-    )
+    Some(vec![Claim::of_graph(traits, place)])
 }

@@ -73,6 +73,7 @@ impl Cursor<'_> {
     fn noun_phrase(&mut self, group: &mut Group) -> Option<bool> {
         let (mut has_noun, mut unknown) = (false, 0);
         while let Some(token) = self.peek() {
+            let start = self.at;
             if token.is("number|numbers")
                 && self.sees("number|numbers of")
                 && !has_noun
@@ -81,7 +82,8 @@ impl Cursor<'_> {
                 return None;
             } else if self.noun(group) {
                 has_noun = true;
-                group.is_plural = self.before().is_some_and(|last| last.key.ends_with('s'));
+                group.is_plural =
+                    self.tokens[start..self.at].iter().any(|word| word.key.ends_with('s'));
             } else if has_noun {
                 self.eat("value|values|coordinates|variables");
                 break;
@@ -120,6 +122,9 @@ impl Cursor<'_> {
                 let listed = self.attempt(|cursor| {
                     cursor.need("?:|-|, ?either").and_then(|()| cursor.alphabet(false))
                 });
+                // In `'.' means grass, and ...` only the first of the letters has come.
+                let listed =
+                    listed.filter(|(letters, _)| letters.len() > 1 || self.is_at_boundary());
                 group.traits.extend(listed.map(|(letters, _)| Trait::Letters(letters)));
             }
             return true;

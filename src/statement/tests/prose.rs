@@ -1,0 +1,132 @@
+//! Statements, each beside the spec that a person would write for it.
+
+use crate::input::InputSpec;
+use crate::input::tests::spec;
+use crate::statement::{Wording, read_spec, read_statement};
+
+fn read(input: &str, samples: &[&[u8]]) -> InputSpec {
+    let (legend, rest) = input.split_once("INPUT\n").unwrap_or(("", input));
+    let (input, constraints) = rest.split_once("LIMITS\n").unwrap_or((rest, ""));
+    read_statement(Wording { legend, input, constraints }, samples).expect(input)
+}
+
+/// The lines of a printed spec that are no comments, in an order of their own.
+fn lines(spec: &InputSpec) -> Vec<String> {
+    let plain = InputSpec { remarks: Default::default(), ..spec.clone() };
+    let one = |rule: &crate::input::spec::Rule| {
+        InputSpec { rules: vec![rule.clone()], ..plain.clone() }.to_string()
+    };
+    let mut lines: Vec<String> = plain.rules.iter().map(one).collect();
+    lines.sort();
+    lines
+}
+
+const STATEMENTS: [(&str, &str); 14] = [
+    (
+        "The first line contains two integers n and k (1 ≤ k ≤ n ≤ 2·105) — the number of jars and of lids.\n\nThe second line contains n distinct integers a1, a2, ..., an ( - 109 ≤ ai ≤ 109), where ai is the label of the i-th jar.",
+        "n k\na_1 ... a_n\n1 <= k <= n <= 2e5\n-10^9 <= a_i <= 10^9\na is distinct",
+    ),
+    (
+        "The first line holds the number of test cases $t$ ($1 \\le t \\le 100$). The first line of each test case contains $n$ ($2 \\le n \\le 50$). Each of the next $n-1$ lines contains two integers $u_i$ and $v_i$ ($1 \\le u_i, v_i \\le n$). It is guaranteed that the edges form a tree, and that the sum of $n$ over all test cases does not exceed $500$.",
+        "t\ncase_1\n:\ncase_t\ncase:\nn\nu_1 v_1\n:\nu_{n-1} v_{n-1}\n1 <= t <= 100\n2 <= n <= 50\n1 <= u_i, v_i <= n\nu v is a tree\nsum of n <= 500",
+    ),
+    (
+        "The first line has two integers: the number of towns n and the number of roads m (2 ≤ n ≤ 9, 1 ≤ m ≤ 20). Then m lines follow. The i-th of them contains xi, yi (1 ≤ xi, yi ≤ n). No road connects a town to itself. There is at most one road between any two towns. One can get from any town to any other.",
+        "n m\nx_1 y_1\n:\nx_m y_m\n2 <= n <= 9\n1 <= m <= 20\n1 <= x_i, y_i <= n\nx_i != y_i\nx y is simple, connected",
+    ),
+    (
+        "The input consists of 4 lines with 4 characters \"w\" or \"b\" each that show the side which is up.",
+        "s_1\n:\ns_4\n|s_i| = 4\ns in [bw]",
+    ),
+    (
+        "The only line contains a string s of length n (1 ≤ n ≤ 30), consisting of lowercase Latin letters.",
+        "s\n1 <= |s| <= 30\ns in [a-z]",
+    ),
+    (
+        "The first line contains h and w (1 ≤ h, w ≤ 9). Each of the following h lines contains w characters: '.' means grass, and '#' means a wall.",
+        "h w\ns_1\n:\ns_h\n|s_i| = w\n1 <= h, w <= 9\ns in [#.]",
+    ),
+    (
+        "The input has several data sets. Each data set is a line with two integers a and b (1 ≤ a, b ≤ 9). The input is terminated by a line with two zeros.",
+        "case ...\n0 0\ncase:\na b\n1 <= a, b <= 9",
+    ),
+    (
+        "The first line contains an integer q (1 ≤ q ≤ 9). The next q lines describe the queries.\n- \"1 x\" (1 ≤ x ≤ 5): put x in the box.\n- \"2 l r\" (1 ≤ l ≤ r ≤ 7): count.",
+        "q\nquery_1\n:\nquery_q\nquery:\n1 x\nquery:\n2 l r\n1 <= q <= 9\n1 <= x <= 5\n1 <= l <= r <= 7",
+    ),
+    (
+        "The input consists of:\n- One line with an integer $n$ ($1 \\leq n \\leq 9$), the number of cats.\n- One line with $n$ integers $w$ ($0 \\leq w \\leq 5$), their weights.",
+        "n\nw_1 ... w_n\n1 <= n <= 9\n0 <= w_i <= 5",
+    ),
+    (
+        "* Line 1: Two space-separated integers: N and M\n\n* Lines 2..N+1: Line i+1 contains one integer: H_i\nLIMITS\n1 <= N, M <= 9\n1 <= H_i <= M",
+        "N M\nH_1\n:\nH_N\n1 <= N, M <= 9\n1 <= H_i <= M",
+    ),
+    (
+        "```\nN Q\n\\mathrm{query}_1\n\\vdots\n\\mathrm{query}_Q\n```\nEach query is in one of the following formats:\n```\n1 x\n```\n```\n2 x\n```\nLIMITS\n- 1 ≤ N, Q ≤ 9\n- For a query of type 1, 1 ≤ x ≤ N.\n- For a query of type 2, 0 ≤ x ≤ 99.",
+        "N Q\nquery_1\n:\nquery_Q\nquery:\n1 x\nquery:\n2 x'\n1 <= N, Q <= 9\n1 <= x <= N\n0 <= x' <= 99",
+    ),
+    (
+        "You are given a permutation P of length N (1 ≤ N ≤ 8). Choose x (1 ≤ x ≤ 3).\nINPUT\nN\nP_1 ... P_N",
+        "N\nP_1 ... P_N\n1 <= N <= 8\nP is a permutation",
+    ),
+    (
+        "The first line contains n (1 ≤ n ≤ 9). The second line contains n integers. Each number is either -1 or between 1 and n.",
+        "n\na_1 ... a_n\n1 <= n <= 9\na_i is -1 or between 1 and n",
+    ),
+    (
+        "The streets are one-way.\nINPUT\nThe first line contains n, m (2 ≤ n, m ≤ 9). The next m lines contain integers u, v (1 ≤ u, v ≤ n). The graph has no multiple edges.",
+        "n m\nu_1 v_1\n:\nu_m v_m\n2 <= n, m <= 9\n1 <= u_i, v_i <= n\nu v is distinct",
+    ),
+];
+
+#[test]
+fn prose_means_what_its_spec_does() {
+    for (statement, written) in STATEMENTS {
+        let read = read(statement, &[]);
+        assert_eq!(lines(&read), lines(&spec(written)), "{read}");
+        assert_eq!(read.unread(), [""; 0], "{read}");
+        assert_eq!(lines(&spec(&read.to_string())), lines(&read));
+    }
+}
+
+#[test]
+fn a_promise_is_kept_as_unread_and_an_explanation_is_not() {
+    let promises =
+        ["It is guaranteed that an answer exists.", "Some jar is full.", "No three jars touch."];
+    let explanations = "If a_i = 0, the jar is empty. a_i = 1 means a full jar. The jars are numbered from 1 to n.";
+    let layout = "The first line contains n (1 ≤ n ≤ 9). The next line contains n integers a_i (0 ≤ a_i ≤ 1).";
+    let read = read(&format!("{layout} {explanations} {}", promises.join(" ")), &[]);
+    assert_eq!(read.unread(), promises);
+    assert_eq!(read.validate(b"2\n0 1\n"), Ok(()));
+    assert_eq!(read_spec(read.to_string().as_bytes(), &[]).unwrap().unread(), promises);
+}
+
+#[test]
+fn each_rule_is_printed_under_its_words_and_each_doubt_is_told() {
+    let sentence = "The only line contains n and m (1 ≤ n ≤ 109, 1 ≤ m ≤ 100).";
+    let rules = "1 <= n <= 10^9\n1 <= m <= 100";
+    assert_eq!(
+        read(sentence, &[]).to_string(),
+        format!("n m\n\n# \"{sentence}\"\n{rules}\n\n# In doubt: `109` is read as 10^9\n")
+    );
+    let kept = read("The only line contains n and m (1 ≤ n ≤ 109, 1 ≤ m ≤ 10^4).", &[]);
+    assert_eq!(kept.remarks.doubts, ["`109` is read as it stands, not as 10^9"]);
+}
+
+#[test]
+fn the_samples_decide_among_readings_and_none_is_rejected() {
+    let sentence = "The only line contains an integer n (1 ≤ n ≤ 240).";
+    assert!(read(sentence, &[b"7\n"]).validate(b"241\n").is_err());
+    assert_eq!(read(sentence, &[b"5000\n"]).remarks.doubts, ["`240` is read as 2^40"]);
+    let broken = read("The only line contains integers a, b (1 ≤ a < b ≤ 9).", &[b"3 3\n"]);
+    assert_eq!((broken.validate(b"3 3\n"), broken.unread().len()), (Ok(()), 1));
+}
+
+#[test]
+fn where_the_layout_is_unread_the_samples_give_it_and_the_bounds_still_hold() {
+    let statement = "Read the herd, as is customary.\nLIMITS\n1 ≤ n ≤ 70\n1 ≤ w_i ≤ 900";
+    let read = read(statement, &[b"3\n5 1 8\n", b"2\n4 4\n"]);
+    assert!(read.inferred && read.validate(b"1\n900\n").is_ok(), "{read}");
+    assert!(read.without_guesses().validate(b"1\n901\n").is_err());
+}
