@@ -15,7 +15,7 @@ mod tests;
 mod tree;
 
 pub use self::grammar::MAX_SPEC_BYTES;
-pub use self::readings::read as read_statement;
+pub use self::readings::read_statement;
 pub use self::spec_file::{SpecError, read_spec};
 
 /// The parts of a statement that may say what an input is.
@@ -24,12 +24,4 @@ pub struct Wording<'a> {
     pub legend: &'a str,
     pub input: &'a str,
     pub constraints: &'a str,
-}
-
-pub struct Reading {
-    pub spec: crate::input::InputSpec,
-}
-
-pub fn read(wording: Wording, samples: &[&[u8]]) -> Option<Reading> {
-    read_statement(wording, samples).map(|spec| Reading { spec })
 }

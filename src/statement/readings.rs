@@ -15,7 +15,7 @@ use crate::model::text;
 
 /// Reads a statement as a spec that every sample keeps. Its `remarks` have what was not read.
 /// `None` if no layout is read and there is no sample.
-pub fn read(wording: Wording, samples: &[&[u8]]) -> Option<InputSpec> {
+pub fn read_statement(wording: Wording, samples: &[&[u8]]) -> Option<InputSpec> {
     let cleaned: Vec<_> = samples.iter().map(|sample| text::clean(sample)).collect();
     let samples: Vec<&[u8]> = cleaned.iter().map(|sample| &**sample).collect();
     let tree = grammar::statement(wording);
