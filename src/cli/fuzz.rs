@@ -34,6 +34,9 @@ pub struct Args {
     /// Climb toward the input that takes the most work, and keep it
     #[arg(long)]
     slowest: bool,
+    /// Keep to the limits of this test group of a package
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// Test solvers' readers: give the cases with CRLF, a BOM, blank lines and so on
     #[arg(long, conflicts_with_all = ["duration", "save", "slowest", "verbatim"])]
     spellings: bool,
@@ -43,6 +46,7 @@ pub struct Args {
 
 pub fn run(args: &Args, command: String) -> Result<Status> {
     args.shared.output.check()?;
+    args.group.iter().for_each(|name| _ = args.shared.one_group.set(name.clone()));
     let report = args.shared.in_session(Kind::Fuzz, |session| {
         if args.spellings {
             return fuzz::try_spellings(session, args.runs, command);
@@ -51,6 +55,7 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
             runs: args.runs,
             duration: args.duration,
             slowest: args.slowest,
+            has_group: args.group.is_some(),
             save: args.save.clone(),
             checker_is_given: args.shared.judging.checker.is_some(),
             command,

@@ -17,6 +17,7 @@ mod report;
 mod run;
 mod solve;
 mod spec;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -54,6 +55,7 @@ enum Command {
     Gen(generate::Args),
     Spec(spec::Args),
     Grade(grade::Args),
+    Verify(verify::Args),
     Solve(solve::Args),
     Report(report::Args),
     List(list::Args),
@@ -118,6 +120,7 @@ fn dispatch(command: Command, definition: &clap::Command, matches: &ArgMatches) 
         Command::Gen(args) => generate::run(&args),
         Command::Spec(args) => spec::run(&args),
         Command::Grade(args) => grade::run(&args),
+        Command::Verify(args) => verify::run(&args, &repeat()),
         Command::Solve(args) => solve::run(&args),
         Command::Report(args) => report::run(&args),
         Command::List(_) => list::run(),

@@ -37,6 +37,9 @@ pub struct Shared {
     /// Set by `run --watch`.
     #[arg(skip)]
     pub watched: OnceLock<Arc<Watched>>,
+    /// Set by `fuzz --group`.
+    #[arg(skip)]
+    pub one_group: OnceLock<String>,
 }
 
 /// Which problem it is, and what its inputs look like.
@@ -148,7 +151,11 @@ impl Shared {
             ..options(&self.problem, &self.judging)
         };
         Session::with(
-            Choice { ignores_groups, ..choice(&self.problem, &self.judging)? },
+            Choice {
+                ignores_groups,
+                group: self.one_group.get().cloned(),
+                ..choice(&self.problem, &self.judging)?
+            },
             options,
             &Bar::new(Some(&self.output)),
             work,

@@ -16,6 +16,7 @@ mod session;
 pub mod spec;
 mod stops;
 mod time_limit;
+pub mod verify;
 pub mod watch;
 
 pub use session::{Options, Session};

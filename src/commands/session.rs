@@ -63,7 +63,9 @@ impl<'a> Session<'a> {
         let named = choice.solvers.clone();
         let spec_nearby = crate::problem::spec_nearby(&choice);
         choice.is_own_problem |= spec_nearby.is_some() || choice.settings.input_spec.is_some();
-        let problem = choice.open_with_statement(!options.sandbox)?;
+        let group = choice.group.take();
+        let mut problem = choice.open_with_statement(!options.sandbox)?;
+        group.iter().try_for_each(|name| problem.keep_to_group(name))?;
         let unpacked = problem
             .unpacked
             .iter()

@@ -19,3 +19,5 @@ mod subject;
 mod suspects;
 
 pub use explain::{of_fuzz, of_run};
+pub use mutants::{Mutants, confirm};
+pub use subject::{Subject, grammar_of};

@@ -27,6 +27,7 @@ pub use execution::{Execution, Exit, Limit, Limits, Ulimit, Usage};
 pub use expectation::Expectation;
 pub use note::{
     BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote, StatementNote,
+    VerifyNote,
 };
 pub use shard::Shard;
 pub use sync::lock;

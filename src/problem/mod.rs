@@ -22,6 +22,7 @@ mod load;
 mod markers;
 mod naming;
 mod nearby;
+mod one_group;
 mod own_output;
 pub mod package;
 mod pairing;

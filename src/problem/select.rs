@@ -29,6 +29,8 @@ pub struct Choice {
     pub is_own_problem: bool,
     /// The command scores nothing. It may be making the very cases that a group still lacks.
     pub ignores_groups: bool,
+    /// The one test group of a package to keep to.
+    pub group: Option<String>,
 }
 
 fn folder_name(folder: &Path) -> String {

@@ -3,7 +3,7 @@
 use csv::{Terminator, WriterBuilder};
 
 use crate::model::Verdict;
-use crate::model::report::{BenchReport, FuzzReport, GradeReport, Report, RunReport};
+use crate::model::report::{BenchReport, FuzzReport, GradeReport, Report, RunReport, VerifyReport};
 use crate::model::text;
 
 use super::summary;
@@ -19,6 +19,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         Report::Fuzz(fuzz) => of_fuzz(fuzz),
         Report::Bench(bench) => of_bench(bench),
         Report::Grade(grade) => of_grade(grade),
+        Report::Verify(verify) => of_verify(verify),
     };
     let mut builder = WriterBuilder::new();
     let mut writer =
@@ -115,6 +116,18 @@ fn of_fuzz(report: &FuzzReport) -> Rows {
             figure(finding.map(|finding| text_cell(&finding.original_file))),
         ]);
     }
+    rows
+}
+
+fn of_verify(report: &VerifyReport) -> Rows {
+    let mut rows = vec![headings("part result")];
+    for part in summary::verify::PARTS {
+        let checks = summary::verify::checks(report, part);
+        rows.extend(checks.iter().map(|it| vec![part.into(), text_cell(&it.sentence)]));
+    }
+    rows.extend(report.head.warnings.iter().map(|it| vec!["Warnings".into(), text_cell(it)]));
+    let conclusion = summary::verify::conclusion(report);
+    rows.push(vec!["Conclusion".into(), text_cell(&conclusion)]);
     rows
 }
 

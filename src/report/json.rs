@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::model::report::{
     BenchReport, CaseResult, GradeReport, Kind, Report, RunReport, SolverScore, VERSION,
+    VerifyReport,
 };
 use crate::model::text;
 
@@ -50,6 +51,7 @@ pub fn parse(bytes: &[u8]) -> Result<Report, String> {
         Kind::Fuzz => read(&bytes).map(Report::Fuzz),
         Kind::Grade => read(&bytes).and_then(checked_grade).map(Report::Grade),
         Kind::Bench => read(&bytes).and_then(checked_bench).map(Report::Bench),
+        Kind::Verify => read(&bytes).and_then(checked_verify).map(Report::Verify),
     }
 }
 
@@ -77,6 +79,11 @@ fn checked_run(report: RunReport) -> Result<RunReport, String> {
         }
         _ => Ok(report),
     }
+}
+
+fn checked_verify(mut report: Box<VerifyReport>) -> Result<Box<VerifyReport>, String> {
+    report.solutions = report.solutions.take().map(checked_run).transpose()?;
+    Ok(report)
 }
 
 fn checked_grade(report: GradeReport) -> Result<GradeReport, String> {

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::tone::Tone;
 use super::{summary, text};
 use crate::model::report::{
     BenchReport, FuzzReport, GradeReport, Peers, Report, RunReport, SolverScore, Status,
+    VerifyReport,
 };
 use crate::model::text::escape;
 use crate::model::{Verdict, units};
@@ -65,6 +67,7 @@ pub fn render(report: &Report) -> Vec<u8> {
         Report::Fuzz(fuzz) => vec![suite("fuzz", of_fuzz(fuzz))],
         Report::Grade(grade) => of_grade(grade),
         Report::Bench(bench) => vec![suite("bench", of_bench(bench))],
+        Report::Verify(verify) => of_verify(verify),
     };
     // An interrupted run, or one that judged nothing, must not look green.
     if matches!(report.status(), Status::Fault | Status::Interrupted)
@@ -214,6 +217,24 @@ fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
         tests.push(test(&result.solver, &result.spelling, 0, status));
     }
     tests
+}
+
+fn of_verify(report: &VerifyReport) -> Vec<TestSuite> {
+    use summary::verify::{NOT_REACHED, PARTS, checks};
+    let of_part = |part: &str| {
+        let tests = checks(report, part).into_iter().take(MAX_TESTS).map(|it| {
+            let status = match it.tone {
+                Tone::Bad => problem(NonSuccessKind::Failure, part, &it.sentence, &it.shown),
+                _ if it.tone == Tone::Warn || part == NOT_REACHED => skipped(&it.sentence),
+                _ => TestCaseStatus::success(),
+            };
+            test(part, &it.sentence, 0, status)
+        });
+        suite(part, tests)
+    };
+    let warnings = report.head.warnings.iter().map(|it| test("Warnings", it, 0, skipped(it)));
+    let suites = PARTS.map(of_part).into_iter().chain([suite("Warnings", warnings)]);
+    suites.filter(|it| it.tests > 0).chain(report.solutions.iter().flat_map(of_run)).collect()
 }
 
 fn of_bench(report: &BenchReport) -> Vec<TestCase> {

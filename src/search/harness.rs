@@ -84,9 +84,13 @@ impl<'a> Harness<'a> {
         profile: Profile,
         starts: Starts,
     ) -> Option<Judge> {
+        self.built(Plan { entries, roles: &[], profile, starts, ..self.setup.plan })
+    }
+
+    /// Builds in the middle of a search, outside its duration.
+    pub(super) fn built(&self, plan: Plan) -> Option<Judge> {
         let (started, setup) = (Instant::now(), self.setup);
-        let built =
-            setup.assembler.assemble(Plan { entries, roles: &[], profile, starts, ..setup.plan });
+        let built = setup.assembler.assemble(plan);
         *lock(&self.building) += started.elapsed();
         setup.progress.begin("searching", None);
         built.ok()

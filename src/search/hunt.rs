@@ -11,7 +11,7 @@ use super::harness::Harness;
 use super::reference;
 use super::setup::Setup;
 use super::space::Space;
-use super::strategy::{self, Generated, Listed, Stored, Strategy};
+use super::strategy::{self, Commands, Generated, Listed, Stored, Strategy};
 use super::tally::Tally;
 use crate::exec::interrupt;
 use crate::model::{Case, Error, Result, SourceLine};
@@ -138,7 +138,10 @@ fn search<'a>(
         let mut first: Vec<Box<dyn Strategy>> =
             vec![Box::new(Stored { problem, space: drawn_from, cases, deadline, next: 0 })];
         match (drawn_from, problem.built_in()) {
-            (Some(space), _) => first.extend(strategy::of_space(space, seed, aim)),
+            (Some(space), _) => {
+                first.extend(strategy::of_space(space, seed, aim));
+                first.push(Box::new(Commands::new(harness, space)));
+            }
             (None, Some(all)) if draws => first.push(Box::new(Listed::new(problem, all, seed))),
             (None, _) => first.push(Box::new(Generated(0..unhelped))),
         }

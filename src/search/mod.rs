@@ -6,6 +6,7 @@
 mod alone;
 mod candidate;
 mod cases;
+mod collect;
 mod coverage;
 mod engine;
 mod failure;
@@ -31,6 +32,7 @@ mod turns;
 
 pub use candidate::{Assumption, Candidate, Origin};
 pub use cases::make_cases;
+pub use collect::collect;
 pub use engine::Budget;
 pub use goal::{Aim, Stop};
 pub use harness::Harness;

@@ -7,7 +7,7 @@ mod syntax;
 mod tree;
 
 pub use constants::{Constants, constants, literals};
-pub use edit::{Edit, edits};
+pub use edit::{Edit, Kind, edits};
 pub use schemata::Schemata;
 pub use syntax::function_lines;
 pub use tree::{Grammar, Node, Tree};

@@ -40,5 +40,6 @@ mod specs;
 mod suspects;
 mod unchecked;
 mod verdicts;
+mod verifying;
 mod workspace;
 mod zips;

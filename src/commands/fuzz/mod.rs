@@ -1,6 +1,7 @@
 //! `fuzz`: searches for a failing input, shrinks it and keeps it.
 
 mod findings;
+mod group;
 mod observations;
 mod request;
 mod save;
@@ -13,9 +14,10 @@ use std::time::Duration;
 
 pub use request::Request;
 pub use spellings::try_spellings;
+pub(super) use summary::empty_report;
 
 use self::findings::Findings;
-use self::summary::{add_tally, empty_report};
+use self::summary::add_tally;
 use super::session::Session;
 use crate::exec::interrupt;
 use crate::judge::Role;
@@ -29,7 +31,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
-    let format = match session.spec_file() {
+    let mut format = match session.spec_file() {
         None if problem.generator.is_some() || problem.built_in().is_some() => None,
         file => Some(InputFormat::required(problem, file)?),
     };
@@ -40,6 +42,9 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     let roles = if request.slowest { &roles[..2] } else { &roles[..] };
     let plan = session.plan(&solvers, roles, request.runs.unwrap_or(u64::MAX));
     let mut judge = session.judge(plan)?;
+    if let Some(format) = format.as_mut().filter(|_| request.has_group) {
+        format.spec = group::narrowed(&format.spec, problem, &judge)?;
+    }
     let is_guessed = format.as_ref().is_some_and(|format| format.file.is_none());
     let tolerance = is_guessed.then(|| tolerance::guess(problem, &mut judge)).flatten();
     let mut report = empty_report(session, &judge, request.command.clone());
@@ -58,15 +63,16 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     }
     let harness = Harness::new(Setup { seed: report.head.seed, ..session.setup(&judge, plan) });
     if report.solvers.iter().any(|solver| solver.compile_error.is_none()) {
-        search(session, &harness, format, request, &mut report)?;
+        search(session, &harness, format, &stored_cases(session, request)?, request, &mut report)?;
     }
     report.head.interrupted |= interrupt::is_requested();
     Ok(report)
 }
 
-fn stored_cases(session: &Session) -> Result<StoredCases> {
+fn stored_cases(session: &Session, request: &Request) -> Result<StoredCases> {
     let problem = &session.problem;
-    let is_own = problem.case_source == CaseSource::Own;
+    // An earlier finding may be outside the group that is asked for.
+    let is_own = problem.case_source == CaseSource::Own && !request.has_group;
     let saved = if is_own { problem.saved_cases()?.0 } else { Vec::new() };
     let [cases, saved] = [problem.cases.clone(), saved].map(|mut cases| {
         cases.sort_by_cached_key(|case| files::size_of(&case.input));
@@ -75,19 +81,21 @@ fn stored_cases(session: &Session) -> Result<StoredCases> {
     Ok(StoredCases { cases, saved, saved_first: session.options.seed.is_none() })
 }
 
-fn search(
+/// Searches, and adds what comes of it to the report.
+pub(super) fn search(
     session: &Session,
     harness: &Harness,
     format: Option<InputFormat>,
+    stored: &StoredCases,
     request: &Request,
     report: &mut FuzzReport,
 ) -> Result<()> {
-    let (problem, stored) = (&session.problem, stored_cases(session)?);
+    let problem = &session.problem;
     let duration = request.duration.or(request.runs.is_none().then_some(DEFAULT_DURATION));
     let relearn = |outputs: &[&[u8]]| InputFormat::of(problem, session.spec_file(), outputs);
     let budget = Budget { runs: request.runs, duration };
     let aim = if request.slowest { Aim::MostWork } else { Aim::Failure };
-    let mut hunted = search::hunt(harness, &stored, format.as_ref(), &relearn, (aim, budget))?;
+    let mut hunted = search::hunt(harness, stored, format.as_ref(), &relearn, (aim, budget))?;
     add_tally(harness, &hunted, report);
     report.command += &format!(" --runs {}", report.runs.max(1));
 

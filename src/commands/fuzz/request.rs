@@ -10,6 +10,8 @@ pub struct Request<'a> {
     pub duration: Option<Duration>,
     /// Search for the input that takes the most work.
     pub slowest: bool,
+    /// The problem has been kept to one of its groups.
+    pub has_group: bool,
     pub save: Option<PathBuf>,
     /// The command line chose the checker, so a later `run` would not know of it.
     pub checker_is_given: bool,

@@ -17,7 +17,7 @@ use crate::model::report::{CaseResult, Kind, RunReport};
 use crate::model::{
     Case, Error, JudgingNote, PackageNote, Result, Shard, Verdict, pattern, suggestion, units,
 };
-use crate::problem::{CaseSource, Origin, Problem};
+use crate::problem::{CaseSource, Entry, Origin, Problem};
 
 pub enum Cases {
     /// The problem's, with this many generated ones or else the usual number.
@@ -42,6 +42,10 @@ pub struct Request {
 }
 
 pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
+    run_these(session, &session.solvers(), request)
+}
+
+pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Result<RunReport> {
     let problem = &session.problem;
     let mut corpus = match request.cases {
         Cases::Usual { generate } => Corpus::usual(session, generate)?,
@@ -57,8 +61,7 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
     let (all, roles) = (corpus.cases.len(), corpus.roles());
     keep_only(&mut corpus.cases, &request.only)?;
     let runs = corpus.cases.len() / request.shard.map_or(1, |shard| shard.count);
-    let solvers = session.solvers();
-    let plan = session.plan(&solvers, roles, runs as u64);
+    let plan = session.plan(solvers, roles, runs as u64);
     let mut judge = session.judge(plan)?;
     judge.verbose = request.verbose;
     let is_bare = matches!(request.cases, Cases::Usual { generate: None })

@@ -6,6 +6,7 @@ mod judging;
 mod package;
 mod problem;
 mod statement;
+mod verify;
 
 pub use bench::BenchNote;
 pub use fuzz::FuzzNote;
@@ -13,6 +14,7 @@ pub use judging::{Caveat, JudgingNote};
 pub use package::PackageNote;
 pub use problem::ProblemNote;
 pub use statement::StatementNote;
+pub use verify::VerifyNote;
 
 /// `thiserror` supplies `Display` and `From`. A note is never returned as an error.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,4 +33,6 @@ pub enum Note {
     Fuzz(#[from] FuzzNote),
     #[error(transparent)]
     Bench(#[from] BenchNote),
+    #[error(transparent)]
+    Verify(#[from] VerifyNote),
 }

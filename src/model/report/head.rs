@@ -15,6 +15,7 @@ pub enum Kind {
     Fuzz,
     Bench,
     Grade,
+    Verify,
 }
 
 /// Why comparing an output with the answer can't show that it is wrong.
@@ -87,6 +88,7 @@ fn is_warning(note: &Note) -> bool {
         Note::Package(note) => note.is_warning(),
         Note::Problem(note) => note.is_warning(),
         Note::Statement(note) => note.is_warning(),
+        Note::Verify(_) => true,
         other => matches!(other, Note::Caveat(_)),
     }
 }

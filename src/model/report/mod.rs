@@ -16,6 +16,7 @@ mod result;
 mod run;
 mod scores;
 mod standing;
+mod verify;
 mod whole;
 
 pub use bench::*;
@@ -29,4 +30,5 @@ pub use result::{CaseResult, Peers};
 pub use run::{Change, RunReport, Skipped, SolverInfo};
 pub use scores::{GroupScore, SolverScore};
 pub use standing::Standing;
+pub use verify::*;
 pub use whole::Report;

@@ -7,6 +7,7 @@ use super::fuzz::FuzzReport;
 use super::grade::GradeReport;
 use super::head::{Head, Status};
 use super::run::RunReport;
+use super::verify::VerifyReport;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -15,6 +16,7 @@ pub enum Report {
     Fuzz(FuzzReport),
     Bench(BenchReport),
     Grade(GradeReport),
+    Verify(Box<VerifyReport>),
 }
 
 impl Report {
@@ -24,6 +26,7 @@ impl Report {
             Self::Fuzz(report) => &report.head,
             Self::Bench(report) => &report.head,
             Self::Grade(report) => &report.head,
+            Self::Verify(report) => &report.head,
         }
     }
 
@@ -34,6 +37,7 @@ impl Report {
             Self::Fuzz(report) => report.status(),
             Self::Bench(report) => report.status(),
             Self::Grade(report) => report.status(),
+            Self::Verify(report) => report.status(),
         }
     }
 }

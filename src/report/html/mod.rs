@@ -10,6 +10,7 @@ mod picture;
 mod plot;
 mod run;
 mod scores;
+mod verify;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
@@ -25,6 +26,7 @@ pub fn render(report: &Report) -> String {
         Report::Fuzz(fuzz) => ("fuzz", fuzz::body(fuzz)),
         Report::Grade(grade) => ("grade", grade::body(grade)),
         Report::Bench(bench) => ("bench", bench::body(bench)),
+        Report::Verify(verify) => ("verify", verify::body(verify)),
     };
     let tone = Tone::of_status(report.status());
     let page = html! {

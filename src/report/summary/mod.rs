@@ -7,6 +7,7 @@ pub mod grade;
 pub mod history;
 mod run;
 pub mod scores;
+pub mod verify;
 
 pub use bench::{interval, of_shift, timing_remarks};
 pub use figures::{input_noun, relative, times, verdict_counts};
@@ -33,6 +34,7 @@ pub fn facts(report: &Report) -> Vec<String> {
             vec![counted(grade.students.len(), "hand-in"), counted(grade.cases, "case")]
         }
         Report::Bench(bench) => vec![counted(bench.cases, "case"), counted(bench.rounds, "round")],
+        Report::Verify(verify) => vec![counted(verify.cases, "test"), format!("seed {seed}")],
     };
     facts.extend([
         format!("limits {} and {}", units::span(limits.time), units::size(limits.memory)),
@@ -48,6 +50,7 @@ pub fn conclusion(report: &Report) -> String {
         Report::Fuzz(fuzz) => fuzz::conclusion(fuzz),
         Report::Grade(grade) => grade::conclusion(grade),
         Report::Bench(bench) => bench::conclusion(bench),
+        Report::Verify(verify) => verify::conclusion(verify),
     };
     if report.head().interrupted { format!("Interrupted. {said}") } else { said }
 }

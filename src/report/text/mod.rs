@@ -10,6 +10,7 @@ mod page;
 mod run;
 mod scores;
 mod table;
+mod verify;
 
 pub use page::{Page, Tone};
 pub use table::Table;
@@ -34,6 +35,7 @@ fn verdicts(report: &Report, colour: bool) -> Page {
         Report::Fuzz(fuzz) => fuzz::write(&mut page, fuzz),
         Report::Grade(grade) => grade::write(&mut page, grade),
         Report::Bench(bench) => bench::write(&mut page, bench),
+        Report::Verify(verify) => verify::write(&mut page, verify),
     }
     page
 }

@@ -1,12 +1,14 @@
 //! The sources of a search's inputs. The loop knows none of them by name.
 
 mod climb;
+mod commands;
 mod edits;
 mod given;
 mod proposal;
 mod random;
 mod small;
 
+pub use commands::Commands;
 pub use given::{Generated, Listed, Stored};
 pub use proposal::{Proposal, Strategy};
 

@@ -1,0 +1,62 @@
+//! The accepted solutions on new inputs: against each other, and on their slowest.
+
+use super::{ROLES, Searches};
+use crate::commands::fuzz::{self, Request};
+use crate::judge::Role;
+use crate::model::report::{FuzzReport, VerifyReport};
+use crate::model::{Error, Result, VerifyNote};
+use crate::search::{Harness, StoredCases};
+
+/// A small problem is done with long before the duration is.
+const MAX_RUNS: u64 = 10_000;
+const MAX_CLIMBING_RUNS: u64 = 1000;
+
+pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()> {
+    let problem = &searches.session.problem;
+    if searches.format.is_none() && problem.generator.is_none() {
+        report.not_reached.push("new inputs for the solutions: nothing makes any".into());
+        return Ok(());
+    }
+    // The climb needs no answers.
+    for (stage, roles) in
+        [("comparing solutions", &ROLES[..]), ("seeking slow inputs", &ROLES[..2])]
+    {
+        let mut found = search(searches, stage, roles)?;
+        report.compared += found.compared.filter(|_| roles == ROLES).unwrap_or(0);
+        report.not_reached.extend(found.fault.map(|cause| format!("{stage}: {cause}")));
+        report.slowest.extend(found.slowest.into_iter().filter(|it| it.confirmed));
+        found.findings.retain(|new| report.findings.iter().all(|old| old.solver != new.solver));
+        report.head.add_notes(found.findings.iter().map(|it| VerifyNote::AcceptedFails {
+            solver: it.solver.clone(),
+            verdict: it.verdict.to_string(),
+            file: it.input_file.clone(),
+        }));
+        report.findings.append(&mut found.findings);
+        if found.head.interrupted {
+            return Err(Error::Interrupted);
+        }
+    }
+    Ok(())
+}
+
+fn search(searches: &Searches, stage: &'static str, roles: &[Role]) -> Result<FuzzReport> {
+    let (judge, slowest) = (searches.judge(&searches.accepted, roles)?, roles != ROLES);
+    let request = Request {
+        runs: Some(if slowest { MAX_CLIMBING_RUNS } else { MAX_RUNS }),
+        duration: Some(searches.clock.start(stage, 15)),
+        slowest,
+        has_group: false,
+        save: Some(searches.folder.clone()),
+        checker_is_given: false,
+        command: String::new(),
+        on_failure: &|_| {},
+    };
+    let mut setup = searches.setup(&judge, &searches.accepted);
+    setup.plan.roles = roles;
+    let cases = searches.small_cases.clone();
+    let stored = StoredCases { cases, saved: Vec::new(), saved_first: false };
+    let format = searches.format.clone().filter(|_| judge.generator.is_none());
+    let mut report = fuzz::empty_report(searches.session, &judge, String::new());
+    fuzz::search(searches.session, &Harness::new(setup), format, &stored, &request, &mut report)?;
+    Ok(report)
+}

@@ -1,0 +1,242 @@
+//! From the edits that some new input catches, to a few small inputs that the tests lack.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::strength::Trials;
+use crate::diagnose::confirm;
+use crate::files;
+use crate::input::{self, Attempts, Guide};
+use crate::judge::{Flow, Judge, Outcome, Worker};
+use crate::model::report::{Strength, VerifyReport, Weakness};
+use crate::model::{
+    Cap, Case, Error, FuzzNote, Hasher, Result, Test, Verdict, VerifyNote, text, units,
+};
+use crate::search::{Assumption, Candidate, Origin, is_failure};
+
+const MAX_WEAKNESSES: usize = 8;
+/// So many edits are looked at however late it is, or a short search would never show anything.
+const ALWAYS_TRIED: usize = 3;
+const MAX_SHRINKING: Duration = Duration::from_millis(1500);
+const MAX_ATTEMPTS: u64 = 1000;
+/// An ordinary build must fail so many times out of as many.
+const CONFIRMING_RUNS: usize = 2;
+
+/// An edit that passes the small tests, and a new input on which it fails.
+pub(super) struct Told<'a> {
+    pub edit: usize,
+    pub candidate: &'a Candidate,
+}
+
+pub(super) struct Closer<'a> {
+    trials: &'a Trials<'a>,
+    /// The tests that edits have not met, the last to catch one first.
+    large: Vec<Arc<Case>>,
+    /// The weaknesses' inputs.
+    chosen: Vec<(Test, Cap)>,
+}
+
+impl<'a> Closer<'a> {
+    pub fn new(trials: &'a Trials<'a>) -> Self {
+        let searches = trials.searches;
+        let mut large = searches.session.problem.cases.clone();
+        large.retain(|case| searches.small_cases.iter().all(|small| small.name != case.name));
+        large.sort_by_cached_key(|case| files::size_of(&case.input));
+        Self { trials, large, chosen: Vec::new() }
+    }
+
+    pub fn close(
+        mut self,
+        told: &[Told],
+        strength: &mut Strength,
+        report: &mut VerifyReport,
+    ) -> Result<()> {
+        let (clock, mut left, mut unsteady) = (&self.trials.searches.clock, 0_usize, 0_usize);
+        let worker = &mut self.trials.judge.workers.one();
+        clock.start("confirming weaknesses", 15);
+        for (place, told) in told.iter().enumerate() {
+            if self.is_closed(worker, told.edit)? {
+                strength.closed += 1;
+            } else if self.chosen.len() == MAX_WEAKNESSES
+                || (place >= ALWAYS_TRIED && clock.is_late())
+            {
+                left += 1;
+            } else if self.is_caught(told.edit)? {
+                strength.caught += 1;
+            } else if self.add_weakness(worker, told, report)? {
+                strength.closed += 1;
+            } else {
+                unsteady += 1;
+            }
+        }
+        for (count, why) in [
+            (left, "that some new input catches, which the large tests may catch too"),
+            (unsteady, "whose verdicts an ordinary build did not repeat"),
+        ] {
+            report
+                .not_reached
+                .extend((count > 0).then(|| format!("{} {why}", units::counted(count, "edit"))));
+        }
+        Ok(())
+    }
+
+    fn is_closed(&self, worker: &mut Worker, edit: usize) -> Result<bool> {
+        for (test, cap) in &self.chosen {
+            if self.trials.mutants.verdict(worker, edit, test, *cap)?.is_failure() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The place of a case on which the verdict is not AC.
+    fn miss_among(
+        &self,
+        cases: &[Arc<Case>],
+        verdict: impl Fn(&mut Worker, &mut Test) -> Result<Verdict> + Sync,
+    ) -> Result<Option<usize>> {
+        let (problem, first) =
+            (&self.trials.searches.session.problem, AtomicUsize::new(usize::MAX));
+        self.trials.judge.workers.parallel_for(cases.len(), |worker, index| {
+            if verdict(worker, &mut problem.load(&cases[index])?.test)? == Verdict::Ac {
+                return Ok(Flow::Go);
+            }
+            first.fetch_min(index, Relaxed);
+            Ok(Flow::Stop)
+        })?;
+        Ok(Some(first.into_inner()).filter(|&first| first < cases.len()))
+    }
+
+    fn is_caught(&mut self, edit: usize) -> Result<bool> {
+        let Trials { mutants, judge, .. } = *self.trials;
+        let cap = Cap { work: u64::MAX >> 1, time: judge.limits.time };
+        let miss =
+            self.miss_among(&self.large, |worker, it| mutants.verdict(worker, edit, it, cap))?;
+        Ok(miss.map(|place| self.large[..=place].rotate_right(1)).is_some())
+    }
+
+    /// The input with its answer, if the validators take it and the reference answers it.
+    fn answered(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Test>> {
+        let Trials { searches, judge, .. } = *self.trials;
+        let mut test = searches.session.problem.test_of("", input.to_vec())?;
+        let validated = judge.validate(worker, &mut test);
+        match validated
+            .and_then(|()| judge.answer_within(worker, &mut test, Some(judge.limits.time)))
+        {
+            Err(Error::Helper(..)) => Ok(None),
+            done => done.map(|()| Some(test)),
+        }
+    }
+
+    fn fails_on(&self, worker: &mut Worker, edit: usize, input: &[u8]) -> Result<bool> {
+        let Some(test) = self.answered(worker, input)? else { return Ok(false) };
+        let Some(cap) = self.trials.cap(worker, &test)? else { return Ok(false) };
+        Ok(self.trials.mutants.verdict(worker, edit, &test, cap)?.is_failure())
+    }
+
+    /// A smaller input that is as surely valid.
+    fn shrunk(&self, worker: &mut Worker, told: &Told) -> Vec<u8> {
+        let (input, validated) = (&told.candidate.test.input, self.trials.judge.validates_fully);
+        let spec = self.trials.searches.format.as_ref().map(|format| &format.spec);
+        let kept = spec.filter(|spec| spec.validate(input).is_ok());
+        let is_generated = matches!(told.candidate.origin, Origin::Generator(_));
+        if is_generated && !validated {
+            return input.clone();
+        }
+        let started = Instant::now();
+        let in_time = || started.elapsed() < MAX_SHRINKING;
+        // A validator may be laxer than the statement.
+        let mut fails = |smaller: &[u8]| match kept.map(|spec| spec.validate(smaller)) {
+            Some(Err(_)) => Some(false),
+            _ => self.fails_on(worker, told.edit, smaller).ok(),
+        };
+        let attempts = &mut Attempts::new(MAX_ATTEMPTS, &mut fails).until(&in_time);
+        input::shrink(input, Guide { spec, examples: &[], validated }, attempts)
+    }
+
+    /// The test and the edit's outcome on it, if plain starts of ordinary builds show it to be wrong.
+    fn failure(
+        &self,
+        worker: &mut Worker,
+        edited: &Judge,
+        input: &[u8],
+    ) -> Result<Option<(Test, Outcome)>> {
+        let (Some(mut test), mut last) = (self.answered(worker, input)?, None) else {
+            return Ok(None);
+        };
+        for _ in 0..CONFIRMING_RUNS {
+            let outcome = edited.judge_one(worker, 0, &mut test, 1)?;
+            if !is_failure(&outcome)
+                || self.trials.judge.judge_one(worker, 0, &mut test, 1)?.verdict != Verdict::Ac
+            {
+                return Ok(None);
+            }
+            // Each timeout takes seconds.
+            if last.insert(outcome).verdict == Verdict::Tle {
+                break;
+            }
+        }
+        Ok(last.map(|outcome| (test, outcome)))
+    }
+
+    /// False unless an ordinary build of the edit passes every test and fails on the input.
+    fn add_weakness(
+        &mut self,
+        worker: &mut Worker,
+        told: &Told,
+        report: &mut VerifyReport,
+    ) -> Result<bool> {
+        let Trials { searches, subject, mutants, .. } = *self.trials;
+        let (edit, input) = (&mutants.edits[told.edit], self.shrunk(worker, told));
+        let edited = searches.clock.uncounted(|| confirm(subject, [edit].into_iter()))?;
+        let Some((test, outcome)) = worker.plainly(|it| self.failure(it, &edited, &input))? else {
+            return Ok(false);
+        };
+        let verdict =
+            |worker: &mut Worker, it: &mut Test| Ok(edited.judge_one(worker, 0, it, 1)?.verdict);
+        if self.miss_among(&searches.session.problem.cases, verdict)?.is_some() {
+            return Ok(false);
+        }
+        let (source, changed) = edit.before_and_after(&subject.tree);
+        let (file, validity) = (text::escape(files::near(&subject.file)), &told.candidate.validity);
+        let saved = self.save(&test);
+        let head = &mut report.head;
+        head.add_notes(saved.as_ref().err().map(|error| FuzzNote::NotSaved(error.to_string())));
+        let doubt = || VerifyNote::DoubtfulWeakness { file: file.clone(), line: edit.line };
+        head.add_notes((!validity.is_valid()).then(doubt));
+        report.weaknesses.push(Weakness {
+            file,
+            line: edit.line,
+            source: text::escape(source.trim_end()),
+            edit: text::escape(changed),
+            verdict: outcome.verdict,
+            detail: outcome.detail,
+            input_file: saved.unwrap_or_default(),
+            input: text::excerpt(&test.input),
+            validated: validity.is_valid(),
+            assumed: validity.assumptions().iter().map(worded).collect(),
+        });
+        let cap = self.trials.cap(worker, &test)?;
+        self.chosen.extend(cap.map(|cap| (test, cap)));
+        Ok(true)
+    }
+
+    fn save(&self, test: &Test) -> Result<String> {
+        let answer = test.answer.as_deref().unwrap_or_default();
+        let hash = Hasher::default().add(&test.input).add(answer).value();
+        let path = self.trials.searches.folder.join(format!("weak-{:012x}.in", hash >> 80));
+        files::create(&path.with_extension("ans"), answer)?;
+        files::create(&path, &test.input).map(|_| files::shown(&path))
+    }
+}
+
+fn worded(assumption: &Assumption) -> String {
+    match assumption {
+        Assumption::Samples => "the input's rules are those that the tests seem to keep".into(),
+        Assumption::Unread(sentence) => format!("the input keeps `{}`", text::brief(sentence, 200)),
+        Assumption::Resemblance => {
+            "the package's generator gives a valid input for any seed".into()
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! `verify`: whether a problem's tests are valid, reach its limits, and catch wrong solutions.
+//!
+//! Its five parts are `validity`, the solutions as `run` judges them, `limits`, `strength` and
+//! `accepted`. Each adds to one report, which also says what a part could not do.
+
+mod accepted;
+mod clock;
+mod closing;
+mod limits;
+mod strength;
+mod validity;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::clock::Clock;
+use super::run::{self, Cases};
+use super::session::Session;
+use crate::files;
+use crate::judge::{Judge, Plan, Role};
+use crate::model::report::{Kind, RunReport, VerifyReport};
+use crate::model::{Case, Error, Hasher, Result, Verdict, VerifyNote, units};
+use crate::problem::{Entry, InputFormat, Problem};
+use crate::search::{self, Setup};
+
+const ROLES: [Role; 3] = [Role::Generator, Role::Validator, Role::Reference];
+/// An accepted solution that takes more of the time limit may fail on another machine.
+const SAFE_PERCENT: u64 = 50;
+/// The tests that searches edit, and that edits meet first: this many at most, each this small.
+const MAX_SMALL_CASES: usize = 24;
+const MAX_SMALL_BYTES: u64 = 16 << 10;
+
+pub struct Request {
+    /// For all the searches together.
+    pub duration: Duration,
+    pub save: Option<PathBuf>,
+    /// The `run` command that judges the same solutions.
+    pub command: String,
+}
+
+/// What the searches share.
+struct Searches<'a> {
+    session: &'a Session<'a>,
+    clock: Clock<'a>,
+    /// The accepted solutions that pass every test, the quickest first.
+    accepted: Vec<Entry>,
+    /// The usual plan, under the time limit that the solutions were judged by.
+    plan: Plan<'a>,
+    format: Option<InputFormat>,
+    /// The smallest valid tests, the smallest first.
+    small_cases: Vec<Arc<Case>>,
+    /// Where new inputs are kept.
+    folder: PathBuf,
+}
+
+impl Searches<'_> {
+    fn setup<'s>(&'s self, judge: &'s Judge, entries: &'s [Entry]) -> Setup<'s> {
+        Setup { progress: &self.clock, ..self.session.setup(judge, Plan { entries, ..self.plan }) }
+    }
+
+    fn judge(&self, entries: &[Entry], roles: &[Role]) -> Result<Judge> {
+        self.session.assemble(Plan { entries, roles, ..self.plan })
+    }
+}
+
+pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
+    let problem = &session.problem;
+    if problem.built_in().is_some() || problem.cases.is_empty() {
+        let cause =
+            "there are no tests to verify; give --problem, with a package or a folder of cases";
+        return Err(Error::Usage(cause.into()));
+    }
+    let mut solvers = session.solvers();
+    if solvers.is_empty() {
+        solvers.extend(problem.reference.clone().map(Entry::new));
+    }
+    let folder = folder_for_inputs(problem, request.save.as_deref())?;
+    // A judge has a checker only if it has a solver.
+    let plan = session.plan(&solvers[..solvers.len().min(1)], &[Role::Validator], u64::MAX);
+    let judge = session.assemble(plan)?;
+    let mut report = VerifyReport::new(session.head(Kind::Verify, &judge), problem.cases.len());
+    report.head.add_notes(judge.log.notes());
+    let mut all_parts = || {
+        report.head.corpus = problem.hash_of(&problem.cases)?;
+        validity::check(session, &judge, &mut report)?;
+        limits::check(session, &judge, &mut report)?;
+        judge_solutions(session, &solvers, request, &mut report)?;
+        search(session, &judge, &solvers, (request.duration, folder.clone()), &mut report)
+    };
+    match all_parts() {
+        Ok(()) => {}
+        Err(Error::Interrupted) => report.head.interrupted = true,
+        Err(error) => report.fault = Some(problem.in_users_terms(error).to_string()),
+    }
+    Ok(report)
+}
+
+/// Never a folder of the package.
+fn folder_for_inputs(problem: &Problem, asked: Option<&Path>) -> Result<PathBuf> {
+    let home = problem.folder.as_deref().unwrap_or(Path::new(".")).canonicalize().ok();
+    let Some(asked) = asked else {
+        let hash = Hasher::of(home.unwrap_or_default().as_os_str().as_encoded_bytes());
+        let folder = files::cache_folder().map(|it| it.join(format!("verify-{:08x}", hash >> 96)));
+        return folder.ok_or_else(|| Error::Usage("there is no cache folder; give --save".into()));
+    };
+    let whole = std::path::absolute(asked).map_err(|cause| Error::file(asked, cause))?;
+    let existing = whole.ancestors().find_map(|path| path.canonicalize().ok());
+    if problem.is_package() && existing.zip(home).is_some_and(|(it, home)| it.starts_with(home)) {
+        return Err(Error::file(asked, "is inside the package, which `verify` never writes to"));
+    }
+    files::check_folder(asked).map(|()| asked.to_owned())
+}
+
+fn judge_solutions(
+    session: &Session,
+    solvers: &[Entry],
+    request: &Request,
+    report: &mut VerifyReport,
+) -> Result<()> {
+    let request = run::Request {
+        cases: Cases::Usual { generate: None },
+        only: Vec::new(),
+        shard: None,
+        fail_fast: false,
+        verbose: false,
+        stop_early: false,
+        baseline: None,
+        command: request.command.clone(),
+    };
+    let judged = run::run_these(session, solvers, &request)?;
+    let head = &mut report.head;
+    head.limits = judged.head.limits;
+    for note in &judged.head.notes {
+        if !head.notes.contains(note) {
+            head.warnings.extend(judged.head.warnings.contains(note).then(|| note.clone()));
+            head.notes.push(note.clone());
+        }
+    }
+    for standing in judged.standings().iter().filter(|it| it.tally.is_finished()) {
+        let percent = 100 * standing.tally.slowest_ns / units::nanos(head.limits.time).max(1);
+        let note = || VerifyNote::NarrowMargin { solver: standing.solver.into(), percent };
+        head.add_notes((percent > SAFE_PERCENT).then(note));
+    }
+    let is_whole = !judged.head.interrupted;
+    report.solutions = Some(judged);
+    if is_whole { Ok(()) } else { Err(Error::Interrupted) }
+}
+
+/// Those that are meant to pass and do, the quickest first.
+fn accepted_of(solvers: &[Entry], judged: &RunReport) -> Vec<Entry> {
+    let mut standings = judged.standings();
+    standings.retain(|it| it.tally.counts.keys().eq([&Verdict::Ac]));
+    standings.sort_by_key(|it| it.tally.cpu_ns);
+    let entry =
+        |name: &str| solvers.iter().find(|it| it.spec.name == name && it.is_meant_to_pass());
+    standings.iter().filter_map(|it| entry(it.solver).cloned()).collect()
+}
+
+fn small_cases(problem: &Problem, report: &VerifyReport) -> Vec<Arc<Case>> {
+    let mut cases = problem.cases.clone();
+    cases.retain(|case| {
+        files::size_of(&case.input) <= MAX_SMALL_BYTES
+            && report.validity.invalid.iter().all(|flaw| flaw.case != case.name)
+    });
+    cases.sort_by_cached_key(|case| files::size_of(&case.input));
+    cases.truncate(MAX_SMALL_CASES);
+    cases
+}
+
+/// The last two parts. `judge` has the validators.
+fn search(
+    session: &Session,
+    judge: &Judge,
+    solvers: &[Entry],
+    (duration, folder): (Duration, PathBuf),
+    report: &mut VerifyReport,
+) -> Result<()> {
+    let problem = &session.problem;
+    let accepted = report.solutions.as_ref().map_or(Vec::new(), |it| accepted_of(solvers, it));
+    if accepted.is_empty() {
+        report.not_reached.push("the searches: no accepted solution passes every test".into());
+        return Ok(());
+    }
+    let mut format = InputFormat::of(problem, session.spec_file(), &[])?;
+    // Each search would otherwise ask the validators the same questions.
+    format.iter_mut().for_each(|it| it.spec = search::probed(it, problem, judge));
+    let searches = Searches {
+        session,
+        clock: Clock::new(session.progress, duration),
+        accepted,
+        plan: Plan { limits: report.head.limits, ..session.plan(&[], &ROLES, u64::MAX) },
+        format,
+        small_cases: small_cases(problem, report),
+        folder,
+    };
+    strength::check(&searches, report)?;
+    accepted::check(&searches, report)
+}
