@@ -15,15 +15,6 @@ pub struct Constants {
     pub strings: Vec<String>,
 }
 
-/// A string or character literal.
-#[derive(Debug, PartialEq)]
-pub struct Literal {
-    /// What stands between the quotes, with escapes undone.
-    pub text: String,
-    /// Counted from 1.
-    pub line: usize,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Number {
     Integer(i128),
@@ -170,31 +161,20 @@ fn contents(node: Node) -> String {
 }
 
 /// The grammar leaves a `#define`'s body as text, so each is parsed as a function's body.
-fn macro_bodies(tree: &Tree) -> impl Iterator<Item = (usize, Tree)> {
+fn macro_bodies(tree: &Tree) -> impl Iterator<Item = Tree> {
     let bodies = tree.nodes().filter(|node| node.kind() == "preproc_arg" && node.role() == "value");
-    bodies.filter_map(|body| {
-        let code = format!("void f() {{ {}\n; }}", body.text());
-        Some((body.line(), Tree::parse(tree.grammar, code.as_bytes())?))
-    })
+    let code = bodies.map(|body| format!("void f() {{ {}\n; }}", body.text()));
+    code.filter_map(|code| Tree::parse(tree.grammar, code.as_bytes()))
 }
 
-fn own_literals(tree: &Tree, first_line: usize) -> Vec<Literal> {
+fn own_strings(tree: &Tree) -> impl Iterator<Item = String> {
     // A header's name and a docstring are no data.
     let is_data = |node: &Node| match node.parent().map(Node::kind) {
         Some("preproc_include") => false,
         Some("expression_statement") => tree.grammar != Grammar::Python,
         _ => true,
     };
-    let strings = tree.nodes().filter(|node| is_string(*node)).filter(is_data);
-    strings
-        .map(|node| Literal { text: contents(node), line: first_line + node.line() - 1 })
-        .collect()
-}
-
-/// Every string and character literal, those in macros last. Comments hold none.
-pub fn literals(tree: &Tree) -> Vec<Literal> {
-    let in_macros = macro_bodies(tree).flat_map(|(line, body)| own_literals(&body, line));
-    own_literals(tree, 1).into_iter().chain(in_macros).collect()
+    tree.nodes().filter(|node| is_string(*node)).filter(is_data).map(contents)
 }
 
 fn own_numbers(tree: &Tree) -> Vec<Number> {
@@ -215,10 +195,10 @@ pub fn constants(language: &str, source: &[u8]) -> Constants {
     let Some(tree) = Grammar::of(language).and_then(|grammar| Tree::parse(grammar, source)) else {
         return found;
     };
-    let in_macros = macro_bodies(&tree).flat_map(|(_, body)| own_numbers(&body));
+    let macros = Vec::from_iter(macro_bodies(&tree));
     let (mut integers, mut decimals, mut strings) =
         <(HashSet<_>, HashSet<_>, HashSet<_>)>::default();
-    for number in in_macros.chain(own_numbers(&tree)) {
+    for number in macros.iter().chain([&tree]).flat_map(own_numbers) {
         match number {
             Number::Integer(value) if integers.insert(value) => found.integers.push(value),
             Number::Decimal(value) if decimals.insert(value.to_bits()) => {
@@ -227,7 +207,7 @@ pub fn constants(language: &str, source: &[u8]) -> Constants {
             _ => {}
         }
     }
-    let texts = literals(&tree).into_iter().map(|literal| literal.text);
+    let texts = [&tree].into_iter().chain(&macros).flat_map(own_strings);
     found.strings.extend(texts.filter(|text| !text.is_empty() && strings.insert(text.clone())));
     found
 }

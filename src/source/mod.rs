@@ -6,7 +6,7 @@ mod schemata;
 mod syntax;
 mod tree;
 
-pub use constants::{Constants, constants, literals};
+pub use constants::constants;
 pub use edit::{Edit, Kind, edits};
 pub use schemata::Schemata;
 pub use syntax::function_lines;

@@ -292,3 +292,26 @@ fn end_of_directives(tree: &Tree) -> usize {
         .last();
     last.map_or(0, |it| it.bytes().end)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::edits;
+
+    #[test]
+    fn an_error_rules_out_the_edit_on_its_line_and_an_array_size_is_left_out() {
+        let source = "#include <cstdio>\nconst int N = 100;\nint a[N];\nint f(int x) {\n  return x < 7;\n}\n";
+        let tree = Tree::parse(Grammar::Cpp, source.as_bytes()).unwrap();
+        let all = edits(&tree, &[], &|_| true);
+        let schemata = Schemata::new(&tree, &all, |_| true);
+        assert!(schemata.text.starts_with("#include <cstdio>\n"));
+        let place =
+            |words: &str| all.iter().position(|it| it.apply(&tree).contains(words)).unwrap();
+        assert_eq!(schemata.numbers[place("N = 101")], None);
+
+        let chosen = place("x <= 7");
+        let line = 1 + schemata.text.lines().position(|it| it.contains("x <= 7")).unwrap();
+        assert!(schemata.numbers[chosen].is_some());
+        assert_eq!(schemata.culprits(&BTreeSet::from([line])), [chosen]);
+    }
+}

@@ -1,76 +1,75 @@
-//! Edits that put something around a value, or take it away: a modulus, `abs`, a bound, a wider type.
+//! Edits that put something around a value, or take it away: a modulus, `abs`, a bound.
 
 use super::editor::{Editor, operand};
 use super::kind::Kind;
 use super::numbers::{is_assigned, is_result};
 use crate::source::syntax::{Binary, precedence};
-use crate::source::tree::{Grammar, Node};
+use crate::source::tree::Node;
 
+/// Whether it is all of a result or of an assigned value, and is not a constant.
+fn is_whole_number(editor: &Editor, node: Node) -> bool {
+    (is_result(node) || is_assigned(node))
+        && editor.is_numeric(node)
+        && editor.value(node).is_none()
+}
+
+/// `abs`, a bound, a half, or Python's `int`.
 pub fn around_number(editor: &mut Editor, node: Node) {
-    if !editor.is_numeric(node) || editor.value(node).is_some() {
-        return;
-    }
-    let is_difference = node.binary_of(&["-"]).is_some();
+    let is_whole = is_whole_number(editor, node);
+    let is_difference =
+        node.binary_of(&["-"]).is_some() && editor.is_numeric(node) && editor.value(node).is_none();
     let weight = if node.is_printed() { 3.0 } else { 1.0 };
-    let is_whole = is_result(node) || is_assigned(node);
+    let mut calls = Vec::new();
     if is_whole || is_difference {
-        editor.rewrite(
-            Kind::MissingCall,
-            weight * 0.7,
-            node,
-            editor.library_call("abs", node, None),
-        );
-        editor.rewrite(
-            Kind::MissingCall,
-            weight,
-            node,
-            editor.library_call("max", node, Some("0")),
-        );
+        calls.extend([("abs", None, 0.7 * weight), ("max", Some("0"), weight)]);
     }
-    if is_whole || node.is_index() && node.binary().is_some() {
-        let is_reduced = node.binary_of(&["%"]).is_some();
-        for modulus in editor.moduli.clone().into_iter().filter(|_| !is_reduced) {
-            let text = editor.join(&operand(node, precedence::PRODUCT), "%", modulus);
-            editor.rewrite(Kind::Modulus, weight * weight, node, (text, precedence::PRODUCT));
+    if is_whole && (node.binary().is_some() || node.is_printed()) {
+        for bound in editor.variables.visible(node, 0).iter().take(4) {
+            calls.extend(["min", "max"].map(|name| (name, Some(bound.name), 0.1)));
         }
     }
-    // Outside Python, the remainder of a negative number is negative.
-    if let Some(rest) =
-        node.binary_of(&["%"]).filter(|it| !editor.is_python() && it.left.text().contains('-'))
-    {
-        let raised = editor.join(node.text(), "+", rest.right.text());
-        let text = editor.join(&format!("({raised})"), "%", rest.right.text());
-        editor.rewrite(Kind::Modulus, 5.0, node, (text, precedence::PRODUCT));
-    }
-    if is_whole && node.binary().is_some() || node.is_printed() {
-        let bounds: Vec<&str> =
-            editor.variables.visible(node, 0).iter().take(4).map(|it| it.name).collect();
-        for (bound, name) in bounds.into_iter().flat_map(|bound| [(bound, "min"), (bound, "max")]) {
-            editor.rewrite(
-                Kind::MissingCall,
-                0.1,
-                node,
-                editor.library_call(name, node, Some(bound)),
-            );
-        }
+    for (name, second, weight) in calls {
+        editor.rewrite(Kind::MissingCall, weight, node, editor.library_call(name, node, second));
     }
     if is_whole && (node.binary().is_some() || node.call().is_some()) {
-        let half = editor.join(
-            &operand(node, precedence::PRODUCT),
-            if editor.is_python() { "//" } else { "/" },
-            "2",
-        );
+        let sign = if editor.is_python() { "//" } else { "/" };
+        let half = editor.join(&operand(node, precedence::PRODUCT), sign, "2");
         editor.rewrite(Kind::MissingCall, 0.2, node, (half, precedence::PRODUCT));
-    }
-    if let Some(rest) = node.binary_of(&["%"]).filter(|_| is_whole) {
-        // Counted from 1, the remainder of a multiple is the divisor.
-        let lowered = editor.join(&operand(rest.left, precedence::SUM), "-", "1");
-        let text =
-            editor.join(&editor.join(&format!("({lowered})"), "%", rest.right.text()), "+", "1");
-        editor.rewrite(Kind::OffByOne, 0.3, node, (text, precedence::SUM));
     }
     if is_whole && editor.is_python() && (node.is_printed() || node.text().contains('/')) {
         editor.replace(Kind::MissingCall, 1.0, node, format!("int({})", node.text()));
+    }
+}
+
+/// A remainder that is missing, may be negative, or should count from 1.
+pub fn modulus(editor: &mut Editor, node: Node) {
+    let is_whole = is_whole_number(editor, node);
+    let Some(Binary { left, right, .. }) = node.binary_of(&["%"]) else {
+        if is_whole || node.is_index() && node.binary().is_some() {
+            let mut moduli = editor.moduli.clone();
+            moduli.retain(|name| !editor.variables.is_counter(name));
+            let weight = if node.is_printed() { 9.0 } else { 1.0 };
+            for modulus in moduli {
+                let text = editor.join(&operand(node, precedence::PRODUCT), "%", modulus);
+                editor.rewrite(Kind::Modulus, weight, node, (text, precedence::PRODUCT));
+            }
+        }
+        return;
+    };
+    let remainder = |of: String| editor.join(&format!("({of})"), "%", right.text());
+    let positive = remainder(editor.join(node.text(), "+", right.text()));
+    let lowered = remainder(editor.join(&operand(left, precedence::SUM), "-", "1"));
+    // Outside Python, the remainder of a negative number is negative.
+    if !editor.is_python() && left.text().contains('-') {
+        editor.rewrite(Kind::Modulus, 5.0, node, (positive, precedence::PRODUCT));
+    }
+    if is_whole {
+        editor.rewrite(
+            Kind::OffByOne,
+            0.3,
+            node,
+            (editor.join(&lowered, "+", "1"), precedence::SUM),
+        );
     }
 }
 
@@ -164,72 +163,5 @@ pub fn unwrap(editor: &mut Editor, node: Node) {
         && !node.is_negation();
     if let Some(inner) = sliced.or(node.parts().next().filter(|_| is_negative)) {
         editor.keep_only(Kind::Surplus, 1.0, node, inner);
-    }
-}
-
-pub fn wider_type(editor: &mut Editor, node: Node) {
-    let (long, one) = match editor.tree.grammar {
-        Grammar::Python => return,
-        Grammar::C | Grammar::Cpp => ("long long", "1LL"),
-        Grammar::Java => ("long", "1L"),
-        Grammar::Rust => ("i64", ""),
-    };
-    let is_type = node.is(&["primitive_type", "integral_type", "floating_point_type"])
-        && !node.has_parent(&["sized_type_specifier"]);
-    let is_of_loop = node.ancestors().nth(1).is_some_and(Node::is_loop);
-    let is_of_main = node.parent().is_some_and(|it| {
-        it.is_function()
-            && it.field("declarator").is_some_and(|name| name.text().starts_with("main"))
-    });
-    match node.text() {
-        "int" | "i32" | "u32"
-            if is_type
-                && !is_of_main
-                && !node.has_parent(&["array_type", "array_creation_expression"]) =>
-        {
-            editor.replace(Kind::WiderType, if is_of_loop { 0.2 } else { 1.0 }, node, long)
-        }
-        "int"
-            if let Some(array) =
-                node.ancestors().nth(1).filter(|_| node.has_parent(&["array_type"])) =>
-        {
-            editor.replace(Kind::WiderType, 1.0, array, array.text().replace("int[", "long["));
-        }
-        "float" if is_type => editor.replace(Kind::WiderType, 2.0, node, "double"),
-        _ if one.is_empty() => {}
-        _ if node
-            .call()
-            .is_some_and(|call| matches!(call.name.text(), "pow" | "ceil" | "floor")) =>
-        {
-            editor.rewrite(
-                Kind::WiderType,
-                1.0,
-                node,
-                (format!("({long}){}", node.text()), precedence::UNARY),
-            );
-        }
-        "0" if node.passed_to() == Some("accumulate") => {
-            editor.replace(Kind::WiderType, 3.0, node, "0LL")
-        }
-        "1" if node
-            .parent()
-            .and_then(|it| it.binary_of(&["<<"]))
-            .is_some_and(|it| it.left == node) =>
-        {
-            editor.replace(Kind::WiderType, 2.0, node, one)
-        }
-        _ => {
-            let is_first =
-                |it: &Binary| it.left.binary_of(&["*"]).is_none() && editor.value(node).is_none();
-            if let Some(product) = node.binary_of(&["*", "/"]).filter(is_first) {
-                let factor = if product.operator.text() == "*" { one } else { "1.0" };
-                editor.replace(
-                    Kind::WiderType,
-                    if factor == one { 2.0 } else { 0.5 },
-                    product.left,
-                    editor.join(factor, "*", product.left.text()),
-                );
-            }
-        }
     }
 }

@@ -156,7 +156,14 @@ impl<'a> Editor<'a> {
 
     /// Replaces an expression with one that binds so tightly, in brackets if it needs them there.
     pub fn rewrite(&mut self, kind: Kind, weight: f64, node: Node, (text, binds): (String, u8)) {
-        let text = if binds < node.needed_precedence() { format!("({text})") } else { text };
+        // `a--1` is no subtraction.
+        let doubles_sign =
+            text.starts_with('-') && self.tree.text[..node.bytes().start].ends_with('-');
+        let text = if doubles_sign || binds < node.needed_precedence() {
+            format!("({text})")
+        } else {
+            text
+        };
         self.replace(kind, weight, node, text);
     }
 

@@ -13,6 +13,7 @@ mod protected;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod types;
 mod variables;
 
 use std::collections::HashMap;
@@ -24,13 +25,13 @@ use super::tree::{Node, Tree};
 use crate::model::Hasher;
 
 /// A source that is larger or nested deeper gets no edits, and nor does a longer line.
-const MAX_BYTES: usize = 128 << 10;
+const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 200;
 const MAX_LINE_BYTES: usize = 400;
 /// A line that reads the input is seldom the wrong one.
 const READING_WEIGHT: f64 = 0.2;
 
-const RULES: [fn(&mut Editor, Node); 26] = [
+const RULES: [fn(&mut Editor, Node); 29] = [
     operators::operator,
     operators::twin_comparisons,
     operators::operands,
@@ -48,12 +49,15 @@ const RULES: [fn(&mut Editor, Node); 26] = [
     calls::best_so_far,
     calls::around_collection,
     calls::unwrap,
-    calls::wider_type,
+    calls::modulus,
+    types::wider_type,
+    types::wider_value,
     conditions::negation,
     conditions::missing_clause,
     statements::removal,
     statements::branching,
     statements::movement,
+    statements::exchange,
     statements::missing_at_top,
     statements::missing_at_end,
     statements::missing_else,
@@ -100,9 +104,13 @@ fn line_starts(text: &str) -> Vec<usize> {
         .collect()
 }
 
-/// A Rust macro's arguments are bare tokens, and few edits of `cin >> a` would compile.
+/// A Rust macro's arguments are bare tokens, few edits of `cin >> a` would compile, and the rest
+/// compute nothing.
 fn is_left_alone(node: Node) -> bool {
     node.is(&["token_tree", "use_declaration", "using_declaration"])
+        || node.call().is_some_and(|call| {
+            matches!(call.name.text(), "tie" | "sync_with_stdio" | "setrecursionlimit")
+        })
         || node.kind().contains("import")
         || node.kind().contains("comment")
         || node.binary_of(&[">>"]).is_some() && node.is_stream()

@@ -44,6 +44,10 @@ pub fn counterpart(editor: &mut Editor, node: Node) {
     {
         return;
     }
+    // In C++, `all` is everyone's macro for a range.
+    if word == "all" && !editor.is_python() {
+        return;
+    }
     let group = COUNTERPARTS.iter().find(|group| group.contains(&word));
     for other in group.into_iter().copied().flatten().filter(|other| **other != word) {
         let weight = if matches!(word, "append" | "push_back") { 0.2 } else { 1.0 };

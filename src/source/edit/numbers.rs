@@ -29,6 +29,8 @@ fn place_weight(node: Node) -> f64 {
     let Some(parent) = node.parent() else { return 0.0 };
     let is_bound = node.passed_to() == Some("range")
         || parent.kind() == "range_expression"
+        || is_assigned(node)
+            && node.ancestors().take(2).any(|it| matches!(it.role(), "initializer" | "init"))
         || node.place_in_macro_loop().is_some_and(|place| place > 0);
     match parent.kind() {
         _ if is_bound => 4.0,

@@ -131,10 +131,16 @@ pub fn movement(editor: &mut Editor, node: Node) {
             ),
         }
     }
-    if let Some(after) =
-        next(node).filter(|it| it.is_simple_statement() && it.line() == node.line() + 1)
+}
+
+/// Exchanges a statement with the one on the next line.
+pub fn exchange(editor: &mut Editor, node: Node) {
+    if node.is_simple_statement()
+        && node.parent().is_some_and(Node::is_block)
+        && let Some(after) =
+            next(node).filter(|it| it.is_simple_statement() && it.line() == node.line() + 1)
     {
-        let between = &text[node.bytes().end..after.bytes().start];
+        let between = &editor.tree.text[node.bytes().end..after.bytes().start];
         if between.trim().is_empty() {
             editor.splice(
                 Kind::Move,

@@ -48,6 +48,8 @@ pub struct Variable<'a> {
     /// Where it is declared, or first set.
     pub node: Node<'a>,
     scope: Range<usize>,
+    /// Where its first value ends, which can't be made from it.
+    set_at: usize,
     /// It can be named before the place where it is set, as a comprehension's can.
     is_hoisted: bool,
     pub is_counter: bool,
@@ -112,7 +114,10 @@ impl<'a> Variable<'a> {
             false if is_hoisted => binder.parent(),
             false => binder.ancestors().find(is_scope),
         };
+        let head = if binder.is_macro_loop() { binder.field("condition") } else { None };
+        let value = node.parent().and_then(|it| it.field("value").or(it.field("right")));
         Self {
+            set_at: head.or(value).unwrap_or(node).bytes().end,
             name: node.text(),
             node,
             scope: scope.unwrap_or(node.tree().root()).bytes(),
@@ -209,6 +214,10 @@ impl<'a> Variables<'a> {
         self.all.iter().any(|variable| variable.name == name)
     }
 
+    pub fn is_counter(&self, name: &str) -> bool {
+        self.all.iter().any(|variable| variable.name == name && variable.is_counter)
+    }
+
     /// Those that can be named at this node and take one subscript, as the source shows.
     pub fn lists(&self, at: Node) -> Vec<&'a str> {
         let names = self.visible(at, 1).into_iter().map(|it| it.name);
@@ -255,10 +264,8 @@ impl<'a> Variables<'a> {
             .find(|it| it.is_function())
             .filter(|_| at.tree().grammar == Grammar::Python);
         let is_visible = |variable: &&Variable| {
-            // A variable's own first value can't be made from it.
-            let declared =
-                variable.node.parent().filter(|it| it.field("value").is_some() && !it.is_loop());
-            let declared = declared.unwrap_or(variable.node).bytes().end;
+            let declared = variable.set_at;
+
             variable.scope.contains(&start)
                 && (declared <= start
                     || variable.is_hoisted
