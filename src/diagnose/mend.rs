@@ -99,7 +99,7 @@ impl<'a> Mender<'a> {
                 Err(counterexample) => {
                     self.challenges += 1;
                     records[index].is_refuted = true;
-                    self.learn(mutants, counterexample, &mut records[index + 1..])?;
+                    self.learn(mutants, *counterexample, &mut records[index + 1..])?;
                 }
             }
         }
@@ -133,7 +133,7 @@ impl<'a> Mender<'a> {
         &self,
         mutants: &Mutants,
         edit: usize,
-    ) -> Result<std::result::Result<usize, Example>> {
+    ) -> Result<std::result::Result<usize, Box<Example>>> {
         let failing: Vec<&Test> =
             self.examples.iter().filter(|it| it.fails).map(|it| &it.test).collect();
         let face = |worker: &mut Worker, index: usize| {
@@ -148,10 +148,12 @@ impl<'a> Mender<'a> {
             }
             // An input on which the solver itself is slow says nothing of the edit.
             let example = Example::of(worker, self.usual, test.clone())?;
-            Ok(example.filter(|it| verdict != Verdict::Tle || it.cap.time < MAX_TIME).map(Err))
+            Ok(example
+                .filter(|it| verdict != Verdict::Tle || it.cap.time < MAX_TIME)
+                .map(|it| Err(Box::new(it))))
         };
         let faced = self.budget.map(("testing an edit", FRESH), face, |result| result.is_err())?;
-        let right: std::result::Result<HashSet<u128>, Example> =
+        let right: std::result::Result<HashSet<u128>, Box<Example>> =
             faced.into_iter().map(|(_, result)| result).collect();
         Ok(right.map(|mut right| {
             self.examples.iter().for_each(|it| _ = right.remove(&Hasher::of(it.test.stdin())));

@@ -91,12 +91,13 @@ impl<'a> Editor<'a> {
             ])
             || self.is_variable(node);
         let meets_text = |parent: Node| parent.is_comparison() && parent.parts().any(is_string);
+        let is_text = self.is_python() && node.parent().is_some_and(meets_text);
         is_expression
             && !node.is_truth_value()
             && !node.is_stream()
             && !node.is_target()
             && self.variables.dimensions(node) == 0
-            && !(self.is_python() && node.parent().is_some_and(meets_text))
+            && !is_text
     }
 
     /// Whether it is a use of a variable, and not its declaration or a member of the same name.

@@ -28,6 +28,8 @@ use crate::model::Hasher;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 200;
 const MAX_LINE_BYTES: usize = 400;
+/// Far more than can ever be tried. The rest of such a source gets none.
+const MAX_PROPOSALS: usize = 30_000;
 /// A line that reads the input is seldom the wrong one.
 const READING_WEIGHT: f64 = 0.2;
 
@@ -130,6 +132,9 @@ pub fn edits(tree: &Tree, answer_words: &[String], is_wanted: &dyn Fn(usize) -> 
     let mut editor = Editor::new(tree, answer_words);
     let mut skipped_to = 0;
     for node in tree.nodes() {
+        if editor.proposals.len() > MAX_PROPOSALS {
+            break;
+        }
         if is_left_alone(node) {
             skipped_to = skipped_to.max(node.bytes().end);
         }
