@@ -42,7 +42,7 @@ fn python_gets_every_kind_of_edit() {
             "x %= «998244853¦998244353»",
             "print('«NO¦No»')",
             "x = a[«n¦m»]",
-            "for i in range(n): x += «i¦a[i]»",
+            "for i in range(n): a[0] += «i¦a[i]»",
             "x = pow(«n, m¦m, n»)",
             "x = «min¦max»(n, m)",
             "print(«n - m¦abs(n - m)»)",
