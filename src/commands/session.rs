@@ -241,6 +241,7 @@ impl<'a> Session<'a> {
             notes: Vec::new(),
             warnings: Vec::new(),
             interrupted: false,
+            is_only_a_build: false,
             explanations: Vec::new(),
         };
         head.add_notes(problem.notes.clone());

@@ -65,7 +65,6 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     if report.solvers.iter().any(|solver| solver.compile_error.is_none()) {
         search(session, &harness, format, &stored_cases(session, request)?, request, &mut report)?;
     }
-    report.head.interrupted |= interrupt::is_requested();
     Ok(report)
 }
 

@@ -4,15 +4,14 @@
 use crate::commands::results::{Extent, judge_cases};
 use crate::commands::session::Session;
 use crate::files;
-use crate::judge::{Judge, SolverKind};
-use crate::model::{Error, Result, Verdict};
+use crate::judge::Judge;
+use crate::model::{Result, Verdict};
 
 /// How many of the problem's own cases are tried.
 const TRIED: usize = 9;
 
 /// True if no solver names an answer that is a word, or ever prints an answer other than 0, which
-/// is what many programs make of an input that they can't read. If the one solver names none and
-/// does not compile, that is an error, since there is no problem to give it a verdict on.
+/// is what many programs make of an input that they can't read.
 pub fn is_plainly_another_problem(session: &Session, judge: &Judge) -> Result<bool> {
     let problem = &session.problem;
     let answer_of =
@@ -28,15 +27,6 @@ pub fn is_plainly_another_problem(session: &Session, judge: &Judge) -> Result<bo
             let mut words = answers.iter().filter(|answer| answer[0].is_ascii_alphabetic());
             words.any(|word| memchr::memmem::find(&text, word).is_some())
         });
-    if !names_an_answer
-        && let [solver] = &judge.solvers[..]
-        && let SolverKind::Uncompiled(words) = &solver.kind
-    {
-        let name = &solver.name;
-        return Err(Error::Usage(format!(
-            "{name} has no cases yet, and does not compile:\n{words}"
-        )));
-    }
     if names_an_answer || judge.programs().count() < judge.solvers.len() {
         return Ok(false);
     }

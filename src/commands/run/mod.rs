@@ -85,6 +85,9 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
     if request.verbose {
         head.add_notes(problem.file_roles());
     }
+    head.is_only_a_build =
+        matches!((problem.origin, problem.case_source), (Origin::Fallback(_), CaseSource::Own))
+            && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
     let is_silent =
         judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();

@@ -51,6 +51,9 @@ pub struct Head {
     #[serde(default, skip_serializing_if = "is_default")]
     pub warnings: Vec<String>,
     pub interrupted: bool,
+    /// Nothing compiled and nothing named the problem, so the text shows only the compiler's words.
+    #[serde(skip)]
+    pub is_only_a_build: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub explanations: Vec<Explanation>,
 }

@@ -41,6 +41,15 @@ fn verdicts(report: &Report, colour: bool) -> Page {
 }
 
 pub fn render(report: &Report, colour: bool) -> String {
+    if let (Report::Run(run), true) = (report, report.head().is_only_a_build) {
+        let mut page = Page::new(colour);
+        for info in &run.solvers {
+            info.compile_error
+                .iter()
+                .for_each(|words| evidence::compile_error(&mut page, &info.solver, words));
+        }
+        return page.into_text();
+    }
     let (mut page, head) = (verdicts(report, colour), report.head());
     head.explanations.iter().for_each(|why| explanation::write(&mut page, why));
     let tone = Tone::of_status(report.status());
