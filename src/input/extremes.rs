@@ -202,7 +202,8 @@ mod tests {
     use super::*;
 
     fn spec_and_extremes(inputs: &[&str]) -> (InputSpec, Extremes) {
-        let spec = InputSpec::parse(b"A B\n\n1 <= A <= 100\n0 <= B <= 50\n", &[]).unwrap();
+        let spec =
+            crate::statement::read_spec(b"A B\n\n1 <= A <= 100\n0 <= B <= 50\n", &[]).unwrap();
         let mut all = Extremes::default();
         inputs.iter().for_each(|input| all.add(&spec.extremes(input.as_bytes()).unwrap()));
         (spec, all)

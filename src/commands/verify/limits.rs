@@ -32,8 +32,8 @@ fn read(session: &Session) -> Result<Option<(InputSpec, Source)>> {
                 samples.push(problem.load(case)?.test.input);
             }
             let samples = Vec::from_iter(samples.iter().map(Vec::as_slice));
-            let reading = statement::read(stated.page.sections.wording(), &samples);
-            reading.map(|it| (it.spec, Source::Statement))
+            let reading = statement::read_statement(stated.page.sections.wording(), &samples);
+            reading.map(|spec| (spec, Source::Statement))
         }
         (None, Some(file)) => {
             let spec = statement::read_spec(&files::read(file, files::MAX_SOURCE_BYTES)?, &[]);

@@ -59,7 +59,7 @@ fn one_probe_chain(cell: Cell, count: i128) -> Option<Vec<i128>> {
     let slots = (4..22)
         .rev()
         .map(|bits| 1_i128 << bits)
-        .find(|it| it / 3 < count / 2 && it + 1 <= cell.high)?;
+        .find(|it| it / 3 < count / 2 && *it < cell.high)?;
     let probes = std::iter::successors(Some(6), |slot| Some((5 * slot + 1) % slots));
     let keys =
         probes.map(|slot| if slot == 0 { slots } else { slot }).take((slots / 3 + 2) as usize);

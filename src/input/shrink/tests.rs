@@ -8,7 +8,6 @@ use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 
 use super::{Attempts, Guide, shrink};
-use crate::input::InputSpec;
 use crate::testing::seeded;
 
 type Rows = Vec<Vec<i64>>;
