@@ -31,6 +31,35 @@ Note
 The numbers are small here.
 ";
 
+const FLIP_GAME: &str = "\
+Flip Game
+Time Limit: 1000MS\t\tMemory Limit: 65536K
+Total Submissions: 7\t\tAccepted: 3
+Description
+
+Sixteen discs lie on a square board of 4 by 4 cells. Each disc is black on one side and white on the
+other. A move turns over one disc and those that share an edge with it. The aim is to have all the
+discs show one colour.
+Input
+
+The input consists of 4 lines of 4 characters \"w\" or \"b\" each, which give the colours that face up.
+Output
+
+Write the least number of moves that reaches the aim, or the word \"Impossible\" if none does.
+Sample Input
+
+bbww
+bwww
+wwww
+wwww
+Sample Output
+
+1
+Source
+
+A contest of long ago
+";
+
 fn with_output(words: &str) -> String {
     PAGE.replace("Print twice the number.", words)
 }
@@ -132,4 +161,16 @@ fn a_packages_statement_gives_its_inputs_and_not_its_limits() {
     workspace.write("problem_statement/problem.en.tex", latex);
     workspace.run("spec").exits(0).says("<= 777").omits("9 s");
     assert_eq!(workspace.verdicts("run 'echo 3' --time-limit 2", 1), "WA");
+}
+
+#[test]
+fn flip_games_statement_gives_boards() {
+    let workspace = Workspace::new();
+    workspace.write("poj.txt", FLIP_GAME);
+    workspace.run("spec --spec poj.txt").exits(0).says("1 s and 64 MiB").omits("Unread");
+    workspace.run("gen boards --spec poj.txt --generate 30").exits(0);
+    let boards = workspace.list("boards").into_iter().filter(|name| name.ends_with(".in"));
+    let read = |name| flipjudge::Board::parse(workspace.read(&format!("boards/{name}")).as_bytes());
+    let answers = Vec::from_iter(boards.map(|name| read(name).unwrap().answer()));
+    assert!(answers.len() >= 30 && answers.contains(&flipjudge::Answer::Impossible), "{answers:?}");
 }
