@@ -88,7 +88,7 @@ impl Strategy for Spread<'_> {
         };
         let drawn = self.space.generator.draw(self.seed, place + draws * self.count, scale);
         let drawn = drawn.ok_or_else(|| self.space.format.unsatisfiable())?;
-        self.space.candidate(drawn, Origin::Planned { place, draws, scale }).map(Proposal::Input)
+        self.space.candidate(drawn, Origin::Planned { place, draws, scale }).map(Proposal::input)
     }
 
     fn observe(&mut self, feedback: &Feedback) {

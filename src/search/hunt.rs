@@ -79,7 +79,9 @@ pub fn hunt<'a>(
     }
     if let (Aim::Failure, Some(format)) = (aim, format) {
         let alone = Alone::new(harness.setup.problem, harness.setup.judge, &format.spec);
-        Error::unless_interrupted(alone, None)?.map(|alone| harness.alone.set(alone));
+        if let Some(alone) = Error::unless_interrupted(alone, None)? {
+            harness.alone.get_or_init(|| alone);
+        }
     }
     if stored.saved_first {
         let earlier = try_only(harness, &stored.saved)?;

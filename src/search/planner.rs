@@ -121,7 +121,7 @@ impl<'a> Planner<'a> {
             Proposal::Input(candidate) => {
                 let runs = if candidate.is_largest() { LARGEST_COST } else { 1 };
                 let bytes = candidate.test.input.len() as u64;
-                let work = self.admit(candidate, turn, wait);
+                let work = self.admit(*candidate, turn, wait);
                 let cost = runs * if work.is_some() { RUN_COST } else { IDLE_COST };
                 (work, cost + bytes)
             }

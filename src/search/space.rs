@@ -6,6 +6,7 @@ use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
 use super::headings::unnumbered;
 use super::probe::probed;
 use super::setup::Setup;
+use crate::exec::ServerKind;
 use crate::input::{Constants, Document, Generator, InputSpec};
 use crate::judge::Judge;
 use crate::model::{Case, FuzzNote, Result, Test};
@@ -22,6 +23,8 @@ pub struct Space<'a> {
     pub validity: Validity,
     /// Those of the solvers and of the reference.
     pub(super) constants: Constants,
+    /// Every solver is in Python.
+    pub(super) is_interpreted: bool,
 }
 
 /// What is known of an input that keeps the format's spec.
@@ -78,12 +81,15 @@ impl<'a> Space<'a> {
         let spec = probed(&format, setup.problem, setup.judge);
         let generator = Generator::new(&spec).with_templates(templates);
         let validity = validity_of(setup, &format);
+        let is_interpreted =
+            setup.judge.programs().all(|it| matches!(it.server, Some(ServerKind::Python { .. })));
         Self {
             problem: setup.problem,
             format,
             generator,
             validity,
             constants: constants(setup.judge),
+            is_interpreted,
         }
     }
 

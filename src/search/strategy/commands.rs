@@ -84,7 +84,7 @@ impl Strategy for Commands<'_> {
         };
         let test = setup.problem.test_of("", input)?;
         let document = self.space.generator.read(&test.input).map(Arc::new);
-        Ok(Proposal::Input(Candidate { test, document, validity, origin: Origin::Edited }))
+        Ok(Proposal::input(Candidate { test, document, validity, origin: Origin::Edited }))
     }
 
     fn share(&self) -> u64 {

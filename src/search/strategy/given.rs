@@ -33,7 +33,7 @@ impl Strategy for Stored<'_> {
         let mut test = self.problem.load(case)?.test;
         test.validated |= self.problem.validation == Validation::GeneratedOnly;
         let document = self.space.and_then(|space| space.generator.read(&test.input)).map(Arc::new);
-        Ok(Proposal::Input(Candidate {
+        Ok(Proposal::input(Candidate {
             document,
             ..Candidate::given(test, Origin::Stored(Arc::clone(case)))
         }))
@@ -75,7 +75,7 @@ impl Strategy for Listed<'_> {
     fn propose(&mut self) -> Result<Proposal> {
         let Some(named) = self.inputs.next() else { return Ok(Proposal::Complete) };
         let test = self.problem.test_of(&named.name, named.input)?;
-        Ok(Proposal::Input(Candidate::given(test, Origin::Listed)))
+        Ok(Proposal::input(Candidate::given(test, Origin::Listed)))
     }
 
     fn share(&self) -> u64 {

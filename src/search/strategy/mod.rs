@@ -20,16 +20,19 @@ use super::goal::Aim;
 use super::space::Space;
 use crate::input::Edit;
 
-/// Most bugs show on small inputs, so the largest wait for this run.
-const FIRST_LARGEST_RUN: u64 = 100;
+/// Most bugs show on small inputs, so the largest wait for this run, and then come this far apart.
+/// An interpreter takes seconds over each, and has no overflow for them to find.
+const LARGEST_COMPILED: (u64, u64) = (100, 10);
+const LARGEST_INTERPRETED: (u64, u64) = (250, 200);
 
 /// The strategies that make inputs from a spec. Each has a stream of random numbers of its own.
 pub fn of_space<'a>(space: &'a Space<'a>, seed: u64, aim: Aim) -> Vec<Box<dyn Strategy + 'a>> {
     let stream = |number: u64| seed ^ number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let largest = |first_run| Box::new(Largest { space, seed: stream(1), next: 0, first_run });
+    let largest =
+        |(first_run, gap)| Box::new(Largest { space, seed: stream(1), next: 0, first_run, gap });
     let constants = Box::new(Drawn::new(space, stream(2), Some(Edit::Constants(&space.constants))));
     match aim {
-        Aim::MostWork => vec![largest(0), constants, Box::new(Climb::new(space, stream(3)))],
+        Aim::MostWork => vec![largest((0, 0)), constants, Box::new(Climb::new(space, stream(3)))],
         Aim::Failure => vec![
             Box::new(Drawn::new(space, seed, None)),
             Box::new(Small::new(space)),
@@ -37,7 +40,7 @@ pub fn of_space<'a>(space: &'a Space<'a>, seed: u64, aim: Aim) -> Vec<Box<dyn St
             Box::new(Drawn::new(space, stream(3), Some(Edit::Ties))),
             Box::new(Edits::new(space, stream(4))),
             Box::new(Rare::new(space, stream(5))),
-            largest(FIRST_LARGEST_RUN),
+            largest(if space.is_interpreted { LARGEST_INTERPRETED } else { LARGEST_COMPILED }),
         ],
     }
 }

@@ -7,7 +7,7 @@ use crate::search::space::Space;
 use crate::search::trial::Feedback;
 
 pub enum Proposal {
-    Input(Candidate),
+    Input(Box<Candidate>),
     /// The generator's output of this number. A worker runs the generator.
     Generate(u64),
     /// Nothing this time.
@@ -19,9 +19,13 @@ pub enum Proposal {
 }
 
 impl Proposal {
+    pub fn input(candidate: Candidate) -> Self {
+        Self::Input(Box::new(candidate))
+    }
+
     /// An input that was made from the spec, if one could be.
     pub fn of(space: &Space, made: Option<(Document, Vec<u8>)>, origin: Origin) -> Result<Self> {
-        made.map_or(Ok(Self::Skip), |made| space.candidate(made, origin).map(Self::Input))
+        made.map_or(Ok(Self::Skip), |made| space.candidate(made, origin).map(Self::input))
     }
 }
 

@@ -49,13 +49,16 @@ impl Strategy for Drawn<'_> {
     }
 }
 
+const FIRST_FEW: u64 = 4;
+
 /// The largest inputs: random ones, and in turn each of the shapes that are known to be slow.
 pub struct Largest<'a> {
     pub space: &'a Space<'a>,
     pub seed: u64,
     pub next: u64,
-    /// The run before which it makes none.
+    /// The run of its first input, and how many runs apart the first few are.
     pub first_run: u64,
+    pub gap: u64,
 }
 
 impl Strategy for Largest<'_> {
@@ -72,10 +75,10 @@ impl Strategy for Largest<'_> {
 
     fn share(&self) -> u64 {
         // The first few are soon tried, whatever they cost. Then small inputs get most of the time.
-        if self.next <= 4 { 1000 } else { 50 }
+        if self.next <= FIRST_FEW { 1000 } else { 50 }
     }
 
     fn first_run(&self) -> u64 {
-        self.first_run
+        self.first_run + self.gap * self.next.min(FIRST_FEW)
     }
 }

@@ -21,7 +21,7 @@ impl Strategy for Small<'_> {
     fn propose(&mut self) -> Result<Proposal> {
         Ok(match self.enumerator.next() {
             Enumerated::Input(document, input) => {
-                Proposal::Input(self.space.candidate((document, input), Origin::Enumerated)?)
+                Proposal::input(self.space.candidate((document, input), Origin::Enumerated)?)
             }
             Enumerated::Busy => Proposal::Skip,
             // A guess may leave valid inputs out.
