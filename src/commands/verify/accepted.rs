@@ -5,6 +5,7 @@ use crate::commands::fuzz::{self, Request};
 use crate::judge::Role;
 use crate::model::report::{FuzzReport, VerifyReport};
 use crate::model::{Error, Result, VerifyNote};
+use crate::problem::Entry;
 use crate::search::{Harness, StoredCases};
 
 /// A small problem is done with long before the duration is.
@@ -17,12 +18,16 @@ pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()
         report.not_reached.push("new inputs for the solutions: nothing makes any".into());
         return Ok(());
     }
+    // A solution that is its own reference is only searched for crashes and limits.
+    let is_reference =
+        |it: &Entry| problem.reference.as_ref().is_some_and(|own| own.is_same(&it.spec));
+    let has_rival = !searches.accepted.iter().all(is_reference);
     // The climb needs no answers.
     for (stage, roles) in
         [("comparing solutions", &ROLES[..]), ("seeking slow inputs", &ROLES[..2])]
     {
         let mut found = search(searches, stage, roles)?;
-        report.compared += found.compared.filter(|_| roles == ROLES).unwrap_or(0);
+        report.compared += found.compared.filter(|_| has_rival && roles == ROLES).unwrap_or(0);
         report.not_reached.extend(found.fault.map(|cause| format!("{stage}: {cause}")));
         report.slowest.extend(found.slowest.into_iter().filter(|it| it.confirmed));
         found.findings.retain(|new| report.findings.iter().all(|old| old.solver != new.solver));

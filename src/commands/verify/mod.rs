@@ -20,7 +20,7 @@ use super::session::Session;
 use crate::files;
 use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
-use crate::model::{Case, Error, Hasher, Result, Verdict, VerifyNote, units};
+use crate::model::{Case, Error, Hasher, JudgingNote, Result, Verdict, VerifyNote, units};
 use crate::problem::{Entry, InputFormat, Problem};
 use crate::search::{self, Setup};
 
@@ -128,7 +128,10 @@ fn judge_solutions(
         baseline: None,
         command: request.command.clone(),
     };
-    let judged = run::run_these(session, solvers, &request)?;
+    let mut judged = run::run_these(session, solvers, &request)?;
+    // That is true only of a `run` by itself.
+    let unvalidated = JudgingNote::CasesNotValidated.to_string();
+    judged.head.notes.retain(|note| *note != unvalidated);
     let head = &mut report.head;
     head.limits = judged.head.limits;
     for note in &judged.head.notes {
