@@ -1,6 +1,7 @@
 //! The search for many varied inputs with their answers, on which to tell programs apart.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::candidate::{Candidate, Origin};
 use super::engine::{Budget, Search};
@@ -16,13 +17,14 @@ use crate::model::{Case, Result};
 const MAX_BYTES: usize = 64 << 20;
 
 /// The new inputs that the solvers pass.
-#[derive(Default)]
-struct Collection {
+struct Collection<'a> {
+    /// Whether so many inputs will do.
+    is_enough: &'a (dyn Fn(usize) -> bool + Sync),
     all: Vec<Candidate>,
     bytes: usize,
 }
 
-impl Goal for Collection {
+impl Goal for Collection<'_> {
     fn weigh(&mut self, Run { candidate, trial, .. }: Run) -> Result<Flow> {
         let size = candidate.test.input.len() + candidate.test.answer.as_ref().map_or(0, Vec::len);
         let is_new = !matches!(candidate.origin, Origin::Stored(_));
@@ -30,16 +32,18 @@ impl Goal for Collection {
             self.bytes += size;
             self.all.push(Candidate { document: None, ..candidate });
         }
-        Ok(Flow::Go)
+        Ok(if (self.is_enough)(self.all.len()) { Flow::Stop } else { Flow::Go })
     }
 }
 
-/// The inputs come in the order of their runs. Some are edits of the `cases`.
+/// The inputs come in the order of their runs. Some are edits of the `cases`. Once it has the
+/// `least` number of them, the search ends at the `soonest` time and not at the budget's.
 pub fn collect<'a>(
     harness: &'a Harness<'a>,
     space: Option<&'a Space<'a>>,
     cases: &'a [Arc<Case>],
     budget: Budget,
+    (least, soonest): (usize, Duration),
 ) -> Result<Vec<Candidate>> {
     let Setup { problem, judge, progress, seed, .. } = harness.setup;
     judge.until_trusted(|is_stale| {
@@ -57,7 +61,11 @@ pub fn collect<'a>(
             strategies.extend(strategy::of_space(space, seed, Aim::Failure));
             strategies.push(Box::new(Commands::new(harness, space)));
         }
-        let mut collection = Collection::default();
+        let (started, built_before) = (Instant::now(), harness.time_building());
+        let is_enough = |count| {
+            count >= least && started.elapsed() + built_before >= soonest + harness.time_building()
+        };
+        let mut collection = Collection { is_enough: &is_enough, all: Vec::new(), bytes: 0 };
         search.run(strategies, &mut collection).map(|()| collection.all)
     })
 }

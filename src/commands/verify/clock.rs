@@ -7,6 +7,9 @@ use crate::judge::Progress;
 use crate::model::lock;
 use crate::model::report::Report;
 
+/// A stage that has done too little to show anything may go on for this much longer.
+pub const GRACE: Duration = Duration::from_secs(10);
+
 pub struct Clock<'a> {
     bar: &'a dyn Progress,
     duration: Duration,
@@ -47,10 +50,11 @@ impl<'a> Clock<'a> {
         done
     }
 
-    pub fn is_late(&self) -> bool {
+    pub fn is_late(&self, has_done_little: bool) -> bool {
         self.step();
         let stage = lock(&self.stage);
-        stage.started.elapsed() >= stage.length
+        stage.started.elapsed()
+            >= stage.length + if has_done_little { GRACE } else { Duration::ZERO }
     }
 }
 

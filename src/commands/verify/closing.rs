@@ -59,7 +59,7 @@ impl<'a> Closer<'a> {
             if self.is_closed(worker, told.edit)? {
                 strength.closed += 1;
             } else if self.chosen.len() == MAX_WEAKNESSES
-                || (place >= ALWAYS_TRIED && clock.is_late())
+                || (place >= ALWAYS_TRIED && clock.is_late(false))
             {
                 left += 1;
             } else if self.is_caught(told.edit)? {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::clock::GRACE;
 use super::closing::{Closer, Told};
 use super::{ROLES, Searches};
 use crate::diagnose::{Mutants, Subject, grammar_of};
@@ -32,6 +33,8 @@ const KINDS: [Kind; 11] = [
 ];
 const MAX_EDITS: usize = 200;
 const MAX_RUNS: u64 = 2000;
+/// Fewer edits or new inputs than this show little.
+const FEW: usize = 64;
 /// Edits meet the new inputs in batches of this many, so that all get equally far.
 const BATCH: usize = 16;
 /// An input that is longer waits until the shorter ones have been tried.
@@ -112,17 +115,18 @@ impl Trials<'_> {
         Ok((verdict == Verdict::Ac).then_some(Cap { time: cap.time + SLACK, ..cap }))
     }
 
-    /// What `work` makes of each index, for as many of the first as there is time for.
+    /// What `work` makes of each index, for as many of the first as there is time for. The first
+    /// `least` get some grace.
     fn in_time<T: Send>(
         &self,
-        count: usize,
+        (count, least): (usize, usize),
         work: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let all = Mutex::new(BTreeMap::new());
         self.judge.workers.parallel_for(count, |worker, index| {
             let done = work(worker, index)?;
             lock(&all).insert(index, done);
-            Ok(if self.searches.clock.is_late() { Flow::Stop } else { Flow::Go })
+            Ok(if self.searches.clock.is_late(index < least) { Flow::Stop } else { Flow::Go })
         })?;
         let all = std::mem::take(&mut *lock(&all)).into_iter().enumerate();
         Ok(all.map_while(|(place, (index, done))| (place == index).then_some(done)).collect())
@@ -167,7 +171,8 @@ impl Trials<'_> {
             return Ok(None);
         }
         self.searches.clock.start("trying edits on the tests", 15);
-        let misses = self.in_time(all, |worker, edit| self.first_miss(worker, edit, &tests))?;
+        let misses =
+            self.in_time((all, FEW), |worker, edit| self.first_miss(worker, edit, &tests))?;
         let survivors = Vec::from_iter((0..misses.len()).filter(|&edit| misses[edit].is_none()));
         strength.caught = misses.iter().flatten().filter(|(_, it)| *it != Verdict::Ce).count();
         strength.edits = strength.caught + survivors.len();
@@ -182,9 +187,15 @@ impl Trials<'_> {
     fn new_inputs(&self, harness: &Harness) -> Result<Vec<Candidate>> {
         let searches = self.searches;
         let space = searches.format.clone().map(|it| Space::new(&harness.setup, it, &[]));
-        let duration = Some(searches.clock.start("making inputs", 15));
-        let budget = Budget { runs: Some(MAX_RUNS), duration };
-        let mut inputs = search::collect(harness, space.as_ref(), &searches.small_cases, budget)?;
+        let duration = searches.clock.start("making inputs", 15);
+        let budget = Budget { runs: Some(MAX_RUNS), duration: Some(duration + GRACE) };
+        let mut inputs = search::collect(
+            harness,
+            space.as_ref(),
+            &searches.small_cases,
+            budget,
+            (FEW, duration),
+        )?;
         inputs.sort_by_key(|it| (!it.validity.is_valid(), it.test.input.len().max(SHORT_BYTES)));
         Ok(inputs)
     }
@@ -201,13 +212,15 @@ impl Trials<'_> {
         let is_short = |it: &Candidate| it.test.input.len() <= SHORT_BYTES;
         let batches = inputs.chunk_by(|a, b| is_short(a) && is_short(b));
         for batch in batches.flat_map(|run| run.chunks(BATCH)) {
-            if survivors.is_empty() || clock.is_late() {
+            let is_early = strength.inputs < FEW;
+            if survivors.is_empty() || clock.is_late(is_early) {
                 break;
             }
             let tests = self.with_caps(batch.iter().map(|it| &it.test))?;
-            let misses = self.in_time(survivors.len(), |worker, at| {
-                self.first_miss(worker, survivors[at], &tests)
-            })?;
+            let misses = self.in_time(
+                (survivors.len(), if is_early { usize::MAX } else { 0 }),
+                |worker, at| self.first_miss(worker, survivors[at], &tests),
+            )?;
             strength.inputs += if misses.len() == survivors.len() { batch.len() } else { 0 };
             let mut misses = misses.into_iter();
             survivors.retain(|&edit| {
