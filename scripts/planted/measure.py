@@ -83,7 +83,7 @@ def main() -> None:
     for mode in args.modes:
         counts: Counter[str] = Counter()
         for name in args.names:
-            options = ["--seed", args.seed, "--runs", args.runs]
+            options = ["--seed", args.seed, "--runs", args.runs, "--no-explain"]
             kind, said = outcome(args.binary.resolve(), name, mode, options)
             counts[kind] += 1
             print(f"{mode:9} {name:42} {kind:8} {said}", flush=True)

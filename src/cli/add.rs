@@ -24,7 +24,7 @@ Examples:
   printf '1 2\\n---\\n3\\n' | flipjudge add
   flipjudge add --listen               then click Competitive Companion's plus";
 
-/// Save a pasted page or sample, or problems from Competitive Companion
+/// Save a pasted page or sample, or what the browser sends
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -31,7 +31,7 @@ pub struct Args {
     /// Where to keep a finding, even a guessed one [default: flipjudge-cases/PROBLEM]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// Climb toward the input that takes the most work, and keep it
+    /// Climb toward the input that takes the most work
     #[arg(long)]
     slowest: bool,
     /// Keep to the limits of this test group of a package

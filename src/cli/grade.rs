@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   flipjudge grade moodle.zip --problem sum --out grades.csv --out class.html
   flipjudge grade hand-ins --cases tests --time-limit 1
-  flipjudge grade hand-ins --cases tests --checker contains    programs may print prompts";
+  flipjudge grade hand-ins --cases tests --checker contains";
 
 /// Score a class's hand-ins, a row a student
 #[derive(clap::Args)]

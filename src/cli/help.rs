@@ -10,7 +10,7 @@ const MAX_EXAMPLES: usize = 3;
 /// The options that `-h` shows. A command that is not here has few, and shows them all.
 const COMMON_OPTIONS: [(&str, &str); 6] = [
     ("run", "problem cases checker time-limit memory-limit only verbose watch sanitize out"),
-    ("fuzz", "reference generator spec validator checker duration runs seed save out"),
+    ("fuzz", "reference generator spec validator checker duration runs seed slowest out"),
     ("bench", "problem cases duration instructions baseline max-regression out"),
     ("verify", "problem reference validator spec duration save seed out"),
     ("gen", "generate reference generator spec validator update seed"),

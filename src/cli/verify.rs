@@ -17,7 +17,7 @@ Examples:
   flipjudge verify --reference a.cpp --validator valid.py --cases tests
   flipjudge verify --duration 5m --save ../new --out report.html";
 
-/// Check that a problem's tests are valid, reach its limits and catch bugs
+/// Check that a problem's tests are valid and catch bugs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

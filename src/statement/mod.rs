@@ -13,15 +13,8 @@ mod spec_file;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod wording;
 
 pub use self::grammar::MAX_SPEC_BYTES;
 pub use self::readings::read_statement;
 pub use self::spec_file::{SpecError, read_spec};
-
-/// The parts of a statement that may say what an input is.
-#[derive(Clone, Copy, Default)]
-pub struct Wording<'a> {
-    pub legend: &'a str,
-    pub input: &'a str,
-    pub constraints: &'a str,
-}

@@ -213,7 +213,7 @@ fn the_settings_change_and_extend_the_languages() {
 }
 
 #[test]
-fn a_source_with_no_cases_gets_its_compile_error_and_no_verdict() {
+fn a_source_with_no_cases_gets_its_compile_error_and_no_talk_of_flip_game() {
     let ran = Workspace::new().c("a.c", "return missing;").run("run a.c");
-    ran.exits(2).says("a.c:9:8: error").omits("flip-game");
+    ran.exits(1).says("a.c:9:8: error").omits("flip-game");
 }

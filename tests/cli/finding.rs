@@ -102,7 +102,8 @@ fn a_doubtful_claim_leaves_nothing_out() {
 fn each_problem_has_its_own_findings_and_those_of_the_whole_folder() {
     let workspace = with_sources(&["A.sh", "B.sh"]);
     workspace.case("A1", "1", "1").case("B1", "1", "1").case("flipjudge-cases/work/old", "1", "1");
-    workspace.run("fuzz A.sh --generator echo --reference 'echo x' --runs 3").exits(1);
+    workspace.script("one", "grep -x 1 || echo x");
+    workspace.run("fuzz A.sh --generator echo --reference ./one --runs 9").exits(1);
     assert_eq!(workspace.list("flipjudge-cases/work"), ["A", "old.ans", "old.in"]);
     assert_eq!(workspace.verdicts("run A.sh", 1), "AC WA AC");
     assert_eq!(judged(&workspace, "B.sh", 0), "B1=AC saved/old=AC");

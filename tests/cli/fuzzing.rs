@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::workspace::{BINARY, DOUBLE, Workspace, column, steady};
 
-const SUBARRAY: &str = "fuzz mine.c --generator gen.c --reference brute.c --runs 2000";
+const SUBARRAY: &str = "fuzz mine.c --generator gen.c --reference brute.c --runs 2000 --no-explain";
 
 fn file(workspace: &Workspace, report: &Value, field: &str) -> String {
     workspace.read(report["findings"][0][field].as_str().unwrap())
@@ -86,7 +86,7 @@ fn without_a_reference_solvers_meet_each_other_or_only_their_limits() {
         .c("a.c", DOUBLE)
         .c("b.c", &DOUBLE.replace("2 * n", "n < 7 ? 2 * n : 0"))
         .c("crash.c", &format!("{DOUBLE} if (n > 8) abort();"));
-    let search = "--generator 'echo {size} {seed}' --runs 60";
+    let search = "--generator 'echo {size} {seed}' --runs 60 --no-explain";
     let report = workspace.json(&format!("fuzz a.c b.c {search}"), 1);
     assert_eq!(
         (column(&report["findings"], "verdict"), &file(&workspace, &report, "input_file")[..2]),

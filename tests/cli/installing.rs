@@ -2,7 +2,7 @@
 
 use crate::workspace::Workspace;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "",
     "run",
     "fuzz",
@@ -11,6 +11,7 @@ const COMMANDS: [&str; 12] = [
     "gen",
     "spec",
     "grade",
+    "verify",
     "solve",
     "report",
     "list",

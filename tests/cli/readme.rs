@@ -20,3 +20,20 @@ fn the_examples_print_what_the_readme_shows() {
         assert_eq!(steady(&ran.text()), steady(&shown.join("\n")));
     }
 }
+
+/// Its counts depend on how far the diagnosis gets in its time, so that block is not compared whole.
+#[test]
+fn the_pasted_statement_leads_to_the_edit_that_the_readme_shows() {
+    let workspace = Workspace::copy_of("second-largest");
+    workspace.shell("flipjudge add < page.txt").exits(0).says("Saved statement.txt");
+    let ran = workspace.run("fuzz mine.c --reference brute.c --seed 1").exits(1);
+    for line in
+        ["`105` is read as 10^5", "2      1       -2000000000", "try  } else if (value <= first"]
+    {
+        assert!(
+            include_str!("../../README.md").contains(line) && ran.stdout.contains(line),
+            "{}",
+            ran.stdout
+        );
+    }
+}

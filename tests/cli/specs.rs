@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::workspace::{Workspace, utf16};
 
 const SPEC: &str = "N\nA_1 ... A_N\n\n1 <= N <= 2*10^5\n-10^9 <= A_i <= 10^9\n";
-const FUZZ: &str = "fuzz mine.c --reference brute.c --seed 1 --runs 400";
+const FUZZ: &str = "fuzz mine.c --reference brute.c --seed 1 --runs 400 --no-explain";
 
 /// Its `mine.c` is wrong when the greatest value comes twice.
 fn second_largest() -> Workspace {

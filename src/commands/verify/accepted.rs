@@ -1,6 +1,6 @@
 //! The accepted solutions on new inputs: against each other, and on their slowest.
 
-use super::{ROLES, Searches};
+use super::searches::{ROLES, Searches};
 use crate::commands::fuzz::{self, Request};
 use crate::judge::Role;
 use crate::model::report::{FuzzReport, VerifyReport};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::strength::Trials;
+use super::trials::Trials;
 use crate::diagnose::confirm;
 use crate::files;
 use crate::input::{self, Attempts, Guide};

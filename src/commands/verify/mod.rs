@@ -7,7 +7,9 @@ mod accepted;
 mod clock;
 mod closing;
 mod limits;
+mod searches;
 mod strength;
+mod trials;
 mod validity;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::clock::Clock;
+use self::searches::{ROLES, Searches};
 use super::run::{self, Cases};
 use super::session::Session;
 use crate::files;
@@ -22,9 +25,8 @@ use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
 use crate::model::{Case, Error, Hasher, JudgingNote, Result, Verdict, VerifyNote, units};
 use crate::problem::{Entry, InputFormat, Problem};
-use crate::search::{self, Setup};
+use crate::search;
 
-const ROLES: [Role; 3] = [Role::Generator, Role::Validator, Role::Reference];
 /// An accepted solution that takes more of the time limit may fail on another machine.
 const SAFE_PERCENT: u64 = 50;
 /// The tests that searches edit, and that edits meet first: this many at most, each this small.
@@ -37,31 +39,6 @@ pub struct Request {
     pub save: Option<PathBuf>,
     /// The `run` command that judges the same solutions.
     pub command: String,
-}
-
-/// What the searches share.
-struct Searches<'a> {
-    session: &'a Session<'a>,
-    clock: Clock<'a>,
-    /// The accepted solutions that pass every test, the quickest first.
-    accepted: Vec<Entry>,
-    /// The usual plan, under the time limit that the solutions were judged by.
-    plan: Plan<'a>,
-    format: Option<InputFormat>,
-    /// The smallest valid tests, the smallest first.
-    small_cases: Vec<Arc<Case>>,
-    /// Where new inputs are kept.
-    folder: PathBuf,
-}
-
-impl Searches<'_> {
-    fn setup<'s>(&'s self, judge: &'s Judge, entries: &'s [Entry]) -> Setup<'s> {
-        Setup { progress: &self.clock, ..self.session.setup(judge, Plan { entries, ..self.plan }) }
-    }
-
-    fn judge(&self, entries: &[Entry], roles: &[Role]) -> Result<Judge> {
-        self.session.assemble(Plan { entries, roles, ..self.plan })
-    }
 }
 
 pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::clock::GRACE;
 use super::closing::{Closer, Told};
-use super::{ROLES, Searches};
+use super::searches::{ROLES, Searches};
+use super::trials::Trials;
 use crate::diagnose::{Mutants, Subject, grammar_of};
 use crate::judge::{Flow, Judge, Worker};
 use crate::model::report::{Strength, VerifyReport};
@@ -41,15 +42,6 @@ const BATCH: usize = 16;
 const SHORT_BYTES: usize = 4 << 10;
 /// Added to the time after which an edit is cut short, since a quick run's time is mostly noise.
 const SLACK: Duration = Duration::from_millis(40);
-
-/// The edits of one solution, and the means to run them.
-pub(super) struct Trials<'a> {
-    pub searches: &'a Searches<'a>,
-    /// Its one solver is the unedited solution.
-    pub judge: &'a Judge,
-    pub subject: &'a Subject<'a>,
-    pub mutants: &'a Mutants<'a>,
-}
 
 pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()> {
     let mut cause = "no accepted solution is in C, C++, Python, Java or Rust";

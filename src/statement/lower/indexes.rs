@@ -26,16 +26,13 @@ pub fn always_holds(
             || spec.around(inner).any(|outer| outer == repeat.id) && spec.is_indexed(repeat.id)
     });
     let holds = |step: i128, corner: usize| {
+        let value_in = |rounds: &[(Id, i128)], id: Id| {
+            let round = rounds.iter().find(|round| round.0 == id);
+            round.map_or(40 + (id as i128 * step).rem_euclid(23), |round| round.1)
+        };
         let mut rounds: Vec<(Id, i128)> = Vec::new();
         for (depth, repeat) in repeats.iter().enumerate() {
-            let value = |id: Id| {
-                Some(
-                    rounds
-                        .iter()
-                        .find(|round| round.0 == id)
-                        .map_or(40 + (id as i128 * step).rem_euclid(23), |round| round.1),
-                )
-            };
+            let value = |id: Id| Some(value_in(&rounds, id));
             let first = repeat.first.eval(&value)? + rounds_behind(compared, repeat.id);
             let last =
                 if let Until::Index(last) = &repeat.until { last.eval(&value)? } else { first };
@@ -44,14 +41,7 @@ pub fn always_holds(
             }
             rounds.push((repeat.id, if corner >> depth & 1 == 0 { first } else { last }));
         }
-        let value = |id: Id| {
-            Some(
-                rounds
-                    .iter()
-                    .find(|round| round.0 == id)
-                    .map_or(40 + (id as i128 * step).rem_euclid(23), |round| round.1),
-            )
-        };
+        let value = |id: Id| Some(value_in(&rounds, id));
         Some(relation.holds(left.eval(&value)?, right.eval(&value)?))
     };
     repeats.len() <= 4

@@ -5,7 +5,7 @@ use super::form::Form;
 use super::headings::Title;
 use super::outline::Part;
 use super::{copied, header, words};
-use crate::statement::Wording;
+use crate::statement::wording::Wording;
 
 /// Each is plain text without its heading, with a blank line between paragraphs.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,8 @@
 
 use crate::input::InputSpec;
 use crate::input::tests::spec;
-use crate::statement::{Wording, read_spec, read_statement};
+use crate::statement::wording::Wording;
+use crate::statement::{read_spec, read_statement};
 
 fn read(input: &str, samples: &[&[u8]]) -> InputSpec {
     let (legend, rest) = input.split_once("INPUT\n").unwrap_or(("", input));

@@ -20,8 +20,8 @@ mod values;
 use self::passages::{Passage, Passages};
 use self::scan::Scanner;
 use super::vocabulary::{Source, Vocabulary};
-use crate::statement::Wording;
 use crate::statement::tree::Tree;
+use crate::statement::wording::Wording;
 
 pub fn statement(wording: Wording) -> Tree {
     let mut passages = Passages::default();
