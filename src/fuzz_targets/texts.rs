@@ -9,7 +9,8 @@ use crate::input::{Attempts, Generator, Guide, InputSpec, Scale, shrink};
 use crate::model::text::is_space;
 use crate::model::{Comparison, Layout, Tolerance};
 use crate::report::{Format, parse, render};
-use crate::statement::{Wording, read_spec, read_statement};
+use crate::statement::wording::Wording;
+use crate::statement::{read_spec, read_statement};
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).collect()

@@ -43,6 +43,9 @@ pub struct Coverage {
     classes: Vec<Vec<u8>>,
     last_news: u64,
     has_run_every_line: bool,
+    /// How many runs of solvers were traced, and how many of those not to their end.
+    traced: u64,
+    pub cut_short: u64,
 }
 
 impl Tracer {
@@ -75,7 +78,7 @@ impl Coverage {
     /// While some line has never run every input is traced, so that the report can say so truly.
     pub fn tracing(&self, index: u64, can_be_guided: bool) -> Tracing {
         let is_due = index < self.last_news + FRESH_RUNS || index.is_multiple_of(STALE_PERIOD);
-        match (can_be_guided && is_due, self.has_run_every_line) {
+        match (can_be_guided && is_due, self.has_no_lines_to_name()) {
             (true, _) => Tracing::All,
             (false, false) => Tracing::Solvers,
             (false, true) => Tracing::None,
@@ -89,6 +92,11 @@ impl Coverage {
             let (Some(trace), Some(map)) = (trace, tracer.judge.code_map(program)) else {
                 continue;
             };
+            if program < tracer.solvers {
+                self.traced += 1;
+                self.cut_short +=
+                    u64::from(matches!(trace.ending, Ending::OverWork | Ending::OverLimit));
+            }
             self.classes[program].resize(map.block_count(), 0);
             for &(block, count) in trace.hits.iter().filter(|(block, _)| map.is_own(*block)) {
                 let (seen, class) = (&mut self.classes[program][block as usize], class_of(count));
@@ -108,8 +116,9 @@ impl Coverage {
         novelty
     }
 
-    pub fn has_run_every_line(&self) -> bool {
-        self.has_run_every_line
+    /// Every line has run, or too many runs were cut short to tell which have not.
+    pub fn has_no_lines_to_name(&self) -> bool {
+        self.has_run_every_line || 2 * self.cut_short > self.traced
     }
 
     pub fn lines_not_run(&self, tracer: &Tracer, solver: usize) -> Vec<SourceLine> {

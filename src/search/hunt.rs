@@ -39,17 +39,23 @@ impl Hunted<'_> {
         Self { tally, stop, elapsed, is_complete, space: None, coverage: history.coverage }
     }
 
+    /// How many runs were too long to trace to their end.
+    pub fn traces_cut_short(&self) -> u64 {
+        self.coverage.cut_short
+    }
+
     /// For each solver, the lines that no input was seen to run.
     pub fn lines_not_run(&mut self, harness: &Harness) -> Result<Vec<Vec<SourceLine>>> {
         let Some(tracer) = harness.tracer() else { return Ok(Vec::new()) };
         let worker = &mut tracer.judge.workers.one();
         for test in &self.tally.untraced {
-            if self.coverage.has_run_every_line() {
+            if self.coverage.has_no_lines_to_name() {
                 break;
             }
             self.coverage.add(tracer, &tracer.trace(worker, test, Tracing::Solvers)?, 0);
         }
-        Ok((0..tracer.solvers).map(|solver| self.coverage.lines_not_run(tracer, solver)).collect())
+        let solvers = if self.coverage.has_no_lines_to_name() { 0 } else { tracer.solvers };
+        Ok((0..solvers).map(|solver| self.coverage.lines_not_run(tracer, solver)).collect())
     }
 }
 

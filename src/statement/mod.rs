@@ -13,7 +13,7 @@ mod spec_file;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod wording;
+pub mod wording;
 
 pub use self::grammar::MAX_SPEC_BYTES;
 pub use self::readings::read_statement;

@@ -12,7 +12,7 @@ use super::closing::{Closer, Told};
 use super::searches::{ROLES, Searches};
 use super::trials::Trials;
 use crate::diagnose::{Mutants, Subject, grammar_of};
-use crate::judge::{Flow, Judge, Worker};
+use crate::judge::{Flow, Worker};
 use crate::model::report::{Strength, VerifyReport};
 use crate::model::{Cap, Result, Test, Verdict, lock, units};
 use crate::search::{self, Budget, Candidate, Harness, Space};

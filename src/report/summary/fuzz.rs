@@ -108,7 +108,11 @@ pub fn observations(report: &FuzzReport) -> Vec<String> {
             ranges.splice(MAX_RANGES.., [format!("and {} more", ranges.len() - MAX_RANGES)]);
         }
         let noun = if it.lines.len() == 1 { "line" } else { "lines" };
-        format!("never ran: {}, {noun} {}", it.file, ranges.join(", "))
+        let unless = match it.cut_short {
+            0 => String::new(),
+            cut => format!("; {} too long to follow may have got there", counted(cut, "run")),
+        };
+        format!("never ran: {}, {noun} {}{unless}", it.file, ranges.join(", "))
     });
     slowest.chain(never_ran).collect()
 }
