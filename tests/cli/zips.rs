@@ -65,7 +65,7 @@ fn a_package_opens_and_its_errors_name_the_archive() {
         ran
     };
     with("name: P").exits(0).says("p: 1 case").says("accepted/a.c");
-    with("type: multi-pass").exits(2).says("error: p.zip/p/problem.yaml: multi-pass");
+    with("type: multi-pass").exits(2).says("error: p.zip/p/problem.yaml: asks for an output");
 }
 
 #[test]

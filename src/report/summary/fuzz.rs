@@ -58,9 +58,10 @@ pub fn conclusion(report: &FuzzReport) -> String {
             let unchecked =
                 if report.oracle.is_none() { ", and outputs were not checked" } else { "" };
             let tried = counted(report.distinct, "distinct input");
+            let is_all = report.compared == Some(report.distinct + report.refused);
+            let compared = if is_all { String::new() } else { compared(report) };
             format!(
-                "No failing input found, but the search tried only {tried}{unchecked}.{}",
-                compared(report)
+                "No failing input found, but the search tried only {tried}{unchecked}.{compared}"
             )
         }
         None if report.oracle.is_none() => {
