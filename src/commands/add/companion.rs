@@ -14,6 +14,8 @@ use crate::model::{At, Error, FileIo, Result, text, units};
 use crate::problem::SETTINGS_FILE;
 
 const MAX_SAMPLES: usize = 1000;
+/// In MiB. No program starts in less, so such a limit was misread, as `2 GB` is for 2.
+const MIN_MEMORY: f64 = 4.0;
 const MAX_NAME_BYTES: usize = 60;
 /// How many problems of one name a folder may hold.
 const MAX_NAMESAKES: usize = 1000;
@@ -113,15 +115,18 @@ impl Task {
     }
 
     fn memory(&self) -> Option<u64> {
-        units::size_from_mebibytes(self.memory_limit?).ok()
+        units::size_from_mebibytes(self.memory_limit.filter(|&size| size >= MIN_MEMORY)?).ok()
     }
 
     fn settings(&self) -> String {
+        // Where the input is a file to download, the output is one to upload, which no solver names.
+        let is_uploaded = self.input.as_ref().is_some_and(|input| input.kind == "regex");
+        let output = self.output.as_ref().filter(|_| !is_uploaded);
         let keys = [
             ("time_limit", self.time().map(|time| time.as_secs_f64().to_string())),
             ("memory_limit", self.memory().and(self.memory_limit).map(|size| size.to_string())),
             ("input_file", file_of(self.input.as_ref()).unwrap_or_default()),
-            ("output_file", file_of(self.output.as_ref()).unwrap_or_default()),
+            ("output_file", file_of(output).unwrap_or_default()),
             ("cases", (!self.tests.is_empty()).then(|| "\"tests\"".into())),
         ];
         let mut settings = self.heading();
@@ -186,5 +191,15 @@ impl Task {
             }
         }
         fs::rename(draft.path(), empty).at(empty)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_misread_limit_and_a_file_to_upload_are_left_out() {
+        let sent = br#"{"name": "A", "memoryLimit": 2, "tests": [], "input": {"type": "regex"},
+            "output": {"type": "file", "fileName": "a_output.txt"}}"#;
+        assert_eq!(super::Task::parse(sent).unwrap().settings(), "# A\n\n");
     }
 }
