@@ -221,7 +221,7 @@ impl Builder {
         if let Err(reason) = self.tools.identify(tool, dir)? {
             return Ok(Err(Built::Unavailable(reason)));
         }
-        if language.name == "rust" && dir.enclosure.is_none() {
+        if language.name == "rust" && dir.access.is_none() {
             return cargo::add_flags(&sources.files[0].path, tool, dir);
         }
         contained::allow_tool(language, tool, dir).map(Ok)
@@ -243,7 +243,7 @@ impl Builder {
             key.add(source.path.as_os_str().as_bytes()).add(&source.bytes);
             key.add(source.copy.as_deref().unwrap_or(Path::new("")).as_os_str().as_bytes());
         }
-        dir.enclosure.iter().for_each(|enclosure| _ = key.add(enclosure.identity()));
+        dir.access.iter().for_each(|access| _ = key.add(access.identity()));
         tracing.into_iter().for_each(|tracing| tracing.add_to_key(&mut key));
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::enclosure::Enclosure;
+use super::access::ProgramAccess;
 use crate::exec::{Executor, Job, ScratchDir, system};
 use crate::model::units::{self, MIB};
 use crate::model::{At, Error, Execution, Exit, Limit, Limits, Result, text};
@@ -30,7 +30,7 @@ pub struct BuildDir<'a> {
     /// The language's variables, for every step.
     pub env: Vec<(OsString, OsString)>,
     /// What the steps may read, if they are contained.
-    pub enclosure: Option<Enclosure<'a>>,
+    pub access: Option<ProgramAccess<'a>>,
     /// A refusal is for a program to read, and is not cut short.
     pub keeps_all_errors: bool,
 }
@@ -42,7 +42,7 @@ impl<'a> BuildDir<'a> {
             cache: cache.to_owned(),
             scratch: None,
             env: Vec::new(),
-            enclosure: None,
+            access: None,
             keeps_all_errors: false,
         }
     }
@@ -58,7 +58,7 @@ impl<'a> BuildDir<'a> {
 
     /// Lets a contained build, and its program, read something that the judge made for them.
     pub fn allow(&mut self, path: &Path) {
-        self.enclosure.iter_mut().for_each(|enclosure| enclosure.allow(path));
+        self.access.iter_mut().for_each(|access| access.allow(path));
     }
 
     fn execute(&mut self, argv: &[OsString], folder: &Path, english: bool) -> Result<Execution> {
@@ -66,9 +66,9 @@ impl<'a> BuildDir<'a> {
         job.folder = Some(std::path::absolute(folder).at(folder)?);
         job.env.clone_from(&self.env);
         let own = self.scratch.as_ref().map(|it| FOLDERS.map(|name| it.path().join(name)));
-        if let Some(enclosure) = &self.enclosure {
-            job.env = enclosure.environment(&self.env);
-            job.sandbox = enclosure.policy(own.as_ref().map_or(&[], |folders| folders));
+        if let Some(access) = &self.access {
+            job.env = access.environment(&self.env);
+            job.sandbox = access.policy(own.as_ref().map_or(&[], |folders| folders));
         }
         job.env.extend(own.map(|[_, temporary]| ("TMPDIR".into(), temporary.into())));
         job.env.extend(english.then(|| ("LANGUAGE".into(), "en".into())));
@@ -82,9 +82,9 @@ impl<'a> BuildDir<'a> {
 
     /// The same, for a question that no untrusted file has a part in.
     pub fn ask_unconfined(&mut self, argv: &[OsString]) -> Result<Execution> {
-        let enclosure = self.enclosure.take();
+        let access = self.access.take();
         let reply = self.ask(argv);
-        self.enclosure = enclosure;
+        self.access = access;
         reply
     }
 

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::access::ProgramAccess;
 use super::command::{find_on_path, is_executable};
 use super::compile::BuildDir;
 use super::containment::Containment;
-use super::enclosure::Enclosure;
 use super::inputs::LIBRARY_CHECKS;
 use super::language::Language;
 use super::program::Built;
@@ -23,7 +23,7 @@ pub fn build<'a>(
     dir: &mut BuildDir<'a>,
     build: impl FnOnce(&mut BuildDir<'a>) -> Result<Built>,
 ) -> Result<Built> {
-    match enclosed(spec, containment, dir, build) {
+    match build_inside(spec, containment, dir, build) {
         // A source can make its compiler seem broken, and that must not end the others' judging.
         Err(error @ (Error::Judge(_) | Error::File { .. })) => {
             Ok(Built::Unavailable(format!("could not be built in the sandbox: {error}")))
@@ -32,56 +32,56 @@ pub fn build<'a>(
     }
 }
 
-fn enclosed<'a>(
+fn build_inside<'a>(
     spec: &ProgramSpec,
     containment: &'a Containment,
     dir: &mut BuildDir<'a>,
     build: impl FnOnce(&mut BuildDir<'a>) -> Result<Built>,
 ) -> Result<Built> {
-    let mut enclosure = Enclosure::new(containment);
+    let mut access = ProgramAccess::new(containment);
     if let Some(own) = spec.own_file() {
         let inside = if own.is_dir() { files_below(own)? } else { Vec::new() };
-        if let Some(reason) = enclosure.allow_own(own, &inside) {
+        if let Some(reason) = access.allow_own(own, &inside) {
             return Ok(Built::Unavailable(reason));
         }
         for script in [own.to_owned(), own.join("build"), own.join("run")] {
-            enclosure.allow_interpreter_of(&script);
+            access.allow_interpreter_of(&script);
         }
     }
-    enclosure.allow_arguments(&spec.args);
-    dir.enclosure = Some(enclosure);
+    access.allow_arguments(&spec.args);
+    dir.access = Some(access);
     let mut built = build(dir)?;
-    if let (Built::Ready(program), Some(enclosure)) = (&mut built, &mut dir.enclosure) {
+    if let (Built::Ready(program), Some(access)) = (&mut built, &mut dir.access) {
         if let Target::Installed(_) = spec.target {
-            enclosure.allow_installed(program.command[0].as_ref());
+            access.allow_installed(program.command[0].as_ref());
         }
-        program.env = enclosure.environment(&program.env);
-        program.sandbox = enclosure.policy(&[]);
+        program.env = access.environment(&program.env);
+        program.sandbox = access.policy(&[]);
     }
     Ok(built)
 }
 
 /// Allows what a language's tool needs, from where that tool really is.
 pub fn allow_tool(language: &Language, tool: &mut Tool, dir: &mut BuildDir) -> Result<()> {
-    let Some(containment) = dir.enclosure.as_ref().map(Enclosure::containment) else {
+    let Some(containment) = dir.access.as_ref().map(ProgramAccess::containment) else {
         return Ok(());
     };
     // rustup's proxy reads and writes all over its home, which the compiler itself has no need of.
     if tool.real_path().is_some_and(|actual| is_rustup(&actual)) {
         let proxy = tool.words[0].clone();
-        tool.words[0] = Enclosure::behind(containment, &proxy, || {
+        tool.words[0] = ProgramAccess::behind(containment, &proxy, || {
             let said = dir.ask_unconfined(&[proxy.clone(), "--print=sysroot".into()])?.stdout;
             let compiler = Path::new(String::from_utf8_lossy(&said).trim()).join("bin/rustc");
             Ok(if is_executable(&compiler) { compiler.into() } else { proxy.clone() })
         })?;
     }
-    let Some(enclosure) = &mut dir.enclosure else { return Ok(()) };
+    let Some(access) = &mut dir.access else { return Ok(()) };
     let programs = tool.words.iter().filter_map(|word| find_on_path(word.to_str()?));
-    programs.for_each(|program| enclosure.allow_installed(&program));
-    enclosure.allow_named_by(&[tool.words.get(1..).unwrap_or_default(), &tool.flags].concat());
-    language.reads.iter().flatten().for_each(|path| enclosure.allow_named(path.as_ref()));
+    programs.for_each(|program| access.allow_installed(&program));
+    access.allow_named_by(&[tool.words.get(1..).unwrap_or_default(), &tool.flags].concat());
+    language.reads.iter().flatten().for_each(|path| access.allow_named(path.as_ref()));
     if language.is_native() {
-        SEARCH_PATHS.into_iter().for_each(|name| enclosure.allow_search_path(name));
+        SEARCH_PATHS.into_iter().for_each(|name| access.allow_search_path(name));
     }
     Ok(())
 }
@@ -95,8 +95,8 @@ fn is_rustup(program: &Path) -> bool {
 /// Allows the program that starts one of a language's commands, unless that is the solver's own.
 pub fn allow_command(argv: &[OsString], template: &str, dir: &mut BuildDir) {
     let is_own = ["{out}", "{main}", "{sources}"].iter().any(|own| template.starts_with(own));
-    if let (Some(enclosure), Some(program), false) = (&mut dir.enclosure, argv.first(), is_own) {
-        enclosure.allow_installed(program.as_ref());
+    if let (Some(access), Some(program), false) = (&mut dir.access, argv.first(), is_own) {
+        access.allow_installed(program.as_ref());
     }
 }
 

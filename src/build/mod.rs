@@ -1,8 +1,9 @@
 //! From what the user typed, and a profile, to a program that can be run.
 //!
 //! Start at `builder.rs`. For the sandbox, `containment.rs` knows what is hidden from all programs,
-//! `enclosure.rs` what one program may read, and `contained.rs` applies both to a build.
+//! `access.rs` what one program may read, and `contained.rs` applies both to a build.
 
+mod access;
 mod additions;
 mod builder;
 mod cache;
@@ -16,7 +17,6 @@ mod contained;
 mod containment;
 mod debug_version;
 mod diagnostics;
-mod enclosure;
 mod executable;
 mod headers;
 mod inputs;

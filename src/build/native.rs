@@ -103,7 +103,7 @@ impl NativeBuild<'_> {
             command(&self.compiler(), &flags, &[&beside[..], &[home], paths, &to].concat())
         };
         let preamble = self.preamble_of(source).filter(|preamble| {
-            dir.enclosure.is_none() || contained::may_share_header(&preamble.text, self.tool)
+            dir.access.is_none() || contained::may_share_header(&preamble.text, self.tool)
         });
         let split = self.headers.as_ref().zip(preamble);
         let mut order = None;

@@ -40,7 +40,7 @@ pub fn build(
     }
 
     let digest = key.value();
-    build_dir.enclosure.iter().for_each(|enclosure| _ = key.add(enclosure.identity()));
+    build_dir.access.iter().for_each(|access| _ = key.add(access.identity()));
 
     let made = cache.find_or_make(&key.hex(), build_dir, SystemTime::now(), |out, build_dir| {
         let (copy, run) = (out.join(COPY), out.join(COPY).join("run"));

@@ -90,11 +90,11 @@ fn paste(target: Option<&Path>) -> Result<Status> {
 
 fn describe_sample(page: &mut Page, sample: &Sample, saved: &Saved) {
     let parts = [Some(&sample.input), sample.answer.as_ref()].into_iter().flatten();
-    let described = saved.files.iter().zip(parts).map(|(path, bytes)| {
+    let listed = saved.files.iter().zip(parts).map(|(path, bytes)| {
         let lines = counted(memchr::memchr_iter(b'\n', bytes).count(), "line");
         format!("{} ({lines})", files::shown(path))
     });
-    let line = match described.collect::<Vec<_>>().as_slice() {
+    let line = match listed.collect::<Vec<_>>().as_slice() {
         [] => format!("That is the case {} already.", saved.case),
         [input] => format!("Saved {input}, with no answer."),
         both => format!("Saved {}.", both.join(" and ")),

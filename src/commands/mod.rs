@@ -14,7 +14,7 @@ mod results;
 pub mod run;
 mod session;
 pub mod spec;
-mod stops;
+mod stop_early;
 mod time_limit;
 pub mod verify;
 pub mod watch;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex};
 
-use super::stops::{self, Stops};
+use super::stop_early::{self, EarliestFailures};
 use crate::judge::{Flow, Judge, Outcome, Progress, Worker};
 use crate::model::report::{CaseResult, Evidence, EvidenceSampler, SolverInfo};
 use crate::model::{Case, Error, Result, Shard, Test, Verdict, lock, units};
@@ -37,7 +37,7 @@ struct Collected {
     rows: Vec<(usize, Vec<CaseResult>)>,
     sampler: EvidenceSampler,
     shown: BTreeMap<usize, Evidence>,
-    stops: Stops,
+    earliest: EarliestFailures,
     corpus: u128,
     cleaned: usize,
 }
@@ -54,7 +54,7 @@ pub fn judge_cases(
     let is_ours = |&position: &usize| {
         extent.shard.is_none_or(|it| Shard::owner(position, it.count) == it.index)
     };
-    let scopes = if extent.stop_early { stops::scopes(problem, cases) } else { Vec::new() };
+    let scopes = if extent.stop_early { stop_early::scopes(problem, cases) } else { Vec::new() };
     let scope_of = |position: usize| scopes.get(position).copied().flatten();
     let begin = || progress.begin("judging", Some((0..cases.len()).filter(is_ours).count() as u64));
     let swept = judge.sweep(cases.len(), begin, |worker, position, all: &Mutex<Collected>| {
@@ -72,7 +72,7 @@ pub fn judge_cases(
         let scope = scope_of(position);
         let running: Vec<usize> = (0..names.len())
             .filter(|&solver| {
-                scope.is_none() || !lock(all).stops.has_stopped(solver, scope, position)
+                scope.is_none() || !lock(all).earliest.has_stopped(solver, scope, position)
             })
             .collect();
         let (test, outcomes) =
@@ -97,20 +97,20 @@ pub fn judge_cases(
         }
         all.sampler.offer(position, kinds, || Outcome::evidence(&name, &test, named));
         if let Some(scope) = scope {
-            all.stops.record(&solvers, &row, scope, position);
+            all.earliest.record(&solvers, &row, scope, position);
         }
         all.rows.push((position, row));
         progress.step();
         Ok(if failed && extent.fail_fast { Flow::Stop } else { Flow::Go })
     })?;
-    let Collected { mut rows, sampler, shown, stops, corpus, cleaned } = swept.collected;
+    let Collected { mut rows, sampler, shown, earliest, corpus, cleaned } = swept.collected;
     rows.sort_unstable_by_key(|(position, _)| *position);
     let (mut failures, interrupted) = (sampler.into_vec(), swept.interrupted);
     // Other workers may have run past a failure. The report must not depend on how far.
     let mut dropped = HashSet::new();
     for (position, row) in &mut rows {
         for (solver, result) in row.iter_mut().enumerate() {
-            if !result.not_run && stops.has_stopped(solver, scope_of(*position), *position) {
+            if !result.not_run && earliest.has_stopped(solver, scope_of(*position), *position) {
                 *result = CaseResult::not_run(&result.solver, &result.case);
                 dropped.insert((result.case.to_string(), result.solver.to_string()));
             }

@@ -28,19 +28,19 @@ pub fn spec(session: &Session) -> Result<Shown> {
     }
     let judge = session.assemble(session.plan(&[], &[Role::Generator, Role::Validator], 0))?;
     let outputs = outputs(&judge, session.seed())?;
-    let described =
+    let format =
         match InputFormat::of(problem, file, &Vec::from_iter(outputs.iter().map(Vec::as_slice)))? {
-            Some(described) => described,
+            Some(format) => format,
             None => InputFormat::required(problem, file)?,
         };
-    let spec = crate::search::probed(&described, problem, &judge);
+    let spec = crate::search::probed(&format, problem, &judge);
     let generator = Generator::new(&spec);
     let example = |run| generator.generate(session.seed(), run, Scale::searching(run));
     let examples: Vec<Vec<u8>> = EXAMPLE_RUNS.into_iter().filter_map(example).collect();
     Ok(Shown {
         spec: spec.to_string(),
         notes: statement_notes(problem),
-        note: described.note(),
+        note: format.note(),
         examples,
     })
 }

@@ -27,6 +27,7 @@ mod local;
 mod monitor;
 mod procfs;
 mod refusal;
+mod restrictions;
 mod sandbox;
 mod scratch;
 mod supervisor;
@@ -35,7 +36,6 @@ pub mod system;
 pub mod tracer;
 mod transcript;
 pub mod ulimit;
-mod walls;
 mod wire;
 
 pub use fork_server::{can_serve_native, can_serve_python, missing_loader};

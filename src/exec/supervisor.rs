@@ -122,7 +122,7 @@ impl Supervisor {
             files: &streams,
             stack: request.stack,
             cores: Some(self.cores),
-            walls: None,
+            restrictions: None,
         };
         let pid = match &mut self.sandbox {
             Some(sandbox) if is_contained => sandbox.spawn(&spawn, request)?,

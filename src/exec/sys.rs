@@ -15,8 +15,8 @@ use rustix::event::{PollFd, Timespec};
 use rustix::process::{Pid, Resource, Rlimit};
 
 use super::cores::Mask;
+use super::restrictions::Restrictions;
 use super::ulimit;
-use super::walls::Walls;
 use crate::model::Exit;
 
 /// Waits until one of `fds` is ready, a signal comes, or `timeout` passes.
@@ -125,7 +125,7 @@ struct SpawnArgs<'a> {
     files: &'a [c_int],
     stack: libc::rlimit,
     cores: Option<Mask>,
-    walls: Option<&'a Walls>,
+    restrictions: Option<&'a Restrictions>,
     /// Set by the child if it could not become the program.
     errno: c_int,
 }
@@ -145,7 +145,7 @@ extern "C" fn become_program(args: *mut c_void) -> c_int {
                 .all(|(target, &fd)| libc::dup2(fd, target) == target)
             && libc::chdir(args.folder) == 0
             && libc::setrlimit(libc::RLIMIT_STACK, &args.stack) == 0
-            && args.walls.is_none_or(Walls::enter)
+            && args.restrictions.is_none_or(Restrictions::apply)
             && libc::sigprocmask(libc::SIG_SETMASK, &no_signals, ptr::null_mut()) == 0;
         if let Some(cores) = &args.cores {
             libc::sched_setaffinity(0, size_of::<Mask>(), cores.as_ptr().cast());
@@ -171,7 +171,7 @@ pub struct Spawn<'a> {
     /// Absent: it stays on this launcher's.
     pub cores: Option<Mask>,
     /// With these, it has no variables but `env`.
-    pub walls: Option<&'a Walls>,
+    pub restrictions: Option<&'a Restrictions>,
 }
 
 fn variable(name: &OsStr, value: &OsStr) -> io::Result<CString> {
@@ -195,7 +195,7 @@ pub fn spawn(spawn: &Spawn) -> io::Result<Pid> {
         spawn.argv.iter().map(|word| CString::new(word.as_bytes())).collect::<Result<_, _>>()?;
     let added: Vec<CString> =
         spawn.env.iter().map(|(name, value)| variable(name, value)).collect::<io::Result<_>>()?;
-    let inherited = if spawn.walls.is_some() { &[][..] } else { &INHERITED };
+    let inherited = if spawn.restrictions.is_some() { &[][..] } else { &INHERITED };
     let kept = inherited.iter().filter(|(name, _)| spawn.env.iter().all(|new| new.0 != *name));
     let (argv, envp) = (pointers(&argv), pointers(kept.map(|(_, text)| text).chain(&added)));
     let executable = CString::new(spawn.executable.as_bytes())?;
@@ -210,7 +210,7 @@ pub fn spawn(spawn: &Spawn) -> io::Result<Pid> {
         files: &files,
         stack: libc::rlimit { rlim_cur: ulimit::stack_for(spawn.stack), rlim_max: most },
         cores: spawn.cores,
-        walls: spawn.walls,
+        restrictions: spawn.restrictions,
         errno: 0,
     };
     let mut child_stack = [MaybeUninit::<u128>::uninit(); 2048];

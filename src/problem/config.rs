@@ -12,7 +12,7 @@ use super::definition::{Entry, Problem};
 use super::draft::{CheckerChoice, Draft, Settings};
 use super::naming::SETTINGS_FILE;
 use super::toml_value::{strings, unknown_key};
-use super::{groups, rebase};
+use super::{groups, language_paths};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
 use crate::model::{
@@ -144,7 +144,7 @@ impl Source {
         let is_elsewhere = self.path.ends_with(SETTINGS_FILE) && folder != Path::new(".");
         changes.into_iter().try_for_each(|(name, mut row)| {
             if is_elsewhere {
-                rebase::language(&mut row, folder);
+                language_paths::make_absolute(&mut row, folder);
             }
             problem
                 .languages

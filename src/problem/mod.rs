@@ -5,19 +5,19 @@
 //! a `FileRole`, from which `roles.rs` makes the notes.
 
 mod archive;
+mod case_owners;
 mod cases;
-mod claims;
 mod config;
 mod definition;
 mod discover;
 mod draft;
 mod editors;
 mod file_role;
-mod foreign;
 mod group_rule;
 mod groups;
 mod inherit;
 mod input_format;
+mod language_paths;
 mod load;
 mod markers;
 mod naming;
@@ -26,12 +26,12 @@ mod one_group;
 mod own_output;
 pub mod package;
 mod pairing;
-mod rebase;
 pub mod recipes;
 mod roles;
 mod select;
 pub mod statement;
 mod toml_value;
+mod unsupported;
 
 pub use archive::{Unpacked, is_archive};
 pub use cases::make_names_unique;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::claims::Claims;
+use super::case_owners::CaseOwners;
 use super::definition::Problem;
 use super::discover::{Listing, has_cases, subfolders};
 use super::draft::Draft;
@@ -168,8 +168,8 @@ impl Programs<'_> {
         let trusted = if self.are_trusted { &self.solvers[..] } else { &[] };
         let of_editors = editors::load(draft, trusted, self.has_checker)?;
         let problem = &mut draft.problem;
-        let mut claims = Claims::new(&self.solvers, &self.helpers, problem);
-        let is_shared = claims.sort_out(problem, has_own_folder || !of_editors.is_empty());
+        let mut owners = CaseOwners::new(&self.solvers, &self.helpers, problem);
+        let is_shared = owners.drop_others_cases(problem, has_own_folder || !of_editors.is_empty());
         let of_cph = Vec::from_iter(trusted.iter().flat_map(|path| editors::cph_files_for(path)));
         let others_use_cph = |path: &&Path| {
             let all = editors::cph_files_in(files::parent(path));
@@ -178,11 +178,11 @@ impl Programs<'_> {
         let is_one_of_several = is_shared
             || has_own_folder
             || self.solvers.iter().any(others_use_cph)
-            || (problem.cases.is_empty() && claims.has_other_ids());
+            || (problem.cases.is_empty() && owners.has_other_ids());
         let has_stored = !of_cph.is_empty() || !of_editors.is_empty();
         problem.cases.extend(of_editors);
 
-        let mut labels: Vec<String> = claims.labels().map(str::to_owned).collect();
+        let mut labels: Vec<String> = owners.labels().map(str::to_owned).collect();
         if let Some(home) = self.home().filter(|_| has_own_folder || labels.is_empty()) {
             // Two contests may each have an `A`.
             let parts = home.iter().map(|part| part.to_string_lossy().into_owned());

@@ -7,7 +7,7 @@ use super::archive::Unpacked;
 use super::definition::Problem;
 use super::file_role::FileRole;
 use super::naming::SETTINGS_FILE;
-use super::{foreign, markers};
+use super::{markers, unsupported};
 use crate::files;
 use crate::model::text::some_of;
 use crate::model::{Data, ProblemNote};
@@ -22,7 +22,7 @@ impl Problem {
         let (name, extension) = (files::name_of(path).to_lowercase(), files::extension(path));
         match () {
             _ if name.rsplit('.').nth(1) == Some("statement") => Some(FileRole::Statement),
-            _ if self.may_be_foreign(path) && foreign::is_settings(path) => {
+            _ if self.may_be_foreign(path) && unsupported::is_settings(path) => {
                 Some(FileRole::ForeignSettings)
             }
             _ if self.languages.of(path).is_some() => Some(FileRole::Program),

@@ -174,7 +174,7 @@ impl Server {
             files: &[stdin.as_fd(), stdout.as_fd(), stdout.as_fd(), code.as_fd(), far.as_fd()],
             stack: identity.stack,
             cores: None,
-            walls: None,
+            restrictions: None,
         };
         let (pid, watch) = match sandbox {
             Some(sandbox) => {

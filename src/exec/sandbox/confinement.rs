@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Pid;
 
-use super::holdings::{self, Quota};
 use super::listener::{Answer, Listener};
+use super::quota::{self, Quota};
 use super::rules::{self, ABI_WITH_SIGNALS, OpenPaths, Rules};
 use super::starter::{Order, Starter};
 use super::syscalls::Call;
 use crate::exec::job::SandboxPolicy;
+use crate::exec::restrictions::Restrictions;
 use crate::exec::sys::{self, Spawn};
-use crate::exec::walls::Walls;
 use crate::exec::wire::Request;
 
 const MAX_OPEN_FILES: u64 = 1024;
@@ -98,7 +98,7 @@ impl Sandbox {
             files: files.chain(is_server.then(|| rules.descriptor())).collect::<Result<_, _>>()?,
             stack: spawn.stack,
             cores: spawn.cores,
-            walls: Walls {
+            restrictions: Restrictions {
                 ruleset: rules.descriptor()?,
                 max_file_bytes: Quota::of(request).max_file_bytes(),
                 max_open_files: MAX_OPEN_FILES,
@@ -157,7 +157,7 @@ impl Sandbox {
                 next_poll = started.elapsed() + POLL_INTERVAL;
                 let (quota, children) = (Quota::of(request), self.starter.children()?);
                 let mut newest = children.into_iter().skip_while(|&child| child != server);
-                if newest.any(|pid| holdings::is_over(pid, &quota)) {
+                if newest.any(|pid| quota::is_over(pid, &quota)) {
                     return Err(io::ErrorKind::OutOfMemory.into());
                 }
             }

@@ -101,7 +101,7 @@ fn harmless_if() -> Vec<(c_long, Vec<Test>)> {
         (SYS_mmap, vec![masked(3, MAP_ANONYMOUS, 0)]),
         (SYS_rt_sigaction, vec![is_not(0, SIGCHLD)]),
         (SYS_rt_sigaction, vec![is_null(1)]),
-        // A thread with descriptors of its own could hide files from `holdings`.
+        // A thread with descriptors of its own could hide files from `quota`.
         (SYS_close_range, vec![masked(2, CLOSE_RANGE_UNSHARE as c_int, 0)]),
         (SYS_setpgid, vec![is(0, 0), is(1, 0)]),
         (SYS_getpriority, vec![is(0, PRIO_PROCESS as c_int), is(1, 0)]),

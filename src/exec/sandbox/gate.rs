@@ -11,9 +11,9 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::Pid;
 
 use super::confinement::Sandbox;
-use super::holdings::{self, Quota, SharedSizes};
 use super::listener::{Answer, Held, Listener};
 use super::metadata;
+use super::quota::{self, Quota, SharedSizes};
 use super::syscalls::Call;
 use crate::exec::procfs;
 use crate::exec::refusal::Refusal;
@@ -165,7 +165,7 @@ impl<'a> Gate<'a> {
     /// nothing if it has too much on disk, and must be stopped.
     pub fn measure(&mut self, roots: &[Pid]) -> Option<u64> {
         let pids = procfs::with_descendants(roots.to_vec());
-        let held = holdings::measure(&pids, &self.quota, &self.shared);
+        let held = quota::measure(&pids, &self.quota, &self.shared);
         if held.is_over_disk && held.memory <= self.quota.memory {
             self.refusal = Some(Refusal::Disk);
             return None;

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use rustix::process::Pid;
 
-use super::holdings::Quota;
+use super::quota::Quota;
 use super::syscalls::{Change, FileName};
 
 /// The string at this address in a program's memory.

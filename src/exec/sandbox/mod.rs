@@ -3,10 +3,10 @@
 //! - `rules`: Landlock decides which files it may open, and whom it may signal or trace.
 //! - `filter`: a seccomp filter lets harmless calls through, and holds each other one until the
 //!   launcher has decided on it in `gate`.
-//! - `holdings`: the launcher adds up its disk, and the memory that is not resident in it.
+//! - `quota`: the launcher adds up its disk, and the memory that is not resident in it.
 //!
 //! A fork server runs the program's own loader hooks before it serves, so it is trusted no more
-//! than the program is. It is inside the same walls, and each clone goes inside a second set.
+//! than the program is. It is under the same restrictions, and each clone gets a second set.
 
 mod confinement;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -23,11 +23,11 @@ mod filter {
     }
 }
 mod gate;
-mod holdings;
 mod listener;
 mod metadata;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod numbers;
+mod quota;
 mod rules;
 mod server_watch;
 mod starter;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::holdings::{self, Quota};
+use super::quota::{self, Quota};
 use crate::exec::wire::Request;
 
 /// A server is measured again when it has used this much more CPU time.
@@ -45,6 +45,6 @@ impl ServerWatch {
             return false;
         }
         self.measured_at = cpu;
-        holdings::is_over(self.pid, &self.quota)
+        quota::is_over(self.pid, &self.quota)
     }
 }

@@ -18,8 +18,8 @@ use super::filter::filter;
 use super::listener::Listener;
 use crate::exec::cores::Mask;
 use crate::exec::procfs;
+use crate::exec::restrictions::Restrictions;
 use crate::exec::sys::{self, Spawn};
-use crate::exec::walls::Walls;
 
 /// A `Spawn` that owns its parts, so that it can pass between threads.
 pub struct Order {
@@ -30,7 +30,7 @@ pub struct Order {
     pub files: Vec<OwnedFd>,
     pub stack: u64,
     pub cores: Option<Mask>,
-    pub walls: Walls,
+    pub restrictions: Restrictions,
 }
 
 pub struct Starter {
@@ -71,7 +71,7 @@ fn start(order: Order) -> io::Result<Pid> {
         files: &order.files.iter().map(AsFd::as_fd).collect::<Vec<_>>(),
         stack: order.stack,
         cores: order.cores,
-        walls: Some(&order.walls),
+        restrictions: Some(&order.restrictions),
     })
 }
 

@@ -15,7 +15,7 @@ use crate::model::{Result, lock};
 
 type Variables = Vec<(OsString, OsString)>;
 
-pub struct Enclosure<'a> {
+pub struct ProgramAccess<'a> {
     containment: &'a Containment,
     readable: BTreeSet<PathBuf>,
     /// Folders of programs, which go before the system's on `PATH`.
@@ -23,7 +23,7 @@ pub struct Enclosure<'a> {
     env: Variables,
 }
 
-impl<'a> Enclosure<'a> {
+impl<'a> ProgramAccess<'a> {
     pub fn new(containment: &'a Containment) -> Self {
         let readable = containment.system.iter().cloned().collect();
         Self { containment, readable, program_folders: Vec::new(), env: Vec::new() }

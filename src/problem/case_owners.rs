@@ -1,6 +1,6 @@
 //! Tells whose cases are whose, where several problems share a folder.
 //!
-//! A source claims the cases that are named for it: `B.cpp` claims `B1.in`, `in_b.txt` and
+//! A source owns the cases that are named for it: `B.cpp` owns `B1.in`, `in_b.txt` and
 //! `tests/B/1.in`. A case that is wrongly left out could let a wrong solver pass, so in doubt it
 //! stays.
 
@@ -47,23 +47,23 @@ fn starts(name: &str) -> impl Iterator<Item = (&str, &str)> {
     splits.filter(move |(last, (_, rest))| ends_a_run(*last, rest)).map(|(_, halves)| halves)
 }
 
-struct Claimant {
+struct Owner {
     label: String,
     path: PathBuf,
     /// It is a solver in this run, or one that such a solver is a version of.
     is_ours: bool,
 }
 
-pub struct Claims {
+pub struct CaseOwners {
     /// By label, in lower case.
-    claimants: HashMap<String, Claimant>,
+    owners: HashMap<String, Owner>,
     /// The labels of the solvers, in order and in lower case.
     ours: Vec<String>,
     extensions: Vec<String>,
 }
 
-impl Claims {
-    /// `helpers` are the generator and the like, which claim nothing.
+impl CaseOwners {
+    /// `helpers` are the generator and the like, which own no case.
     pub fn new(sources: &[&Path], helpers: &[&Path], problem: &Problem) -> Self {
         let here = Path::new(".");
         let homes: BTreeSet<&Path> = sources.iter().map(|path| files::parent(path)).collect();
@@ -78,43 +78,43 @@ impl Claims {
         neighbours.sort_unstable();
 
         let extensions = sources.iter().map(|path| files::extension(path)).collect();
-        let mut claims = Self { claimants: HashMap::new(), ours: Vec::new(), extensions };
+        let mut all = Self { owners: HashMap::new(), ours: Vec::new(), extensions };
         for path in &neighbours {
-            claims.add(path, false);
+            all.add(path, false);
         }
         for path in sources.iter().chain(&homes) {
-            let added = claims.add(path, true);
-            claims.ours.extend(added);
+            let added = all.add(path, true);
+            all.ours.extend(added);
         }
-        claims
+        all
     }
 
     fn add(&mut self, path: &Path, is_ours: bool) -> Option<String> {
         let label = Problem::label_of(path)?;
         let key = label.to_lowercase();
-        self.claimants.insert(key.clone(), Claimant { label, path: path.to_owned(), is_ours });
+        self.owners.insert(key.clone(), Owner { label, path: path.to_owned(), is_ours });
         Some(key)
     }
 
     /// The label that a case is named for. One of ours is preferred.
-    fn claimant_of(&self, case: &Case) -> Option<&str> {
+    fn owner_of(&self, case: &Case) -> Option<&str> {
         let name = case.name.to_lowercase();
-        let mut best: Option<(&String, &Claimant)> = None;
+        let mut best: Option<(&String, &Owner)> = None;
         let parts = name
             .split('/')
             .flat_map(|part| LEADS.iter().filter_map(|lead| part.strip_prefix(lead)));
         for part in parts {
-            let mut longest: Option<(&String, &Claimant)> = None;
+            let mut longest: Option<(&String, &Owner)> = None;
             for (start, rest) in starts(part.trim_start_matches(['_', '-', '.', ' '])) {
                 // `E2_1` is a case of `E2`, but `E2` may be the second of `E`, and `2` of anything.
                 let is_numbered = rest.contains(|c: char| c.is_ascii_digit());
                 let is_doubtful = longest.is_some_and(|(_, shorter)| shorter.is_ours)
                     || (start.len() < 3 && start.bytes().all(|byte| byte.is_ascii_digit()));
                 if is_numbered || !is_doubtful {
-                    longest = self.claimants.get_key_value(start).or(longest);
+                    longest = self.owners.get_key_value(start).or(longest);
                 }
             }
-            if best.is_none_or(|(_, claimant)| !claimant.is_ours) {
+            if best.is_none_or(|(_, owner)| !owner.is_ours) {
                 best = longest.or(best);
             }
         }
@@ -123,34 +123,34 @@ impl Claims {
 
     /// Leaves out the cases that are plainly another problem's, and says whether there are any.
     /// `has_own` says that the solvers are known to have cases elsewhere.
-    pub fn sort_out(&mut self, problem: &mut Problem, has_own: bool) -> bool {
-        let owners = problem.cases.iter().filter_map(|case| self.claimant_of(case));
-        let claiming: BTreeSet<String> = owners.map(str::to_owned).collect();
-        self.adopt_originals(&claiming);
-        let has_own = has_own || claiming.iter().any(|key| self.claimants[key].is_ours);
+    pub fn drop_others_cases(&mut self, problem: &mut Problem, has_own: bool) -> bool {
+        let named = problem.cases.iter().filter_map(|case| self.owner_of(case));
+        let with_cases: BTreeSet<String> = named.map(str::to_owned).collect();
+        self.adopt_originals(&with_cases);
+        let has_own = has_own || with_cases.iter().any(|key| self.owners[key].is_ours);
         let is_foreign = |key: &String| {
-            let other = &self.claimants[key];
+            let other = &self.owners[key];
             // `big.py` beside `sum.cpp` is more likely what made `big1.in` than its solver.
             let is_alike =
                 other.path.is_dir() || self.extensions.contains(&files::extension(&other.path));
             !other.is_ours
                 && if is_problem_id(key) { has_own || self.has_id() } else { has_own && is_alike }
         };
-        let foreign: HashMap<&str, String> = (claiming.iter().filter(|key| is_foreign(key)))
-            .map(|key| (key.as_str(), files::shown(&self.claimants[key].path)))
+        let foreign: HashMap<&str, String> = (with_cases.iter().filter(|key| is_foreign(key)))
+            .map(|key| (key.as_str(), files::shown(&self.owners[key].path)))
             .collect();
-        problem.leave_to_others(|case| foreign.get(self.claimant_of(case)?).cloned());
+        problem.leave_to_others(|case| foreign.get(self.owner_of(case)?).cloned());
         !foreign.is_empty()
     }
 
     /// `A_slow.cpp`, `slow_A.cpp` or `A2.cpp`, with no cases of its own, solves the problem of `A.cpp`.
-    fn adopt_originals(&mut self, claiming: &BTreeSet<String>) {
-        for key in self.ours.clone().iter().filter(|key| !claiming.contains(*key)) {
+    fn adopt_originals(&mut self, with_cases: &BTreeSet<String>) {
+        for key in self.ours.clone().iter().filter(|key| !with_cases.contains(*key)) {
             let mut parts = starts(key).map(|(start, _)| start).chain(key.rsplit(['_', '-', '.']));
-            let original = parts.find(|part| claiming.contains(*part));
-            if let Some(claimant) = original.and_then(|part| self.claimants.get_mut(part)) {
-                claimant.is_ours = true;
-                self.ours.insert(0, claimant.label.to_lowercase());
+            let original = parts.find(|part| with_cases.contains(*part));
+            if let Some(owner) = original.and_then(|part| self.owners.get_mut(part)) {
+                owner.is_ours = true;
+                self.ours.insert(0, owner.label.to_lowercase());
             }
         }
     }
@@ -165,11 +165,11 @@ impl Claims {
             let begins = |long: &str, short: &str| starts(long).any(|(start, _)| start == short);
             self.ours.iter().any(|own| begins(key, own) || begins(own, key))
         };
-        self.has_id() && self.claimants.keys().any(|key| is_problem_id(key) && !is_version(key))
+        self.has_id() && self.owners.keys().any(|key| is_problem_id(key) && !is_version(key))
     }
 
     /// What the solvers' problem may be called, the likeliest first.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.ours.iter().map(|key| &*self.claimants[key].label)
+        self.ours.iter().map(|key| &*self.owners[key].label)
     }
 }

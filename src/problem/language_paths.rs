@@ -31,7 +31,7 @@ fn command(folder: &Path, text: &str) -> Option<String> {
 }
 
 /// `folder` holds the file that the settings are from.
-pub fn language(row: &mut Language, folder: &Path) {
+pub fn make_absolute(row: &mut Language, folder: &Path) {
     let Language { tool, flags, checked_flags, build, run, env, reads, .. } = row;
     for text in [tool, flags, checked_flags, build, run].into_iter().flatten() {
         *text = command(folder, text).unwrap_or(text.clone());

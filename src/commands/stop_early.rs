@@ -17,11 +17,11 @@ pub fn scopes(problem: &Problem, cases: &[Arc<Case>]) -> Vec<Option<usize>> {
 
 /// The position of the earliest failure yet, by solver and scope.
 #[derive(Default)]
-pub struct Stops(HashMap<(usize, usize), usize>);
+pub struct EarliestFailures(HashMap<(usize, usize), usize>);
 
-impl Stops {
+impl EarliestFailures {
     pub fn has_stopped(&self, solver: usize, scope: Option<usize>, position: usize) -> bool {
-        scope.and_then(|scope| self.0.get(&(solver, scope))).is_some_and(|&stop| stop < position)
+        scope.and_then(|scope| self.0.get(&(solver, scope))).is_some_and(|&first| first < position)
     }
 
     pub fn record(
@@ -33,8 +33,8 @@ impl Stops {
     ) {
         for (solver, (info, result)) in solvers.iter().zip(row).enumerate() {
             if is_decisive(info, result) {
-                let stop = self.0.entry((solver, scope)).or_insert(position);
-                *stop = position.min(*stop);
+                let first = self.0.entry((solver, scope)).or_insert(position);
+                *first = position.min(*first);
             }
         }
     }

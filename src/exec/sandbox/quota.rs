@@ -82,7 +82,7 @@ impl SharedSizes {
     }
 }
 
-pub struct Holdings {
+pub struct QuotaUse {
     /// To be added to its resident memory.
     pub memory: u64,
     pub is_over_disk: bool,
@@ -211,7 +211,7 @@ impl Tally {
     }
 }
 
-pub fn measure(pids: &[Pid], quota: &Quota, shared: &SharedSizes) -> Holdings {
+pub fn measure(pids: &[Pid], quota: &Quota, shared: &SharedSizes) -> QuotaUse {
     let mut tally = Tally::default();
     quota.folders.iter().for_each(|folder| tally.add_folder(folder));
     pids.iter().for_each(|&pid| tally.add_process(pid, quota));
@@ -219,7 +219,7 @@ pub fn measure(pids: &[Pid], quota: &Quota, shared: &SharedSizes) -> Holdings {
     let in_files = if quota.is_in_memory { disk } else { 0 };
     let shared = shared.most(tally.shared_mappings.len()).saturating_add(in_files);
     let kernel = tally.buffers.values().sum::<u64>() + tally.page_tables;
-    Holdings {
+    QuotaUse {
         memory: (shared.saturating_sub(tally.resident_shared))
             .saturating_add(kernel.saturating_sub(FREE_KERNEL_BYTES) + tally.swap),
         is_over_disk: disk > quota.disk || tally.is_hiding,

@@ -4,7 +4,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-pub struct Walls {
+pub struct Restrictions {
     /// A Landlock ruleset.
     pub ruleset: OwnedFd,
     pub max_file_bytes: u64,
@@ -18,9 +18,9 @@ fn lower(resource: Resource, value: u64) -> bool {
     setrlimit(resource, Rlimit { current: value, maximum: value }).is_ok()
 }
 
-impl Walls {
-    /// Says whether all of them are up. It allocates nothing and takes no lock.
-    pub fn enter(&self) -> bool {
+impl Restrictions {
+    /// Says whether all of them took effect. It allocates nothing and takes no lock.
+    pub fn apply(&self) -> bool {
         let ruleset = self.ruleset.as_raw_fd();
         // SAFETY: neither call is given memory. The first is held by the seccomp filter, and tells
         // the launcher which process to finish the ruleset for.
