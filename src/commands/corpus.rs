@@ -57,7 +57,7 @@ impl Corpus {
         let problem = &session.problem;
         let by_default = problem.case_source == CaseSource::Own
             && (problem.built_in().is_some()
-                || ((problem.generator.is_some() || session.spec_file().is_some())
+                || ((problem.helpers.generator.is_some() || session.spec_file().is_some())
                     && self.cases.is_empty()));
         let count = count.unwrap_or(if by_default { GENERATED } else { 0 });
         match problem.built_in() {
@@ -68,7 +68,7 @@ impl Corpus {
                 InputFormat::required(problem, Some(file)).map(drop)
             }
             _ if count == 0 => Ok(()),
-            Some(built_in) if problem.generator.is_none() => {
+            Some(built_in) if problem.helpers.generator.is_none() => {
                 if count > built_in.input_count() {
                     let all = units::counted(built_in.input_count(), built_in.about().input_noun);
                     return Err(Error::Usage(format!(
@@ -138,8 +138,8 @@ impl Corpus {
             let folder = text::some_of(folders.iter().map(|folder| files::shown(folder)));
             notes.push(JudgingNote::SavedCases { count, folder }.into());
         }
-        if session.problem.validation == problem::Validation::GeneratedOnly
-            && !session.problem.validators.is_empty()
+        if session.problem.helpers.validation == problem::Validation::GeneratedOnly
+            && !session.problem.helpers.validators.is_empty()
             && self.cases.iter().any(|case| !case.validated)
         {
             notes.push(JudgingNote::CasesNotValidated.into());

@@ -12,11 +12,12 @@ use crate::search::{self, Harness};
 /// The inputs are written to `folder`.
 pub fn make(session: &Session, count: usize, folder: &Path) -> Result<(Vec<Case>, Vec<Note>)> {
     let (problem, seed, count) = (&session.problem, session.seed(), count as u64);
-    let format = match (&problem.generator, session.spec_file()) {
+    let format = match (&problem.helpers.generator, session.spec_file()) {
         (Some(_), None) => None,
         (_, file) => Some(InputFormat::required(problem, file)?),
     };
-    let source = if problem.generator.is_some() { Role::Generator } else { Role::Reference };
+    let source =
+        if problem.helpers.generator.is_some() { Role::Generator } else { Role::Reference };
     let roles = [source, Role::Validator];
     let plan = session.plan(&[], &roles, count);
     let judge = session.assemble(plan)?;

@@ -43,7 +43,7 @@ pub fn make(
     assemble: &dyn Fn(Plan) -> Result<Judge>,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let Some(recipes) = &problem.recipes else { return Ok(()) };
+    let Some(recipes) = &problem.package.recipes else { return Ok(()) };
     std::fs::create_dir_all(&recipes.folder).at(&recipes.folder)?;
     // The cache drops what has not been used for a while.
     let _ = File::open(&recipes.folder).and_then(|folder| folder.set_modified(SystemTime::now()));
@@ -100,7 +100,7 @@ fn make_one(
         let input;
         (input, written_answer) =
             generate(judge, worker, &step("generator", &generation.generator.name), generation)?;
-        if problem.recipes.as_ref().is_some_and(|recipes| recipes.validates) {
+        if problem.package.recipes.as_ref().is_some_and(|recipes| recipes.validates) {
             let options = case.options.clone();
             let mut test = Test { input: input.clone(), options, ..Test::default() };
             judge.validate(worker, &mut test).map_err(|error| match error {

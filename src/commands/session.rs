@@ -150,7 +150,7 @@ impl<'a> Session<'a> {
         let judge =
             Judge::assemble(&self.problem, &self.builder, &self.workers, plan, self.progress);
         self.options.watched.iter().for_each(|watched| watched.add(self.builder.files_read()));
-        judge.map(|judge| Judge { needs_checker: self.problem.needs_checker, ..judge })
+        judge
     }
 
     /// What a search or a diagnosis needs, for a judge that came from this plan.
@@ -237,7 +237,7 @@ impl<'a> Session<'a> {
                 [] => usual.to_string(),
                 _ => programs.join(" and "),
             },
-            needs_checker: problem.needs_checker,
+            needs_checker: problem.needs_checker(),
             notes: Vec::new(),
             warnings: Vec::new(),
             interrupted: false,

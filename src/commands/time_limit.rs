@@ -18,7 +18,7 @@ pub fn derive(
     assemble: &dyn Fn(Plan) -> Result<Judge>,
     progress: &dyn Progress,
 ) -> Result<Option<(Duration, JudgingNote)>> {
-    let Some(rule) = &problem.time_rule else { return Ok(None) };
+    let Some(rule) = &problem.package.time_rule else { return Ok(None) };
     let entries: Vec<Entry> =
         problem.solvers.iter().filter(|entry| !entry.timed_on.is_empty()).cloned().collect();
     let plan = Plan {

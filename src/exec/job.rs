@@ -97,7 +97,7 @@ pub struct Job<'a> {
     pub likely_output: &'a [u8],
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
     /// A plain start with no input.
     pub fn new<A: Into<Arg>>(argv: impl IntoIterator<Item = A>, limits: Limits) -> Self {
         Self {
@@ -114,6 +114,11 @@ impl Job<'_> {
             start: Start::Plain,
             likely_output: b"",
         }
+    }
+
+    /// Calls a built-in solver in this process, `calls` times over.
+    pub fn call(solver: &'static dyn BuiltInSolver, calls: u32, stdin: &'a [u8], limits: Limits) -> Self {
+        Self { start: Start::InProcess { solver, calls }, stdin, ..Self::new([""; 0], limits) }
     }
 }
 

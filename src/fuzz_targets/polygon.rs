@@ -30,7 +30,7 @@ fn check_package(folder: &Scratch, descriptor: &[u8]) {
     folder.set("problem.xml", Some(descriptor));
     match folder.open() {
         Ok(problem) => {
-            let made = problem.recipes.as_ref().map(|recipes| &recipes.folder);
+            let made = problem.package.recipes.as_ref().map(|recipes| &recipes.folder);
             for case in &problem.cases {
                 let Data::File(path) = &case.input else { panic!("a test is a file") };
                 assert!(

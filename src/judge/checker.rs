@@ -20,69 +20,66 @@ impl Assessment for Reply {
     }
 }
 
-impl Judge {
-    pub(super) fn check(
-        &self,
-        worker: &mut Worker,
-        test: &Test,
-        sides: Sides,
-        [answer, output]: [&[u8]; 2],
-    ) -> Result<Reply> {
-        let mut reply = Reply::from(CheckResult::Fault("there is no checker".into()));
-        match self.checking.checker() {
-            None => {}
-            Some(Checker::Compare(usual)) => {
-                let how = test.options.comparison.unwrap_or(*usual);
-                let against = |answer: &[u8]| check::compare(how, sides, answer, output);
-                let mut others = test.options.other_answers.iter().map(|other| against(other));
-                reply =
-                    others.find(CheckResult::is_right).unwrap_or_else(|| against(answer)).into();
-            }
-            Some(Checker::Programs(style, runners)) => {
-                for runner in runners {
-                    let earlier = reply.credit;
-                    reply = self.ask(worker, runner, *style, test, [answer, output])?;
-                    if !reply.passed() {
-                        break;
-                    }
-                    reply.credit = reply.credit.or(earlier);
+pub fn check(
+    judge: &Judge,
+    worker: &mut Worker,
+    test: &Test,
+    sides: Sides,
+    [answer, output]: [&[u8]; 2],
+) -> Result<Reply> {
+    let mut reply = Reply::from(CheckResult::Fault("there is no checker".into()));
+    match judge.checking.checker() {
+        None => {}
+        Some(Checker::Compare(usual)) => {
+            let how = test.options.comparison.unwrap_or(*usual);
+            let against = |answer: &[u8]| check::compare(how, sides, answer, output);
+            let mut others = test.options.other_answers.iter().map(|other| against(other));
+            reply = others.find(CheckResult::is_right).unwrap_or_else(|| against(answer)).into();
+        }
+        Some(Checker::Programs(style, runners)) => {
+            for runner in runners {
+                let earlier = reply.credit;
+                reply = ask(judge, worker, runner, *style, test, [answer, output])?;
+                if !reply.passed() {
+                    break;
                 }
+                reply.credit = reply.credit.or(earlier);
             }
         }
-        Ok(reply)
     }
+    Ok(reply)
+}
 
-    pub(super) fn note_missing_score(&self, test: &Test, reply: &Reply) {
-        let is_scored = matches!(test.options.marking, Marking::Unbounded { .. });
-        if test.options.expects_score && is_scored && reply.passed() && reply.credit.is_none() {
-            self.log.note(PackageNote::NoScoreWritten);
+pub fn note_missing_score(judge: &Judge, test: &Test, reply: &Reply) {
+    let is_scored = matches!(test.options.marking, Marking::Unbounded { .. });
+    if test.options.expects_score && is_scored && reply.passed() && reply.credit.is_none() {
+        judge.log.note(PackageNote::NoScoreWritten);
+    }
+}
+
+fn ask(
+    judge: &Judge,
+    worker: &mut Worker,
+    runner: &Runner,
+    style: CheckerStyle,
+    test: &Test,
+    [answer, output]: [&[u8]; 2],
+) -> Result<Reply> {
+    let call = Call { program: &runner.program, style, role: Role::Checker };
+    let mut job = call.job(test, answer, output);
+    let (_, reply) =
+        runner.run(worker, &mut job, |_, done| Ok(call.read_reply(done, output, test)))?;
+    note_missing_score(judge, test, &reply);
+    // Any program that ends normally accepts in these styles, so it is tried once on nonsense.
+    if matches!(style, CheckerStyle::Testlib | CheckerStyle::Cph)
+        && reply.passed()
+        && judge.log.claim_checker_probe()
+    {
+        let mut probe = call.job(test, answer, NONSENSE);
+        probe.limits.time = PROBE_TIME_LIMIT;
+        if call.read_reply(&worker.executor.execute(&probe)?, NONSENSE, test).passed() {
+            judge.log.note(Caveat::CheckerAcceptsNonsense(runner.program.name.clone()));
         }
     }
-
-    fn ask(
-        &self,
-        worker: &mut Worker,
-        runner: &Runner,
-        style: CheckerStyle,
-        test: &Test,
-        [answer, output]: [&[u8]; 2],
-    ) -> Result<Reply> {
-        let call = Call { program: &runner.program, style, role: Role::Checker };
-        let mut job = call.job(test, answer, output);
-        let (_, reply) =
-            runner.run(worker, &mut job, |_, done| Ok(call.read_reply(done, output, test)))?;
-        self.note_missing_score(test, &reply);
-        // Any program that ends normally accepts in these styles, so it is tried once on nonsense.
-        if matches!(style, CheckerStyle::Testlib | CheckerStyle::Cph)
-            && reply.passed()
-            && self.log.claim_checker_probe()
-        {
-            let mut probe = call.job(test, answer, NONSENSE);
-            probe.limits.time = PROBE_TIME_LIMIT;
-            if call.read_reply(&worker.executor.execute(&probe)?, NONSENSE, test).passed() {
-                self.log.note(Caveat::CheckerAcceptsNonsense(runner.program.name.clone()));
-            }
-        }
-        Ok(reply)
-    }
+    Ok(reply)
 }

@@ -4,132 +4,131 @@ use super::outcome::Outcome;
 use super::runner;
 use super::setup::Judge;
 use super::workers::Worker;
+use super::{checker, verdict};
 use crate::build::Program;
 use crate::check::program::{Call, Role};
 use crate::check::{CheckResult, Reply, Sides};
 use crate::exec::{FirstToEnd, Job};
 use crate::model::{Caveat, Checker, Checking, Error, Limit, Result, Test, Verdict};
 
-impl Judge {
-    pub(super) fn judge_dialogue(
-        &self,
-        worker: &mut Worker,
-        program: &Program,
-        test: &Test,
-    ) -> Result<Outcome> {
-        self.converse(worker, program, test, |worker, written, said| {
-            Ok(match (&self.checking, &test.answer) {
-                (Checking::TestlibInteractor(interactor, None), _) => {
-                    if !written.trim_ascii().is_empty() {
-                        let name = interactor.program.name.clone();
-                        self.log.note(Caveat::InteractorOutputUnread(name));
-                    }
-                    CheckResult::Right(said).into()
+pub fn outcome(
+    judge: &Judge,
+    worker: &mut Worker,
+    program: &Program,
+    test: &Test,
+) -> Result<Outcome> {
+    converse(judge, worker, program, test, |worker, written, said| {
+        Ok(match (&judge.checking, &test.answer) {
+            (Checking::TestlibInteractor(interactor, None), _) => {
+                if !written.trim_ascii().is_empty() {
+                    let name = interactor.program.name.clone();
+                    judge.log.note(Caveat::InteractorOutputUnread(name));
                 }
-                (Checking::TestlibInteractor(_, Some(Checker::Compare(_))), None) => {
-                    Outcome::new(Verdict::Unchecked, "")
-                }
-                (Checking::TestlibInteractor(..), answer) => {
-                    let texts = [answer.as_deref().unwrap_or_default(), written];
-                    self.check(worker, test, Sides::AnswerAndOutput, texts)?.into()
-                }
-                _ => CheckResult::Right(said).into(),
-            })
-        })
-    }
-
-    /// What the interactor writes when it talks with the reference; or how the reference failed.
-    pub(super) fn answer_by_dialogue(
-        &self,
-        worker: &mut Worker,
-        reference: &Program,
-        test: &Test,
-    ) -> Result<std::result::Result<Vec<u8>, String>> {
-        let accept = |_: &mut Worker, _: &[u8], _| Ok(Outcome::new(Verdict::Ac, ""));
-        let outcome = self.converse(worker, reference, test, accept)?;
-        Ok(match outcome.verdict {
-            Verdict::Ac => Ok(outcome.stdout(test).to_vec()),
-            verdict => Err(format!("got {verdict}: {}", outcome.reason())),
-        })
-    }
-
-    /// The solver's job, and the interactor's.
-    fn jobs_of_dialogue<'t>(
-        &self,
-        program: &Program,
-        call: Call,
-        test: &'t Test,
-    ) -> (Job<'t>, Job<'t>) {
-        let mut solver =
-            Job { keeps_everything: self.verbose, ..program.job(&test.options.solver_args) };
-        let files = test.options.solver_files.iter();
-        solver.files_in.extend(files.map(|(name, bytes)| (&name[..], &bytes[..])));
-        if test.options.dialogue_is_free {
-            // A dialogue that is kept whole must still fit in memory.
-            solver.limits.output = if self.verbose { call.program.limits.output } else { 1 << 50 };
-        }
-        (solver, call.job(test, test.answer.as_deref().unwrap_or_default(), b""))
-    }
-
-    /// `if_accepted` is given the file that the interactor wrote, and its message. In the outcome,
-    /// that file stands for the solver's output.
-    fn converse(
-        &self,
-        worker: &mut Worker,
-        program: &Program,
-        test: &Test,
-        if_accepted: impl FnOnce(&mut Worker, &[u8], String) -> Result<Outcome>,
-    ) -> Result<Outcome> {
-        let Some((interactor, style)) = self.checking.interactor() else {
-            return Err(Error::Judge("there is no interactor".into()));
-        };
-        let call = Call { program: &interactor.program, style, role: Role::Interactor };
-        let jobs = self.jobs_of_dialogue(program, call, test);
-        let dialogue = runner::again_if_starved(
-            worker,
-            |worker| worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code()),
-            |dialogue| {
-                [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved))
-            },
-        )?;
-        let mut execution = program.interpret(dialogue.solver);
-        execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();
-
-        let reply = call.read_reply(&dialogue.interactor, dialogue.transcript.as_bytes(), test);
-        self.note_missing_score(test, &reply);
-        // A testlib interactor that gives points has had the last word, even if it gives them all.
-        let has_accepted =
-            reply.result.is_right() && dialogue.interactor.code() == Some(call.accepting_code());
-        let is_fault = matches!(reply.result, CheckResult::Fault(_) | CheckResult::BadAnswer(_));
-        let interactor_decides = match dialogue.first_to_end {
-            FirstToEnd::Interactor => !has_accepted,
-            // One that crashes on the end of a dead solver's output says nothing new.
-            FirstToEnd::Solver => is_fault && dialogue.interactor.limit.is_some(),
-            FirstToEnd::FloodingSolver => false,
-        };
-        let mut outcome = match Outcome::of_facts(&execution, program.limits, test) {
-            _ if interactor_decides => reply.into(),
-            _ if dialogue.first_to_end == FirstToEnd::FloodingSolver => {
-                Outcome::new(Verdict::Tle, "flooded the interactor; does it read the replies?")
+                CheckResult::Right(said).into()
             }
-            Some(failure) => failure,
-            None => {
-                let earned = match reply {
-                    Reply { result: CheckResult::Right(said), credit } if has_accepted => {
-                        let checked = if_accepted(worker, &execution.stdout, said)?;
-                        Outcome { credit: checked.credit.or(credit), ..checked }
-                    }
-                    other => other.into(),
-                };
-                self.with_exit_code(&execution, earned)
+            (Checking::TestlibInteractor(_, Some(Checker::Compare(_))), None) => {
+                Outcome::new(Verdict::Unchecked, "")
             }
-        };
-        if outcome.verdict == Verdict::Tle
-            && execution.limit == Some(Limit::Wall)
-            && dialogue.first_to_end == FirstToEnd::Solver
-        {
-            outcome.detail += "; does it flush its output after each line?";
-        }
-        Ok(Outcome { dialogue: dialogue.transcript, ..outcome.of(execution) })
+            (Checking::TestlibInteractor(..), answer) => {
+                let texts = [answer.as_deref().unwrap_or_default(), written];
+                checker::check(judge, worker, test, Sides::AnswerAndOutput, texts)?.into()
+            }
+            _ => CheckResult::Right(said).into(),
+        })
+    })
+}
+
+/// What the interactor writes when it talks with the reference; or how the reference failed.
+pub fn answer(
+    judge: &Judge,
+    worker: &mut Worker,
+    reference: &Program,
+    test: &Test,
+) -> Result<std::result::Result<Vec<u8>, String>> {
+    let accept = |_: &mut Worker, _: &[u8], _| Ok(Outcome::new(Verdict::Ac, ""));
+    let outcome = converse(judge, worker, reference, test, accept)?;
+    Ok(match outcome.verdict {
+        Verdict::Ac => Ok(outcome.stdout(test).to_vec()),
+        verdict => Err(format!("got {verdict}: {}", outcome.reason())),
+    })
+}
+
+/// The solver's job, and the interactor's.
+fn jobs_of_dialogue<'t>(
+    judge: &Judge,
+    program: &Program,
+    call: Call,
+    test: &'t Test,
+) -> (Job<'t>, Job<'t>) {
+    let mut solver =
+        Job { keeps_everything: judge.verbose, ..program.job(&test.options.solver_args) };
+    let files = test.options.solver_files.iter();
+    solver.files_in.extend(files.map(|(name, bytes)| (&name[..], &bytes[..])));
+    if test.options.dialogue_is_free {
+        // A dialogue that is kept whole must still fit in memory.
+        solver.limits.output = if judge.verbose { call.program.limits.output } else { 1 << 50 };
     }
+    (solver, call.job(test, test.answer.as_deref().unwrap_or_default(), b""))
+}
+
+/// `if_accepted` is given the file that the interactor wrote, and its message. In the outcome,
+/// that file stands for the solver's output.
+fn converse(
+    judge: &Judge,
+    worker: &mut Worker,
+    program: &Program,
+    test: &Test,
+    if_accepted: impl FnOnce(&mut Worker, &[u8], String) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let Some((interactor, style)) = judge.checking.interactor() else {
+        return Err(Error::Judge("there is no interactor".into()));
+    };
+    let call = Call { program: &interactor.program, style, role: Role::Interactor };
+    let jobs = jobs_of_dialogue(judge, program, call, test);
+    let dialogue = runner::again_if_starved(
+        worker,
+        |worker| worker.executor.converse(&jobs.0, &jobs.1, call.accepting_code()),
+        |dialogue| {
+            [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved))
+        },
+    )?;
+    let mut execution = program.interpret(dialogue.solver);
+    execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();
+
+    let reply = call.read_reply(&dialogue.interactor, dialogue.transcript.as_bytes(), test);
+    checker::note_missing_score(judge, test, &reply);
+    // A testlib interactor that gives points has had the last word, even if it gives them all.
+    let has_accepted =
+        reply.result.is_right() && dialogue.interactor.code() == Some(call.accepting_code());
+    let is_fault = matches!(reply.result, CheckResult::Fault(_) | CheckResult::BadAnswer(_));
+    let interactor_decides = match dialogue.first_to_end {
+        FirstToEnd::Interactor => !has_accepted,
+        // One that crashes on the end of a dead solver's output says nothing new.
+        FirstToEnd::Solver => is_fault && dialogue.interactor.limit.is_some(),
+        FirstToEnd::FloodingSolver => false,
+    };
+    let mut outcome = match Outcome::of_facts(&execution, program.limits, test) {
+        _ if interactor_decides => reply.into(),
+        _ if dialogue.first_to_end == FirstToEnd::FloodingSolver => {
+            Outcome::new(Verdict::Tle, "flooded the interactor; does it read the replies?")
+        }
+        Some(failure) => failure,
+        None => {
+            let earned = match reply {
+                Reply { result: CheckResult::Right(said), credit } if has_accepted => {
+                    let checked = if_accepted(worker, &execution.stdout, said)?;
+                    Outcome { credit: checked.credit.or(credit), ..checked }
+                }
+                other => other.into(),
+            };
+            verdict::with_exit_code(judge, &execution, earned)
+        }
+    };
+    if outcome.verdict == Verdict::Tle
+        && execution.limit == Some(Limit::Wall)
+        && dialogue.first_to_end == FirstToEnd::Solver
+    {
+        outcome.detail += "; does it flush its output after each line?";
+    }
+    Ok(Outcome { dialogue: dialogue.transcript, ..outcome.of(execution) })
 }

@@ -7,6 +7,7 @@ use super::outcome::Outcome;
 use super::runner::Runner;
 use super::setup::Judge;
 use super::workers::Worker;
+use super::{interactive, verdict};
 use crate::build::Program;
 use crate::exec::ScratchDir;
 use crate::files;
@@ -24,55 +25,49 @@ fn files_of(program: &Program) -> Vec<(String, Vec<u8>)> {
     by_name.into_iter().collect()
 }
 
-impl Judge {
-    pub(super) fn judge_in_passes(
-        &self,
-        worker: &mut Worker,
-        runner: &Runner,
-        test: &Test,
-    ) -> Result<Outcome> {
-        let mut pass = Test { solver_sources: Arc::new(files_of(&runner.program)), ..test.clone() };
-        let Some(most) = test.options.max_passes else {
-            return self.one_pass(worker, runner, &pass);
-        };
-        let feedback = ScratchDir::new()?;
-        let next_input = pass.feedback_folder.insert(feedback.path()).join(NEXT_INPUT);
-        pass.answer.get_or_insert_default();
-        let (mut cpu, mut memory) = Default::default();
-        for number in 1..=most {
-            // The validator keeps its state in the folder, so no run of it may be repeated.
-            let mut outcome = worker.plainly(|worker| self.one_pass(worker, runner, &pass))?;
-            // The limits are for each pass, so the greatest use of any is what counts.
-            if let Some(done) = &mut outcome.execution {
-                (cpu, memory) = (done.usage.cpu.max(cpu), done.usage.memory.max(memory));
-                (done.usage.cpu, done.usage.memory) = (cpu, memory);
-            }
-            match (outcome.verdict, next_input.exists()) {
-                (Verdict::Ac, false) => return Ok(outcome),
-                (Verdict::Ac, true) => {}
-                (Verdict::Wa, true) => {
-                    let cause =
-                        format!("the validator rejected pass {number}, and wrote {NEXT_INPUT}");
-                    return Ok(Outcome::new(Verdict::Error, cause));
-                }
-                _ => {
-                    let detail = format!("in pass {number}: {}", outcome.detail);
-                    return Ok(Outcome { detail, ..outcome });
-                }
-            }
-            (pass.input, pass.respelled) = (files::read(&next_input, files::MAX_DATA_BYTES)?, None);
-            std::fs::remove_file(&next_input).at(&next_input)?;
+pub fn outcome(
+    judge: &Judge,
+    worker: &mut Worker,
+    runner: &Runner,
+    test: &Test,
+) -> Result<Outcome> {
+    let mut pass = Test { solver_sources: Arc::new(files_of(&runner.program)), ..test.clone() };
+    let Some(most) = test.options.max_passes else {
+        return one_pass(judge, worker, runner, &pass);
+    };
+    let feedback = ScratchDir::new()?;
+    let next_input = pass.feedback_folder.insert(feedback.path()).join(NEXT_INPUT);
+    pass.answer.get_or_insert_default();
+    let (mut cpu, mut memory) = Default::default();
+    for number in 1..=most {
+        // The validator keeps its state in the folder, so no run of it may be repeated.
+        let mut outcome = worker.plainly(|worker| one_pass(judge, worker, runner, &pass))?;
+        // The limits are for each pass, so the greatest use of any is what counts.
+        if let Some(done) = &mut outcome.execution {
+            (cpu, memory) = (done.usage.cpu.max(cpu), done.usage.memory.max(memory));
+            (done.usage.cpu, done.usage.memory) = (cpu, memory);
         }
-        Ok(Outcome::new(Verdict::Error, format!("the validator asks for more than {most} passes")))
+        match (outcome.verdict, next_input.exists()) {
+            (Verdict::Ac, false) => return Ok(outcome),
+            (Verdict::Ac, true) => {}
+            (Verdict::Wa, true) => {
+                let cause = format!("the validator rejected pass {number}, and wrote {NEXT_INPUT}");
+                return Ok(Outcome::new(Verdict::Error, cause));
+            }
+            _ => {
+                let detail = format!("in pass {number}: {}", outcome.detail);
+                return Ok(Outcome { detail, ..outcome });
+            }
+        }
+        (pass.input, pass.respelled) = (files::read(&next_input, files::MAX_DATA_BYTES)?, None);
+        std::fs::remove_file(&next_input).at(&next_input)?;
     }
+    Ok(Outcome::new(Verdict::Error, format!("the validator asks for more than {most} passes")))
+}
 
-    fn one_pass(&self, worker: &mut Worker, runner: &Runner, test: &Test) -> Result<Outcome> {
-        if self.is_interactive() {
-            return self.judge_dialogue(worker, &runner.program, test);
-        }
-        let mut job = self.job_for(runner, test);
-        let (done, outcome) =
-            runner.run(worker, &mut job, |worker, it| self.assess(worker, test, it))?;
-        Ok(outcome.of(done))
+fn one_pass(judge: &Judge, worker: &mut Worker, runner: &Runner, test: &Test) -> Result<Outcome> {
+    if judge.is_interactive() {
+        return interactive::outcome(judge, worker, &runner.program, test);
     }
+    verdict::outcome(judge, worker, runner, test)
 }

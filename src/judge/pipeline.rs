@@ -1,14 +1,17 @@
 //! Validate, answer, run, check, confirm. A command loads a test, has it prepared, and has it
-//! judged; it does so for each of its cases inside `sweep`.
+//! judged; it does so for each of its cases inside `sweep`. The steps that it takes are functions
+//! in the files beside this one.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::outcome::Outcome;
-use super::setup::Judge;
+use super::setup::{Judge, SolverKind};
 use super::workers::{Flow, Worker};
+use super::{checker, interactive, passes, peers, sanitize, verdict};
 use crate::exec::Job;
-use crate::model::{Error, HelperFailure, Result, Test, lock};
+use crate::check::Sides;
+use crate::model::{Error, Execution, HelperFailure, Result, Test, Verdict, lock};
 
 /// What a sweep collected, all of it or up to Ctrl-C.
 pub struct Swept<S> {
@@ -109,6 +112,82 @@ impl Judge {
         self.with_confirmed_answer(worker, test, judge).map(|[outcome]| outcome)
     }
 
+    /// The outcomes of only these solvers, which are compared with each other if there is no answer.
+    pub fn judge_among(
+        &self,
+        worker: &mut Worker,
+        solvers: &[usize],
+        test: &Test,
+    ) -> Result<Vec<Outcome>> {
+        let each = solvers.iter().map(|&solver| self.outcome(worker, solver, test, 1));
+        let mut outcomes = each.collect::<Result<Vec<_>>>()?;
+        peers::judge_unanswered(self, worker, test, solvers, &mut outcomes)?;
+        Ok(outcomes)
+    }
+
+    /// The outcome of a run that the caller made.
+    pub fn judge_execution(
+        &self,
+        worker: &mut Worker,
+        test: &Test,
+        execution: Execution,
+    ) -> Result<Outcome> {
+        verdict::assess(self, worker, test, &execution).map(|outcome| outcome.of(execution))
+    }
+
+    /// The outcome that this output would earn a solver, on a test with an answer.
+    pub fn judge_output(&self, worker: &mut Worker, test: &Test, output: &[u8]) -> Result<Outcome> {
+        let (Some(answer), None) = (&test.answer, self.needs_checker) else {
+            return Ok(Outcome::new(Verdict::Unchecked, ""));
+        };
+        Ok(checker::check(self, worker, test, Sides::AnswerAndOutput, [answer, output])?.into())
+    }
+
+    /// The outcome of a solver that has `passed`, once its build in `checked` has had the test too.
+    pub fn sanitized(&self, checked: &Self, worker: &mut Worker, solver: usize, test: &Test, passed: Outcome) -> Result<Outcome> {
+        let index = checked.position_of(&self.solvers[solver].name);
+        let Some((index, program)) = index.and_then(|it| Some((it, checked.solvers[it].program()?))) else {
+            return Ok(passed);
+        };
+        let outcome = checked.outcome(worker, index, test, 1)?;
+        Ok(sanitize::combine(passed, outcome, program, &self.log))
+    }
+
+    fn outcome(
+        &self,
+        worker: &mut Worker,
+        solver: usize,
+        test: &Test,
+        calls: u32,
+    ) -> Result<Outcome> {
+        let judged = match &self.solvers[solver].kind {
+            SolverKind::Uncompiled(_) => Ok(Outcome::new(Verdict::Ce, "")),
+            SolverKind::InProcess(solver) => {
+                let job = Job::call(*solver, calls, test.stdin(), self.limits);
+                let execution = worker.executor.execute(&job)?;
+                self.judge_execution(worker, test, execution)
+            }
+            SolverKind::Process(runner) if test.options.needs_passes() => {
+                passes::outcome(self, worker, runner, test)
+            }
+            SolverKind::Process(runner) if self.is_interactive() => {
+                interactive::outcome(self, worker, &runner.program, test)
+            }
+            SolverKind::Process(runner) => verdict::outcome(self, worker, runner, test),
+        };
+        let judged = judged.map(|outcome| outcome.with_cause_in(self.solvers[solver].program()));
+        let judged = judged.and_then(|outcome| match &self.checked {
+            Some(checked) if outcome.passed() => {
+                self.sanitized(checked, worker, solver, test, outcome)
+            }
+            _ => Ok(outcome),
+        });
+        match judged {
+            Err(Error::Judge(cause)) => Ok(Outcome::new(Verdict::Error, cause)),
+            other => other,
+        }
+    }
+
     /// Nobody fails against an answer that only a fork server gave, and none is shown or saved.
     fn with_confirmed_answer<T: AsRef<[Outcome]>>(
         &self,
@@ -145,13 +224,13 @@ impl Judge {
         let Some(reference) = &self.reference else { return Ok(()) };
         let name = &reference.program.name;
         let (answer, served) = if self.is_interactive() {
-            let written = self.answer_by_dialogue(worker, &reference.program, test)?;
+            let written = interactive::answer(self, worker, &reference.program, test)?;
             let failed =
                 |why| Error::Helper(HelperFailure::Crashed, format!("the reference {name} {why}"));
             (written.map_err(failed)?, false)
         } else {
             // A reference may use the problem's files, or the standard streams as usual.
-            let mut job = Job { stdin: &test.input, ..self.job_for(reference, test) };
+            let mut job = Job { stdin: &test.input, ..verdict::job_for(self, reference, test) };
             job.limits.time = time.map_or(job.limits.time, |time| time.min(job.limits.time));
             let mut done =
                 reference.run_helper(worker, &mut job, || format!("the reference {name}"))?;

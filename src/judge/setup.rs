@@ -67,6 +67,20 @@ impl Solver {
     pub fn program(&self) -> Option<&Program> {
         if let SolverKind::Process(runner) = &self.kind { Some(&runner.program) } else { None }
     }
+
+    /// Its program, unless it is built in or did not compile.
+    pub fn own_program(&self) -> Option<&Program> {
+        self.program().filter(|program| program.built_in.is_none())
+    }
+
+    /// The function behind a built-in solver, whether it runs in-process or not.
+    pub fn built_in(&self) -> Option<&'static dyn BuiltInSolver> {
+        match &self.kind {
+            SolverKind::InProcess(solver) => Some(*solver),
+            SolverKind::Process(runner) => runner.program.built_in,
+            SolverKind::Uncompiled(_) => None,
+        }
+    }
 }
 
 pub struct Judge {
@@ -114,8 +128,14 @@ fn build_all(
 /// Keeps the problem's cases, its helpers and every other solver from each solver.
 fn containment(problem: &Problem, entries: &[Entry]) -> Result<Containment> {
     let programs = (entries.iter().chain(&problem.solvers).map(|entry| &entry.spec))
-        .chain(problem.checking.programs().chain(&problem.generator).chain(&problem.reference))
-        .chain(problem.validators.iter().map(|validator| &validator.program));
+        .chain(
+            problem
+                .checking
+                .programs()
+                .chain(&problem.helpers.generator)
+                .chain(&problem.helpers.reference),
+        )
+        .chain(problem.helpers.validators.iter().map(|validator| &validator.program));
     Containment::new(problem.case_files(), programs.filter_map(ProgramSpec::own_file))
 }
 
@@ -165,14 +185,14 @@ impl Judge {
         let containment = plan.sandbox.then(|| containment(problem, plan.entries)).transpose()?;
         let containment = containment.as_ref();
         let wants = |role| plan.roles.contains(&role);
-        let generator = problem.generator.as_ref().filter(|_| wants(Role::Generator));
+        let generator = problem.helpers.generator.as_ref().filter(|_| wants(Role::Generator));
         // A reference's answer is of use only to a checker.
         let has_checker = problem.checking.checker().is_some();
-        let reference = problem.reference.as_ref().map(|spec| problem.as_solver(spec));
+        let reference = problem.helpers.reference.as_ref().map(|spec| problem.as_solver(spec));
         let reference = reference.as_ref().filter(|_| wants(Role::Reference) && has_checker);
-        let is_always = problem.validation == Validation::Always;
+        let is_always = problem.helpers.validation == Validation::Always;
         let validators =
-            if wants(Role::Validator) || is_always { &problem.validators[..] } else { &[] };
+            if wants(Role::Validator) || is_always { &problem.helpers.validators[..] } else { &[] };
         let unchecked = Checking::default();
         let talks = reference.is_some() && problem.checking.interactor().is_some();
         let checking =
@@ -191,6 +211,7 @@ impl Judge {
 
         let mut judge = Self::new(workers.clone(), plan.limits);
         (judge.ignore_exit_code, judge.file_io) = (plan.ignore_exit_code, problem.file_io.clone());
+        judge.needs_checker = problem.needs_checker();
         let mut next = |judge: &Self, role, spec: &ProgramSpec| {
             helper(role, spec, helpers.next()).map(|program| judge.runner(program, plan.starts))
         };
@@ -255,6 +276,11 @@ impl Judge {
     /// The solvers that run as processes.
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         self.solvers.iter().filter_map(Solver::program)
+    }
+
+    /// The place among the solvers of the one with this name.
+    pub fn position_of(&self, name: &str) -> Option<usize> {
+        self.solvers.iter().position(|solver| solver.name == name)
     }
 
     pub fn describe_solvers(&self) -> Vec<SolverInfo> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::outcome::Outcome;
 use super::runner::Runner;
 use super::setup::{Judge, SolverKind};
+use super::verdict;
 use super::workers::Worker;
 use crate::exec::Job;
 use crate::exec::tracer::{self, Record};
@@ -75,7 +76,7 @@ impl Judge {
                 self.run_traced(worker, runner, test, edit, cap)?
             }
             (SolverKind::Process(runner), Edit::Number(number)) if !self.is_interactive() => {
-                let mut job = self.job_for(runner, test);
+                let mut job = verdict::job_for(self, runner, test);
                 job.env.push(("FLIPJUDGE_EDIT".into(), number.to_string().into()));
                 job.limits.time = cap.time;
                 // A fork server's variables are fixed when it starts.
@@ -94,7 +95,7 @@ impl Judge {
         edit: Edit,
         cap: Cap,
     ) -> Result<(Execution, Option<Record>)> {
-        let usual = self.job_for(runner, test);
+        let usual = verdict::job_for(self, runner, test);
         let stdin = tracer::with_orders(usual.stdin, cap, edit);
         let mut job = Job { stdin: &stdin, keeps_everything: true, ..usual };
         job.limits.time = cap.time.min(Duration::from_secs(3600)) + TIME_TO_START;

@@ -109,51 +109,66 @@ pub struct Statement {
     pub is_named: bool,
 }
 
+/// The programs that make, answer and validate inputs.
 #[derive(Default)]
-pub struct Problem {
-    pub name: String,
-    /// Absent for a built-in problem, and for cases that merely lie about.
-    pub folder: Option<PathBuf>,
-    pub given: Given,
-    pub statement: Option<Statement>,
-    /// The statement calls for a checker, and there is none.
-    pub needs_checker: Option<NeedsChecker>,
-    pub origin: Origin,
-    /// The time limit is only a default if there is a `time_rule`.
-    pub limits: Limits,
+pub struct Helpers {
+    pub generator: Option<ProgramSpec>,
+    pub reference: Option<ProgramSpec>,
+    pub validators: Vec<InputValidator>,
+    pub validation: Validation,
+}
+
+/// What only a contest system's package can have. For any other problem it is empty.
+#[derive(Default)]
+pub struct PackageParts {
     /// The least that checkers, generators and the like may use.
     pub helper_limits: Option<Limits>,
     pub time_rule: Option<TimeRule>,
     /// A submission that is meant to be too slow must take this many times the limit.
     pub too_slow_margin: Option<f64>,
-    pub cases: Vec<Arc<Case>>,
-    /// Files of `cases` that the package leaves to be made.
+    /// Files of the cases that the package leaves to be made.
     pub recipes: Option<Recipes>,
-    /// Absent: each case counts equally.
-    pub scoring: Option<Scoring>,
-    pub case_source: CaseSource,
-    /// The options of a case that the problem does not list.
-    pub case_options: Arc<CaseOptions>,
-    /// Cases are given to solvers and checkers as they are on disk.
-    pub verbatim: bool,
-    pub checking: Checking<ProgramSpec>,
-    pub file_io: FileIo,
-    /// A file that says what a valid input is.
-    pub input_spec: Option<PathBuf>,
-    pub generator: Option<ProgramSpec>,
-    pub reference: Option<ProgramSpec>,
-    pub validators: Vec<InputValidator>,
-    pub validation: Validation,
     pub validator_tests: Vec<ValidatorTest>,
     pub generator_commands: Vec<GeneratorCommand>,
     /// Combines the results of the groups that ask for a custom grader.
     pub grader: Option<ProgramSpec>,
     /// What is built with each solver.
     pub additions: Arc<Additions>,
-    /// It is a package with only samples.
+    /// It has only samples.
     pub lacks_secret_cases: bool,
+}
+
+#[derive(Default)]
+pub struct Problem {
+    pub name: String,
+    /// Absent for a built-in problem, and for cases that merely lie about.
+    pub folder: Option<PathBuf>,
+    pub origin: Origin,
+    pub package: PackageParts,
+
+    pub statement: Option<Statement>,
+    pub given: Given,
+    /// A file that says what a valid input is.
+    pub input_spec: Option<PathBuf>,
+
+    pub cases: Vec<Arc<Case>>,
+    pub case_source: CaseSource,
+    /// The options of a case that the problem does not list.
+    pub case_options: Arc<CaseOptions>,
+    /// Cases are given to solvers and checkers as they are on disk.
+    pub verbatim: bool,
+
+    /// The time limit is only a default if the package has a `time_rule`.
+    pub limits: Limits,
+    pub checking: Checking<ProgramSpec>,
+    pub file_io: FileIo,
+    /// Absent: each case counts equally.
+    pub scoring: Option<Scoring>,
+
     pub solvers: Vec<Entry>,
+    pub helpers: Helpers,
     pub languages: Languages,
+
     pub notes: Vec<Note>,
     /// The files that were looked at and are in no case, and the answers that are in doubt.
     pub roles: Vec<(PathBuf, FileRole)>,
@@ -196,10 +211,18 @@ impl Problem {
         matches!(self.origin, Origin::Package)
     }
 
+    /// Why the statement calls for a checker, if it does and there is none. A package says for
+    /// itself how it is judged.
+    pub fn needs_checker(&self) -> Option<NeedsChecker> {
+        let (why, _) = self.statement.as_ref()?.page.answers.needs_checker.as_ref()?;
+        let only_compares = matches!(self.checking, Checking::Output(_)) && !self.given.checker;
+        (only_compares && !self.is_package()).then_some(*why)
+    }
+
     /// The program as it is built to solve this problem.
     pub fn as_solver(&self, spec: &ProgramSpec) -> ProgramSpec {
         let mut spec = spec.clone();
-        spec.additions.get_or_insert_with(|| self.additions.clone());
+        spec.additions.get_or_insert_with(|| self.package.additions.clone());
         spec
     }
 
@@ -211,7 +234,7 @@ impl Problem {
     /// The limits of helpers that serve solvers with these limits.
     pub fn limits_of_helpers(&self, of_solvers: Limits) -> Limits {
         let usual = of_solvers.for_helpers();
-        self.helper_limits.map_or(usual, |least| Limits {
+        self.package.helper_limits.map_or(usual, |least| Limits {
             time: usual.time.max(least.time),
             memory: usual.memory.max(least.memory),
             output: usual.output.max(least.output),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::definition::{CaseSource, InputValidator, Origin, Problem, Validation};
+use super::definition::{CaseSource, Helpers, InputValidator, Origin, Problem, Validation};
 use super::group_rule::{self, GroupRule};
 use super::naming::SETTINGS_FILE;
 use crate::build::{Language, ProgramSpec, find_on_path};
@@ -99,15 +99,16 @@ impl Draft {
 
         let problem = &mut self.problem;
         if let Some(time) = settings.time_limit {
-            (problem.limits.time, problem.time_rule, problem.too_slow_margin) = (time, None, None);
+            (problem.limits.time, problem.package.time_rule, problem.package.too_slow_margin) =
+                (time, None, None);
         }
         problem.limits.memory = settings.memory_limit.unwrap_or(problem.limits.memory);
         problem.limits.output = settings.output_limit.unwrap_or(problem.limits.output);
         problem.file_io.input = settings.file_io.input.or(problem.file_io.input.take());
         problem.file_io.output = settings.file_io.output.or(problem.file_io.output.take());
         problem.input_spec = settings.input_spec.or(problem.input_spec.take());
-        problem.generator = settings.generator.or(problem.generator.take());
-        problem.reference = settings.reference.or(problem.reference.take());
+        problem.helpers.generator = settings.generator.or(problem.helpers.generator.take());
+        problem.helpers.reference = settings.reference.or(problem.helpers.reference.take());
         settings.validator.into_iter().for_each(|program| self.set_validator(program));
     }
 
@@ -120,11 +121,13 @@ impl Draft {
             own.program.is_same(&program)
                 || file.zip(folder).is_some_and(|(file, it)| file.parent() == Some(&it))
         };
-        let validator = problem.validators.iter().find(is_it).cloned().unwrap_or_else(|| {
-            let (args, files) = Default::default();
-            InputValidator { program, args, files, valid_codes: &[0, 42] }
-        });
-        (problem.validators, problem.validation) = (vec![validator], Validation::Always);
+        let validator =
+            problem.helpers.validators.iter().find(is_it).cloned().unwrap_or_else(|| {
+                let (args, files) = Default::default();
+                InputValidator { program, args, files, valid_codes: &[0, 42] }
+            });
+        (problem.helpers.validators, problem.helpers.validation) =
+            (vec![validator], Validation::Always);
     }
 
     fn set_checker(&mut self, checker: CheckerChoice) {
@@ -171,7 +174,7 @@ impl Draft {
 
     /// Makes a language of Checktestdata's scripts, if a validator is one.
     fn admit_checktestdata(&mut self) {
-        let Problem { validators, languages, .. } = &mut self.problem;
+        let Problem { helpers: Helpers { validators, .. }, languages, .. } = &mut self.problem;
         let is_script = |path: &Path| files::extension(path) == "ctd";
         for validator in
             validators.iter_mut().filter(|it| it.program.own_file().is_some_and(is_script))
@@ -196,8 +199,8 @@ impl Draft {
     fn settle_scoring(&mut self) -> Result<()> {
         if self.problem.case_source == CaseSource::CommandLine {
             // The package's own cases may still be needed, to derive the time limit.
-            let is_timed = self.problem.time_rule.is_some();
-            self.problem.recipes.take_if(|_| !is_timed);
+            let is_timed = self.problem.package.time_rule.is_some();
+            self.problem.package.recipes.take_if(|_| !is_timed);
             self.problem.scoring = None;
         } else if self.groups.is_empty() {
             return Ok(());
@@ -246,7 +249,7 @@ impl Draft {
     fn drop_outside_reference(&mut self) -> Result<()> {
         let problem = &mut self.problem;
         let Some(built_in) = problem.built_in() else { return Ok(()) };
-        let outside = problem.reference.take().filter(|spec| spec.as_built_in().is_none());
+        let outside = problem.helpers.reference.take().filter(|spec| spec.as_built_in().is_none());
         if let (Origin::Fallback(_), Some(program)) =
             (problem.origin, outside.as_ref().or(self.interactor.as_ref()))
         {

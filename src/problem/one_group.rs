@@ -26,7 +26,7 @@ impl Problem {
             }
         };
         self.cases.retain(|case| case.options.group == group);
-        self.generator_commands.retain(|command| command.options.group == group);
+        self.package.generator_commands.retain(|command| command.options.group == group);
         self.case_options = Arc::clone(&self.cases[0].options);
         Ok(())
     }

@@ -146,20 +146,16 @@ impl Problem {
                 self.notes.push(note.into());
             }
             if self.cases.len() <= page.samples.len() && page.unparted > 0 {
-                let note =
-                    StatementNote::UnpartedSamples { file: file.clone(), count: page.unparted };
+                let note = StatementNote::UnpartedSamples { file, count: page.unparted };
                 self.notes.push(note.into());
             }
-            if let Some((why, words)) = &page.answers.needs_checker
-                && matches!(self.checking, Checking::Output(_))
-                && !self.given.checker
-            {
-                self.needs_checker = Some(*why);
-                let words = text::brief(words, 120);
-                self.notes.push(StatementNote::NeedsChecker { file, words }.into());
-            }
         }
+        let (file, said) = (files::shown(&statement.file), &statement.page.answers.needs_checker);
+        let words = said.as_ref().map(|(_, words)| text::brief(words, 120));
         self.statement = Some(statement);
+        if let Some(words) = words.filter(|_| self.needs_checker().is_some()) {
+            self.notes.push(StatementNote::NeedsChecker { file, words }.into());
+        }
     }
 
     fn take_samples(&mut self, page: &Page) -> Option<String> {

@@ -118,7 +118,7 @@ impl<'a> Harness<'a> {
             judge.programs().find(|it| it.source.is_some() && !judge.is_interactive())?;
             let mut entries = plan.entries.to_vec();
             entries.retain(|entry| judge.position_of(&entry.spec.name).is_some());
-            let reference = problem.reference.clone().filter(|_| judge.reference.is_some());
+            let reference = problem.helpers.reference.clone().filter(|_| judge.reference.is_some());
             entries.extend(reference.filter(|_| !plan.sandbox).map(Entry::new));
             let traced = self.rebuilt(&entries, Profile::Coverage, plan.starts)?;
             (0..traced.solvers.len()).find_map(|program| traced.code_map(program))?;

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 
 use super::calibrate;
 use super::startup::{self, StartProbes};
-use crate::exec::{Job, Start, interrupt};
+use crate::exec::{Job, interrupt};
 use crate::judge::{Judge, Outcome, Progress, SolverKind, Worker};
 use crate::model::report::{Evidence, Peers, Unranked};
 use crate::model::{Case, Error, Result, Test, Usage, Verdict};
@@ -248,9 +248,7 @@ impl<'a> Rounds<'a> {
             }
             // Its work can be timed by itself, which is far finer than a subtraction.
             (_, Some(built_in)) => {
-                let start = Start::InProcess { solver: built_in, calls: batch };
-                let job =
-                    Job { start, stdin: test.stdin(), ..Job::new([""; 0], self.judge.limits) };
+                let job = Job::call(built_in, batch, test.stdin(), self.judge.limits);
                 let called = self.worker.measure(&job)?.usage;
                 (nanoseconds(outcome.usage()), per_call(called), 0.0)
             }

@@ -32,7 +32,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
     let mut format = match session.spec_file() {
-        None if problem.generator.is_some() || problem.built_in().is_some() => None,
+        None if problem.helpers.generator.is_some() || problem.built_in().is_some() => None,
         file => Some(InputFormat::required(problem, file)?),
     };
     let folder = request.save.clone().unwrap_or_else(|| problem.saved_folder());
@@ -56,7 +56,7 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
         report.head.seed = RandomState::new().hash_one(()) % 1_000_000_000;
         report.command += &format!(" --seed {}", report.head.seed);
     }
-    if let (Some(reference), [only]) = (&problem.reference, &solvers[..])
+    if let (Some(reference), [only]) = (&problem.helpers.reference, &solvers[..])
         && only.spec.is_same(reference)
     {
         report.head.add_notes([FuzzNote::OwnReference(only.spec.name.clone())]);

@@ -43,7 +43,8 @@ pub fn try_spellings(
     command: String,
 ) -> Result<FuzzReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
-    let usual = if problem.cases.is_empty() && problem.generator.is_some() { GENERATED } else { 0 };
+    let usual =
+        if problem.cases.is_empty() && problem.helpers.generator.is_some() { GENERATED } else { 0 };
     let mut corpus = Corpus::of(problem.cases.clone());
     corpus.generate(session, Some(generate.unwrap_or(usual).min(MAX_GENERATED) as usize))?;
     let corpus = corpus.settled(session)?;

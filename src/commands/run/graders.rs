@@ -33,7 +33,8 @@ pub fn consult<'a>(
 ) -> Result<()> {
     let marks = CaseResult::marks(results);
     let mark = |case: &str| -> Option<Mark> { marks.get(case).copied() };
-    let (Some(spec), Some(first)) = (&session.problem.grader, scoring.next_question(&mark)) else {
+    let (Some(spec), Some(first)) = (&session.problem.package.grader, scoring.next_question(&mark))
+    else {
         return Ok(());
     };
     let entries = [Entry::new(spec.clone())];

@@ -12,7 +12,7 @@ use crate::problem::Entry;
 /// Runs each again with the longer limit, until it is too slow for that too.
 pub fn check(session: &Session, report: &RunReport) -> Result<Vec<PackageNote>> {
     let (problem, mut notes) = (&session.problem, Vec::new());
-    let Some(margin) = problem.too_slow_margin else { return Ok(notes) };
+    let Some(margin) = problem.package.too_slow_margin else { return Ok(notes) };
     let limits = Limits { time: report.head.limits.time.mul_f64(margin), ..report.head.limits };
     let by_name: HashMap<&str, _> = problem.cases.iter().map(|case| (&*case.name, case)).collect();
     for entry in session.solvers() {

@@ -102,7 +102,9 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
         shard: request.shard,
         filtered: corpus.cases.len() < all || (!has_own_cases && problem.built_in().is_none()),
         grouped: problem.is_package() && has_own_cases,
-        lacks_secret_cases: problem.lacks_secret_cases && has_own_cases && request.only.is_empty(),
+        lacks_secret_cases: problem.package.lacks_secret_cases
+            && has_own_cases
+            && request.only.is_empty(),
         solvers: judged.solvers,
         skipped: judge.skipped.clone(),
         results: judged.results,
@@ -140,7 +142,7 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
 /// A custom grader that fails leaves the verdicts standing, and the scores at fault.
 fn add_up(session: &Session, report: &mut RunReport) -> Result<()> {
     let (mut scoring, mut consulted) = (report.scoring.take(), Ok(()));
-    match (&mut scoring, &session.problem.grader) {
+    match (&mut scoring, &session.problem.package.grader) {
         (Some(_), Some(_)) if report.shard.is_some() => {
             report.head.add_notes([PackageNote::GraderNeedsWholeRun]);
         }

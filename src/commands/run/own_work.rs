@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::build::Program;
 use crate::commands::bench::{StartProbes, VISIBLE_SHARE};
-use crate::exec::{Job, Start};
+use crate::exec::Job;
 use crate::judge::{Judge, SolverKind, Worker};
 use crate::model::report::{OwnWork, RunReport};
 use crate::model::{BuiltInSolver, Case, Hasher, Result, units};
@@ -90,8 +90,7 @@ fn mean_call_ns(
     let mut total = 0;
     for name in &sample {
         let test = problem.load(by_name[name])?.test;
-        let start = Start::InProcess { solver, calls: 1 };
-        let job = Job { start, stdin: test.stdin(), ..Job::new([""; 0], report.head.limits) };
+        let job = Job::call(solver, 1, test.stdin(), report.head.limits);
         total += units::nanos(worker.measure(&job)?.usage.cpu);
     }
     Ok(total / sample.len() as u64)

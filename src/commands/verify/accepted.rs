@@ -14,13 +14,13 @@ const MAX_CLIMBING_RUNS: u64 = 1000;
 
 pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()> {
     let problem = &searches.session.problem;
-    if searches.format.is_none() && problem.generator.is_none() {
+    if searches.format.is_none() && problem.helpers.generator.is_none() {
         report.not_reached.push("new inputs for the solutions: nothing makes any".into());
         return Ok(());
     }
     // A solution that is its own reference is only searched for crashes and limits.
     let is_reference =
-        |it: &Entry| problem.reference.as_ref().is_some_and(|own| own.is_same(&it.spec));
+        |it: &Entry| problem.helpers.reference.as_ref().is_some_and(|own| own.is_same(&it.spec));
     let has_rival = !searches.accepted.iter().all(is_reference);
     // The climb needs no answers.
     for (stage, roles) in

@@ -50,7 +50,7 @@ pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
     }
     let mut solvers = session.solvers();
     if solvers.is_empty() {
-        solvers.extend(problem.reference.clone().map(Entry::new));
+        solvers.extend(problem.helpers.reference.clone().map(Entry::new));
     }
     let folder = folder_for_inputs(problem, request.save.as_deref())?;
     // A judge has a checker only if it has a solver.

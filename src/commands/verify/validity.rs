@@ -50,7 +50,7 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
     validity.duplicates.sort();
     let named = |names: &Vec<String>| VerifyNote::Duplicates(text::some_of(names.iter().cloned()));
     report.head.add_notes(validity.duplicates.iter().map(named));
-    for wanted in problem.validators.iter().map(|it| &it.program.name) {
+    for wanted in problem.helpers.validators.iter().map(|it| &it.program.name) {
         if !validity.validators.contains(wanted) {
             report
                 .not_reached
@@ -109,7 +109,7 @@ fn check_validators(session: &Session, judge: &Judge, report: &mut VerifyReport)
             test.case.answer.is_some() && !judge.is_interactive() && !session.solvers().is_empty()
         }
     };
-    let tests = Vec::from_iter(problem.validator_tests.iter().filter(can_be_tried));
+    let tests = Vec::from_iter(problem.package.validator_tests.iter().filter(can_be_tried));
     let mistakes = each(session, judge, ("testing validators", tests.len()), |worker, index| {
         mistake_on(problem, judge, worker, tests[index])
     })?;
@@ -118,7 +118,7 @@ fn check_validators(session: &Session, judge: &Judge, report: &mut VerifyReport)
     };
     report.validity.validator_tests = tests.len();
     report.validity.misjudged = tests.iter().zip(mistakes).filter_map(flaw).collect();
-    let untried = problem.validator_tests.len() - tests.len();
+    let untried = problem.package.validator_tests.len() - tests.len();
     if untried > 0 {
         let untried = units::counted(untried, "test");
         report.not_reached.push(format!("{untried} of validators that can't be run on them here"));

@@ -27,7 +27,7 @@ pub struct Commands<'a> {
 
 impl<'a> Commands<'a> {
     pub fn new(harness: &'a Harness<'a>, space: &'a Space<'a>) -> Self {
-        let waiting = harness.setup.problem.generator_commands.iter().collect();
+        let waiting = harness.setup.problem.package.generator_commands.iter().collect();
         Self { harness, space, waiting, judge: None, outputs: HashSet::new() }
     }
 

@@ -31,7 +31,7 @@ impl Strategy for Stored<'_> {
         };
         self.next += 1;
         let mut test = self.problem.load(case)?.test;
-        test.validated |= self.problem.validation == Validation::GeneratedOnly;
+        test.validated |= self.problem.helpers.validation == Validation::GeneratedOnly;
         let document = self.space.and_then(|space| space.generator.read(&test.input)).map(Arc::new);
         Ok(Proposal::input(Candidate {
             document,

@@ -94,7 +94,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     for (test, case) in list.tests.iter().zip(&cases) {
         if let (Source::Generated(args), Some(program)) = (test, generator.clone()) {
             let (args, options) = (located(root, args), case.options.clone());
-            problem.generator_commands.push(GeneratorCommand { program, args, options });
+            problem.package.generator_commands.push(GeneratorCommand { program, args, options });
         }
     }
     problem.cases = cases.into_iter().map(Arc::new).collect();
@@ -198,7 +198,7 @@ fn read_cases(
             }
         }
         let needs_answer = !answer.is_file();
-        if needs_answer && problem.reference.is_none() {
+        if needs_answer && problem.helpers.reference.is_none() {
             return Err(Error::file(answer, "is missing, and there is no sol/solution to make it"));
         } else if needs_answer || generation.is_some() {
             recipes.push(Recipe {
@@ -219,9 +219,12 @@ fn read_cases(
     let args = recipes.iter().flat_map(|it| &it.input).flat_map(|made| made.tries.concat());
     sources.extend(args.map(PathBuf::from).filter(|path| path.is_absolute()));
     sources.retain(|path| path.is_file());
-    sources.extend(problem.reference.iter().filter_map(|spec| spec.own_file().map(Path::to_owned)));
-    sources.extend(problem.additions.files.values().flatten().map(|file| file.path.clone()));
-    problem.recipes =
+    sources.extend(
+        problem.helpers.reference.iter().filter_map(|spec| spec.own_file().map(Path::to_owned)),
+    );
+    sources
+        .extend(problem.package.additions.files.values().flatten().map(|file| file.path.clone()));
+    problem.package.recipes =
         Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
     Ok(cases)
 }

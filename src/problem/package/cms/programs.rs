@@ -42,8 +42,12 @@ pub fn program(problem: &Problem, root: &Path, stems: &[&str]) -> Result<Option<
 /// The official solution must pass. The format demands nothing of the others.
 pub fn read_solutions(problem: &mut Problem, root: &Path) -> Result<()> {
     const OFFICIAL: [&str; 2] = ["sol/solution", "sol/soluzione"];
-    problem.reference = program(problem, root, &OFFICIAL)?;
-    problem.reference.iter_mut().for_each(|spec| spec.additions = Some(problem.additions.clone()));
+    problem.helpers.reference = program(problem, root, &OFFICIAL)?;
+    problem
+        .helpers
+        .reference
+        .iter_mut()
+        .for_each(|spec| spec.additions = Some(problem.package.additions.clone()));
     let (official, folder) = (files_named(root, &OFFICIAL)?, root.join("sol"));
     for path in if folder.is_dir() { files::list(&folder)? } else { Vec::new() } {
         let name = files::name_of(&path);
@@ -61,7 +65,7 @@ pub fn read_solutions(problem: &mut Problem, root: &Path) -> Result<()> {
             expected.permitted = vec![Verdict::Ac];
         }
         let mut spec = spec_of(root, path);
-        (spec.stands_alone, spec.additions) = (true, Some(problem.additions.clone()));
+        (spec.stands_alone, spec.additions) = (true, Some(problem.package.additions.clone()));
         problem.solvers.push(Entry { expected: vec![expected], ..Entry::new(spec) });
     }
     problem.solvers.sort_by_key(|entry| !entry.is_meant_to_pass());
@@ -92,7 +96,7 @@ pub fn read_graders(problem: &mut Problem, root: &Path, task: &str) -> Result<()
             additions.module = Some(if is_named { task } else { "solution" }.into());
         }
     }
-    problem.additions = Arc::new(additions);
+    problem.package.additions = Arc::new(additions);
     Ok(())
 }
 
@@ -111,7 +115,7 @@ pub fn define_eval(problem: &mut Problem) -> Result<()> {
 /// It is given the input's path, and then the number of its subtask.
 pub fn read_validator(problem: &mut Problem, root: &Path) -> Result<()> {
     let found = program(problem, root, &["gen/validator", "gen/valida"])?;
-    problem.validators.extend(found.map(|mut program| {
+    problem.helpers.validators.extend(found.map(|mut program| {
         if program.own_file().is_some_and(asks_for_python2) {
             program.language = Some("python2".into());
         }

@@ -36,13 +36,13 @@ pub fn read(problem: &mut Problem, package: &Package, list: &TestList) -> Result
     let mut groups = Vec::from_iter(problem.cases.iter().map(|case| &*case.options.group));
     groups.retain(|group| group.starts_with("secret"));
     groups.dedup();
-    problem.lacks_secret_cases = groups.is_empty();
+    problem.package.lacks_secret_cases = groups.is_empty();
     reader.notes.extend(groups.is_empty().then(|| PackageNote::NoSecretCases.into()));
     problem.case_options = reader.of_new_cases(&groups)?;
     problem.notes.append(&mut reader.notes);
     // These are never judged, so a fault in them must not stop a run.
     match validator_tests(package, list, &mut reader) {
-        Ok(tests) => problem.validator_tests = tests,
+        Ok(tests) => problem.package.validator_tests = tests,
         Err(error) => problem.notes.push(PackageNote::Unread(error.to_string()).into()),
     }
     let is_known = |name: &str| {

@@ -127,7 +127,8 @@ impl Planner<'_> {
             own.cloned().unwrap_or_else(|| self.package.submission(path))
         });
         let can_run = |spec: &ProgramSpec| spec.installed_language(&problem.languages).is_some();
-        let Some(spec) = named.clone().filter(can_run).or(problem.reference.clone()).or(named)
+        let Some(spec) =
+            named.clone().filter(can_run).or(problem.helpers.reference.clone()).or(named)
         else {
             return Ok(Answerer::Generator);
         };
@@ -159,7 +160,11 @@ pub fn plan(
                 (planner.generator(&words[0]), words.concat().contains("{seed}"))
             {
                 let (args, options) = (words[1..].to_vec(), case.options.clone());
-                problem.generator_commands.push(GeneratorCommand { program, args, options });
+                problem.package.generator_commands.push(GeneratorCommand {
+                    program,
+                    args,
+                    options,
+                });
             }
         }
         let solution = test.and_then(|test| test.solution.as_ref());
@@ -176,7 +181,7 @@ pub fn plan(
         }));
     }
     let settings = format!("{:?}", package.additions.constants);
-    problem.recipes = Recipes::plan(recipes, &mut cases, &planner.sources, &settings)?;
+    problem.package.recipes = Recipes::plan(recipes, &mut cases, &planner.sources, &settings)?;
     problem.cases = cases.into_iter().map(Arc::new).collect();
     Ok(())
 }

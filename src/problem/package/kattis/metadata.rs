@@ -202,7 +202,7 @@ fn set_limits(
     };
     problem.limits.memory = size("memory", keys.memory, 2048)?;
     problem.limits.output = size("output", keys.output, 8)?;
-    problem.helper_limits = Some(Limits {
+    problem.package.helper_limits = Some(Limits {
         time: time("validation_time", keys.validation_time.unwrap_or(60.0))?,
         memory: size("validation_memory", keys.validation_memory, 2048)?,
         output: size("validation_output", keys.validation_output, 8)?,
@@ -215,7 +215,7 @@ fn set_limits(
         let key = if package.legacy { "time_safety_margin" } else { "time_limit_to_tle" };
         return Err(bad(key, "a margin must be from 1 to 1000".into()));
     }
-    problem.too_slow_margin = Some(margin);
+    problem.package.too_slow_margin = Some(margin);
     let multiplier =
         keys.time_multipliers.and_then(|given| given.ac_to_time_limit).or(keys.time_multiplier);
     let multiplier = multiplier.unwrap_or(if package.legacy { 5.0 } else { 2.0 });
@@ -228,7 +228,9 @@ fn set_limits(
         |given| time("time_limit", given).map(Some),
     )? {
         Some(limit) => problem.limits.time = limit,
-        None => problem.time_rule = Some(TimeRule { cases: Vec::new(), multiplier, resolution }),
+        None => {
+            problem.package.time_rule = Some(TimeRule { cases: Vec::new(), multiplier, resolution })
+        }
     }
     Ok(())
 }

@@ -33,12 +33,17 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
         for program in package.programs_in(folder)? {
             let (args, files) = (Vec::new(), own_files(&package, &root.join(&program.name))?);
-            problem.validators.push(InputValidator { program, args, files, valid_codes: &[42] });
+            problem.helpers.validators.push(InputValidator {
+                program,
+                args,
+                files,
+                valid_codes: &[42],
+            });
         }
     }
     submissions::read(problem, &package)?;
     generated::plan(problem, &package, &list, &made)?;
-    if let Some(rule) = &mut problem.time_rule {
+    if let Some(rule) = &mut problem.package.time_rule {
         rule.cases = problem.cases.clone();
     }
     let (submissions, rest): (Vec<_>, Vec<_>) =
@@ -46,7 +51,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let listed = |names: Vec<_>| (!names.is_empty()).then(|| text::some_of(names.into_iter()));
     problem.notes.extend(listed(rest).map(|it| PackageNote::IgnoredNames(it).into()));
     problem.notes.extend(listed(submissions).map(|it| PackageNote::IgnoredSubmissions(it).into()));
-    problem.additions = Arc::new(package.additions);
+    problem.package.additions = Arc::new(package.additions);
     Ok(())
 }
 

@@ -249,7 +249,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         }
     }
     entries.sort_by_key(|entry| !entry.spec.name.starts_with("accepted/"));
-    problem.reference = quickest_accepted(problem, &entries);
+    problem.helpers.reference = quickest_accepted(problem, &entries);
     problem.solvers = entries;
     Ok(())
 }

@@ -49,20 +49,20 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
         .concat()
     {
         let (program, (args, files)) = (resources.program(validator)?, Default::default());
-        problem.validators.push(InputValidator { program, args, files, valid_codes: &[0] });
+        problem.helpers.validators.push(InputValidator { program, args, files, valid_codes: &[0] });
     }
 
-    problem.additions = Arc::new(Resources::graders(descriptor, &problem.languages)?);
-    problem.validator_tests = self_tests::read(descriptor);
+    problem.package.additions = Arc::new(Resources::graders(descriptor, &problem.languages)?);
+    problem.package.validator_tests = self_tests::read(descriptor);
 
     let Tests { mut cases, recipes, commands } = testset::read(descriptor, testset, &resources)?;
     give_arguments(draft, &mut cases);
     let problem = &mut draft.problem;
-    problem.generator_commands = commands;
+    problem.package.generator_commands = commands;
     problem.scoring = scoring::read(judging, testset, &mut cases)?;
     let is_open_ended = problem.scoring.as_ref().is_some_and(|scoring| scoring.best().is_none());
     programs::read_solutions(problem, descriptor, &resources, is_open_ended)?;
-    if problem.reference.is_none() && recipes.iter().any(|recipe| recipe.answer.is_some()) {
+    if problem.helpers.reference.is_none() && recipes.iter().any(|recipe| recipe.answer.is_some()) {
         return Err(descriptor.error("has no main solution, to make the answers that it lacks"));
     }
     plan_missing(draft, recipes, &mut cases, &resources)?;
@@ -99,17 +99,20 @@ fn plan_missing(
 ) -> Result<()> {
     let problem = &mut draft.problem;
     let generators = recipes.iter().flat_map(|recipe| &recipe.input).map(|made| &made.generator);
-    let validators = problem.validators.iter().map(|validator| &validator.program);
-    let programs = generators.chain(validators).chain(&problem.reference).chain(&draft.interactor);
+    let validators = problem.helpers.validators.iter().map(|validator| &validator.program);
+    let programs =
+        generators.chain(validators).chain(&problem.helpers.reference).chain(&draft.interactor);
     let mut sources = resources.0.clone();
     sources.extend(programs.filter_map(|spec| spec.own_file().map(Path::to_owned)));
     sources.sort_unstable();
     sources.dedup();
-    let settings =
-        format!("{:?}", (&problem.file_io, problem.reference.as_ref().map(|main| &main.name)));
+    let settings = format!(
+        "{:?}",
+        (&problem.file_io, problem.helpers.reference.as_ref().map(|main| &main.name))
+    );
     let validates = recipes.iter().any(|recipe| recipe.input.is_some());
-    problem.recipes = Recipes::plan(recipes, cases, &sources, &settings)?;
-    problem.recipes.iter_mut().for_each(|recipes| recipes.validates = validates);
+    problem.package.recipes = Recipes::plan(recipes, cases, &sources, &settings)?;
+    problem.package.recipes.iter_mut().for_each(|recipes| recipes.validates = validates);
     Ok(())
 }
 

@@ -115,7 +115,7 @@ pub fn read_solutions(
     for solution in descriptor.all("assets/solutions/solution") {
         let tag = solution.get("tag").unwrap_or_default();
         let mut spec = resources.program(solution)?;
-        (spec.stands_alone, spec.additions) = (true, Some(problem.additions.clone()));
+        (spec.stands_alone, spec.additions) = (true, Some(problem.package.additions.clone()));
         let permitting = |permitted| Expectation { permitted, ..Expectation::default() };
         let expected = match tag {
             "main" | "accepted" => permitting(vec![Ac]),
@@ -140,7 +140,7 @@ pub fn read_solutions(
         }
         let place = if tag == "main" { 0 } else { problem.solvers.len() };
         if tag == "main" {
-            problem.reference = Some(spec.clone());
+            problem.helpers.reference = Some(spec.clone());
         }
         problem.solvers.insert(place, Entry { expected: vec![expected], ..Entry::new(spec) });
     }

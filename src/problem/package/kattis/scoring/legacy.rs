@@ -45,7 +45,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
             let cause = "must hold one program, since a group has `grading: custom`";
             return Err(Error::file(package.root.join("graders"), cause));
         };
-        problem.grader = Some(grader);
+        problem.package.grader = Some(grader);
     } else if !package.validator_scores {
         let accepted = |_: &str| Some(Mark { verdict: Some(Verdict::Ac), credit: None });
         let results = scoring.add_up(&accepted).unwrap_or_default();
