@@ -3,15 +3,13 @@
 
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-
 use super::tone::Tone;
+use super::xml::Element;
 use super::{summary, text};
 use crate::model::report::{
     BenchReport, FuzzReport, GradeReport, Peers, Report, RunReport, SolverScore, Status,
     VerifyReport,
 };
-use crate::model::text::escape;
 use crate::model::{Verdict, units};
 
 /// GitLab refuses a file over 30 MB. Past this many results, those that passed are folded into one
@@ -22,43 +20,80 @@ const MAX_TEXT: usize = 8 << 20;
 
 /// At most what the text takes once its markup is escaped.
 fn size_in_xml(text: &str) -> usize {
-    text.bytes().map(|byte| if b"<>&'\"".contains(&byte) { "&quot;".len() } else { 1 }).sum()
+    text.bytes().map(|byte| if b"<>&\"".contains(&byte) { "&quot;".len() } else { 1 }).sum()
 }
 
-fn test(solver: &str, name: &str, nanoseconds: u64, status: TestCaseStatus) -> TestCase {
-    let mut test = TestCase::new(escape(format!("{solver}: {name}")), status);
-    test.set_classname(escape(solver)).set_time(Duration::from_nanos(nanoseconds.min(1 << 50)));
-    test
+/// What a test holds unless it passed: a `failure`, an `error` or `skipped`.
+type TestStatus = Option<Element>;
+
+const PASSED: TestStatus = None;
+const FAILURE: &str = "failure";
+const ERROR: &str = "error";
+const SKIPPED: &str = "skipped";
+
+/// A test, a suite or the whole document, with what its tests add up to.
+struct Tests {
+    element: Element,
+    /// Each test's kind of status, and its nanoseconds.
+    each: Vec<(Option<&'static str>, u64)>,
 }
 
-fn problem(kind: NonSuccessKind, label: &str, message: &str, text: &str) -> TestCaseStatus {
-    let mut status = TestCaseStatus::non_success(kind);
-    let message =
-        escape(if message.is_empty() { label.to_owned() } else { format!("{label}: {message}") });
-    status
-        .set_type(label)
-        .set_description(format!("{message}\n{}", escape(text)).trim_end())
-        .set_message(message);
-    status
+impl Tests {
+    fn of(tag: &'static str, name: &str, parts: Vec<Self>) -> Self {
+        let (children, each): (_, Vec<_>) =
+            parts.into_iter().map(|it| (it.element, it.each)).unzip();
+        let each = each.concat();
+        let count = |kind| each.iter().filter(|(its, _)| *its == Some(kind)).count();
+        let time = seconds(each.iter().map(|&(_, time)| Duration::from_nanos(time)).sum());
+        let element = Element::new(
+            tag,
+            &[
+                ("name", &name),
+                ("tests", &each.len()),
+                ("skipped", &count(SKIPPED)),
+                ("errors", &count(ERROR)),
+                ("failures", &count(FAILURE)),
+                ("time", &time),
+            ],
+        );
+        Self { element: Element { children, ..element }, each }
+    }
+
+    fn has_error(&self) -> bool {
+        self.each.iter().any(|(kind, _)| *kind == Some(ERROR))
+    }
 }
 
-fn failure(verdict: Verdict, message: &str, text: &str) -> TestCaseStatus {
-    let kind =
-        if verdict == Verdict::Error { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+fn seconds(time: Duration) -> String {
+    format!("{:.3}", time.as_secs_f64())
+}
+
+fn test(solver: &str, name: &str, nanoseconds: u64, status: TestStatus) -> Tests {
+    let (name, nanoseconds) = (format!("{solver}: {name}"), nanoseconds.min(1 << 50));
+    let time = seconds(Duration::from_nanos(nanoseconds));
+    let test =
+        Element::new("testcase", &[("name", &name), ("classname", &solver), ("time", &time)]);
+    let each = vec![(status.as_ref().map(|it| it.name), nanoseconds)];
+    Tests { element: Element { children: Vec::from_iter(status), ..test }, each }
+}
+
+fn problem(kind: &'static str, label: &str, message: &str, text: &str) -> TestStatus {
+    let message = if message.is_empty() { label.to_owned() } else { format!("{label}: {message}") };
+    let text = format!("{message}\n{text}").trim_end_matches([' ', '\t', '\n']).to_owned();
+    Some(Element { text, ..Element::new(kind, &[("message", &message), ("type", &label)]) })
+}
+
+fn failure(verdict: Verdict, message: &str, text: &str) -> TestStatus {
+    let kind = if verdict == Verdict::Error { ERROR } else { FAILURE };
     problem(kind, &verdict.to_string(), message, text)
 }
 
-fn skipped(reason: &str) -> TestCaseStatus {
-    let mut status = TestCaseStatus::skipped();
-    status.set_message(escape(reason));
-    status
+fn skipped(reason: &str) -> TestStatus {
+    Some(Element::new(SKIPPED, &[("message", &reason)]))
 }
 
-fn suite(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
-    let mut suite = TestSuite::new(escape(name));
-    suite.add_test_cases(tests);
-    suite.set_time(suite.test_cases.iter().filter_map(|test| test.time).sum());
-    suite
+fn suite(name: &str, tests: impl IntoIterator<Item = Tests>) -> Tests {
+    Tests::of("testsuite", name, tests.into_iter().collect())
 }
 
 pub fn render(report: &Report) -> Vec<u8> {
@@ -71,19 +106,15 @@ pub fn render(report: &Report) -> Vec<u8> {
     };
     // An interrupted run, or one that judged nothing, must not look green.
     if matches!(report.status(), Status::Fault | Status::Interrupted)
-        && suites.iter().all(|it| it.errors == 0)
+        && !suites.iter().any(Tests::has_error)
     {
-        let status = problem(NonSuccessKind::Error, "ERROR", &summary::conclusion(report), "");
+        let status = problem(ERROR, "ERROR", &summary::conclusion(report), "");
         suites.push(suite("flipjudge", [test("flipjudge", "the run is complete", 0, status)]));
     }
-    let mut document = quick_junit::Report::new(escape(&report.head().problem));
-    document.set_time(suites.iter().filter_map(|suite| suite.time).sum()).add_test_suites(suites);
-    let mut bytes = Vec::new();
-    document.serialize(&mut bytes).expect("writing to memory does not fail");
-    bytes
+    Tests::of("testsuites", &report.head().problem, suites).element.document().into_bytes()
 }
 
-fn of_run(report: &RunReport) -> Vec<TestSuite> {
+fn of_run(report: &RunReport) -> Vec<Tests> {
     let evidence = report.evidence_by_case();
     let (fold, mut text_bytes) = (report.results.len() > MAX_TESTS, 0);
     let (mut suites, worse) = (Vec::new(), report.worse_results());
@@ -98,7 +129,7 @@ fn of_run(report: &RunReport) -> Vec<TestSuite> {
             } else if info.is_amiss(result) && is_excused {
                 skipped(&format!("{}, which is no worse than the baseline", result.verdict))
             } else if is_worse == Some(true) && !info.is_amiss(result) {
-                problem(NonSuccessKind::Failure, "worse", "it earns less than in the baseline", "")
+                problem(FAILURE, "worse", "it earns less than in the baseline", "")
             } else if info.is_amiss(result) && text_bytes > MAX_TEXT {
                 failure(result.verdict, &result.detail, "")
             } else if info.is_amiss(result) {
@@ -113,34 +144,26 @@ fn of_run(report: &RunReport) -> Vec<TestSuite> {
                 passed = (passed.0 + 1, passed.1.saturating_add(result.wall_ns));
                 continue;
             } else {
-                TestCaseStatus::success()
+                PASSED
             };
             match tests.len() < MAX_TESTS / report.solvers.len() {
                 true => tests.push(test(&info.solver, &result.case, result.wall_ns, status)),
-                false if matches!(status, TestCaseStatus::NonSuccess { .. }) => unlisted += 1,
+                false if status.is_some_and(|it| it.name != SKIPPED) => unlisted += 1,
                 false => {}
             }
         }
         let mut add =
             |name: String, time, status| tests.push(test(&info.solver, &name, time, status));
         if passed.0 > 0 {
-            add(
-                format!("{} that passed", units::counted(passed.0, "case")),
-                passed.1,
-                TestCaseStatus::success(),
-            );
+            add(format!("{} that passed", units::counted(passed.0, "case")), passed.1, PASSED);
         }
         if unlisted > 0 {
             let name = format!("{} that did not pass", units::counted(unlisted, "more case"));
-            add(name, 0, problem(NonSuccessKind::Failure, "unlisted", "see the JSON report", ""));
+            add(name, 0, problem(FAILURE, "unlisted", "see the JSON report", ""));
         }
         let unmet = report.newly_unmet(index).join(", and ");
         if !unmet.is_empty() {
-            add(
-                "gets what is expected".into(),
-                0,
-                problem(NonSuccessKind::Failure, "expected", &unmet, ""),
-            );
+            add("gets what is expected".into(), 0, problem(FAILURE, "expected", &unmet, ""));
         }
         let score = if report.scored { report.scores.get(index) } else { None };
         suites.push(with_score(suite(&info.solver, tests), score));
@@ -155,19 +178,21 @@ fn of_run(report: &RunReport) -> Vec<TestSuite> {
 }
 
 /// Adds the total and each group's score as properties.
-fn with_score(mut suite: TestSuite, score: Option<&SolverScore>) -> TestSuite {
+fn with_score(mut suite: Tests, score: Option<&SolverScore>) -> Tests {
     let Some(score) = score else { return suite };
     let totals = [("score".to_owned(), score.score), ("max_score".to_owned(), score.max_score)];
     let groups = score.groups.iter().map(|group| (format!("score: {}", group.group), group.score));
-    for (name, points) in totals.into_iter().chain(groups) {
-        if let Some(points) = points {
-            suite.add_property(quick_junit::Property::new(escape(name), points.to_string()));
-        }
+    let property = |(name, points): (String, Option<f64>)| {
+        Some(Element::new("property", &[("name", &name), ("value", &points?)]))
+    };
+    let children = Vec::from_iter(totals.into_iter().chain(groups).filter_map(property));
+    if !children.is_empty() {
+        suite.element.children.insert(0, Element { children, ..Element::new("properties", &[]) });
     }
     suite
 }
 
-fn of_grade(report: &GradeReport) -> Vec<TestSuite> {
+fn of_grade(report: &GradeReport) -> Vec<Tests> {
     let each = report.rows().map(|(student, score)| {
         let shown = student.first_failure.as_ref().map(|case| text::evidence(case, &student.name));
         let shown = shown.or(student.compile_error.clone()).unwrap_or_default();
@@ -177,9 +202,9 @@ fn of_grade(report: &GradeReport) -> Vec<TestSuite> {
             summary::scores::total(score)
         );
         let status = match score.score {
-            None => problem(NonSuccessKind::Error, &label, &student.detail, &shown),
-            Some(_) if student.passed(score) => TestCaseStatus::success(),
-            Some(_) => problem(NonSuccessKind::Failure, &label, &student.detail, &shown),
+            None => problem(ERROR, &label, &student.detail, &shown),
+            Some(_) if student.passed(score) => PASSED,
+            Some(_) => problem(FAILURE, &label, &student.detail, &shown),
         };
         with_score(
             suite(&student.name, [test(&student.name, "every case", 0, status)]),
@@ -189,7 +214,7 @@ fn of_grade(report: &GradeReport) -> Vec<TestSuite> {
     each.collect()
 }
 
-fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
+fn of_fuzz(report: &FuzzReport) -> Vec<Tests> {
     let mut tests = Vec::new();
     for info in &report.solvers {
         let status = match (&info.compile_error, report.finding_of(info)) {
@@ -199,34 +224,29 @@ fn of_fuzz(report: &FuzzReport) -> Vec<TestCase> {
                     + &summary::story(finding).join("\n");
                 failure(finding.verdict, &format!("fails on {}", finding.input_file), &shown)
             }
-            (None, None) if report.spellings.is_empty() => TestCaseStatus::success(),
+            (None, None) if report.spellings.is_empty() => PASSED,
             (None, None) => continue,
         };
         tests.push(test(&info.solver, "fuzz", report.elapsed_ns, status));
     }
     for result in &report.spellings {
-        let status = result.example.as_ref().map_or_else(TestCaseStatus::success, |example| {
+        let status = result.example.as_ref().and_then(|example| {
             let counts = summary::verdict_counts(&result.verdicts);
-            problem(
-                NonSuccessKind::Failure,
-                "misread",
-                &counts,
-                &text::evidence(example, &result.solver),
-            )
+            problem(FAILURE, "misread", &counts, &text::evidence(example, &result.solver))
         });
         tests.push(test(&result.solver, &result.spelling, 0, status));
     }
     tests
 }
 
-fn of_verify(report: &VerifyReport) -> Vec<TestSuite> {
+fn of_verify(report: &VerifyReport) -> Vec<Tests> {
     use summary::verify::{NOT_REACHED, PARTS, checks};
     let of_part = |part: &str| {
         let tests = checks(report, part).into_iter().take(MAX_TESTS).map(|it| {
             let status = match it.tone {
-                Tone::Bad => problem(NonSuccessKind::Failure, part, &it.sentence, &it.shown),
+                Tone::Bad => problem(FAILURE, part, &it.sentence, &it.shown),
                 _ if it.tone == Tone::Warn || part == NOT_REACHED => skipped(&it.sentence),
-                _ => TestCaseStatus::success(),
+                _ => PASSED,
             };
             test(part, &it.sentence, 0, status)
         });
@@ -234,21 +254,19 @@ fn of_verify(report: &VerifyReport) -> Vec<TestSuite> {
     };
     let warnings = report.head.warnings.iter().map(|it| test("Warnings", it, 0, skipped(it)));
     let suites = PARTS.map(of_part).into_iter().chain([suite("Warnings", warnings)]);
-    suites.filter(|it| it.tests > 0).chain(report.solutions.iter().flat_map(of_run)).collect()
+    suites
+        .filter(|it| !it.each.is_empty())
+        .chain(report.solutions.iter().flat_map(of_run))
+        .collect()
 }
 
-fn of_bench(report: &BenchReport) -> Vec<TestCase> {
+fn of_bench(report: &BenchReport) -> Vec<Tests> {
     let timed = report.timings.iter().map(|timing| {
         let shift =
             report.shifts.iter().flatten().find(|it| it.solver == timing.solver && it.regression);
-        let status = shift
-            .map(|it| problem(NonSuccessKind::Failure, "regression", &summary::of_shift(it), ""));
-        test(
-            &timing.solver,
-            "bench",
-            timing.median_ns,
-            status.unwrap_or_else(TestCaseStatus::success),
-        )
+        let status =
+            shift.and_then(|it| problem(FAILURE, "regression", &summary::of_shift(it), ""));
+        test(&timing.solver, "bench", timing.median_ns, status)
     });
     let unranked = report.unranked.iter().map(|it| {
         let shown = report

@@ -7,6 +7,7 @@ mod junit;
 pub mod summary;
 pub mod text;
 mod tone;
+mod xml;
 
 pub use json::parse;
 
