@@ -63,6 +63,11 @@ pub fn read_text(path: &Path, most: u64) -> Result<String> {
     read(path, most).map(|bytes| text::decode(&bytes))
 }
 
+/// A source's text, for searching. One that can't be read has none.
+pub fn source_text(path: &Path) -> String {
+    read_text(path, MAX_SOURCE_BYTES).unwrap_or_default()
+}
+
 /// A settings file's text, however it was saved. A byte that is not UTF-8 is refused unless it is
 /// in a comment, where it can change nothing.
 pub fn settings_text(bytes: &[u8]) -> std::result::Result<String, String> {

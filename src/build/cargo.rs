@@ -14,6 +14,7 @@ use super::program::Built;
 use super::tool::Tool;
 use crate::files;
 use crate::model::{Result, text};
+use crate::source::scan;
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -179,9 +180,8 @@ type Usable<T> = std::result::Result<T, Built>;
 /// The words of a source, and of the modules beside it that it names.
 fn words_of(main: &Path) -> HashSet<String> {
     let sources = local_files::files_named_by(main).into_iter();
-    let texts = sources.filter_map(|path| files::read_text(&path, files::MAX_SOURCE_BYTES).ok());
-    let text = texts.collect::<Vec<_>>().join("\n");
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect()
+    let text = Vec::from_iter(sources.map(|path| files::source_text(&path))).join("\n");
+    scan::words(&text).map(str::to_owned).collect()
 }
 
 fn set_edition(tool: &mut Tool, edition: &str) {

@@ -102,7 +102,7 @@ fn line_table(elf: &Elf, program: &Program) -> gimli::Result<BTreeMap<u64, Optio
 /// The numbers of a file's lines that hold only braces. A compiler puts there the code that ends a
 /// scope, which a reader does not think of as code.
 fn lines_of_braces(file: &Path) -> BTreeSet<usize> {
-    let text = files::read_text(file, files::MAX_SOURCE_BYTES).unwrap_or_default();
+    let text = files::source_text(file);
     let is_braces = |line: &str| {
         let code = line.split("//").next().unwrap_or(line);
         code.chars().all(|c| c.is_whitespace() || "{};".contains(c))

@@ -4,6 +4,7 @@
 use super::program::Program;
 use super::spec::ProgramSpec;
 use crate::files;
+use crate::source::scan;
 
 /// Each macro that such code is kept under, with the flag that switches that code on.
 const GUARDS: [(&str, &str); 3] =
@@ -24,8 +25,8 @@ fn flags_for(source: &str) -> Vec<&'static str> {
     for line in source.lines() {
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         if directive.starts_with("if") {
-            let words = || directive.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let guard = GUARDS.iter().find(|(name, _)| words().any(|word| word == *name));
+            let guard =
+                GUARDS.iter().find(|(name, _)| scan::words(directive).any(|word| word == *name));
             open.push(guard.map(|(_, flag)| *flag));
         } else if directive.starts_with("endif") {
             open.pop();
@@ -41,7 +42,7 @@ impl ProgramSpec {
     /// ordinary build. Unless the problem `uses_files`, the standard streams stay in place.
     pub fn with_debug_output(&self, built: &Program, uses_files: bool) -> Option<Self> {
         let source = built.source.as_ref().filter(|it| matches!(&*it.language, "c" | "cpp"))?;
-        let text = files::read_text(&source.main, files::MAX_SOURCE_BYTES).ok()?;
+        let text = files::source_text(&source.main);
         let flags = Some(flags_for(&text)).filter(|flags| !flags.is_empty())?;
         let mut spec = self.clone();
         spec.flags.extend(flags.into_iter().map(str::to_owned));

@@ -32,7 +32,7 @@ fn mentioned_names(source: &str) -> impl Iterator<Item = &str> {
 
 /// The files beside a source that it may include. This needs no compiler, so it works after a CE.
 pub fn named_beside(source: &Path) -> Vec<PathBuf> {
-    let text = files::read_text(source, files::MAX_SOURCE_BYTES).unwrap_or_default();
+    let text = files::source_text(source);
     mentioned_names(&text).map(|name| files::parent(source).join(name)).collect()
 }
 
@@ -56,7 +56,7 @@ pub fn watch(
         if is_system(path) {
             continue;
         }
-        let source = files::read_text(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+        let source = files::source_text(path);
         for name in mentioned_names(&source) {
             let near = homes.iter().copied().chain([files::parent(path)]);
             near.for_each(|folder| inputs.add(&folder.join(name)));

@@ -7,13 +7,9 @@ use std::path::{Path, PathBuf};
 use super::python;
 use super::sources::files_below;
 use crate::files;
-use crate::model::text;
+use crate::source::scan;
 
 const MAX_HEADERS: usize = 1000;
-
-fn contents(path: &Path) -> Vec<u8> {
-    files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_default()
-}
 
 /// The headers and Python modules that `source` uses, directly or through one another.
 pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
@@ -27,9 +23,7 @@ pub fn local_dependencies(source: &Path) -> BTreeSet<PathBuf> {
     while let Some(file) = open.pop()
         && seen.len() < MAX_HEADERS
     {
-        let code = text::decode(&contents(&file));
-        let includes = code.lines().filter(|line| line.contains('#') && line.contains("include"));
-        for name in includes.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
+        for name in files::source_text(&file).lines().filter_map(scan::included) {
             let header = files::parent(&file).join(name);
             if header.is_file() && header.canonicalize().is_ok_and(|real| seen.insert(real)) {
                 found.insert(header.clone());
@@ -51,7 +45,7 @@ pub fn files_named_by(main: &Path) -> Vec<PathBuf> {
     let mut found: Vec<_> = unnamed.extract_if(.., |path| path.ends_with(&module_file)).collect();
     let mut open = vec![main.to_owned()];
     while let Some(file) = open.pop() {
-        let bytes = contents(&file);
+        let bytes = files::read(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
         let is_named = |path: &mut PathBuf| {
             let name = if is_source(path) { path.file_stem() } else { path.file_name() };
             let name = name.unwrap_or_default().as_bytes();

@@ -1,5 +1,6 @@
 //! A program's source files: which they are, their language, and where it starts.
 
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -12,6 +13,7 @@ use super::program::Built;
 use super::spec::ProgramSpec;
 use crate::files;
 use crate::model::{Caveat, Error, Result, describe_io, text};
+use crate::source::scan;
 
 const MAX_FILES: usize = 1000;
 /// The name given to a Java source with no class of its own. It must be one that the source lacks.
@@ -227,14 +229,14 @@ impl Sources {
         main: usize,
         may_start: impl Fn(usize) -> bool,
     ) -> Option<Caveat> {
+        let texts =
+            LazyCell::new(|| Vec::from_iter(self.files.iter().map(|it| text::decode(&it.bytes))));
         let is_named = |index: usize| {
-            let stem = self.files[index].path.file_stem().unwrap_or_default().as_encoded_bytes();
-            let in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-            let others = self.files.iter().enumerate().filter(|(other, _)| *other != index);
-            matches!(stem, b"__init__" | b"mod")
-                || others
-                    .flat_map(|(_, source)| source.bytes.split(|byte| !in_name(byte)))
-                    .any(|word| word == stem)
+            let stem = self.files[index].path.file_stem().unwrap_or_default().to_string_lossy();
+            let names_it = |(other, text): (usize, &String)| {
+                other != index && scan::words(text).any(|word| word == stem)
+            };
+            matches!(&*stem, "__init__" | "mod") || texts.iter().enumerate().any(names_it)
         };
         let unused: Vec<String> = (0..self.files.len())
             .filter(|&index| index != main && may_start(index) && !is_named(index))

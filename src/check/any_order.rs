@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::{number, tokens};
-use crate::model::{Comparison, Layout};
+use crate::model::{Comparison, Layout, text};
 
 /// A line or token that has no partner on the other side.
 pub enum Unmatched<'a> {
@@ -28,7 +28,7 @@ fn token_order(how: Comparison, a: &[u8], b: &[u8]) -> Ordering {
 
 /// The first result of `order` on two items' tokens that is not `Equal`. The shorter is less.
 fn by_tokens(a: &[u8], b: &[u8], order: impl Fn(&[u8], &[u8]) -> Ordering) -> Ordering {
-    let (mut a, mut b) = (tokens::split(a), tokens::split(b));
+    let (mut a, mut b) = (text::tokens(a), text::tokens(b));
     loop {
         match (a.next(), b.next()) {
             (Some(a), Some(b)) => match order(a, b) {
@@ -52,9 +52,9 @@ fn are_same(how: Comparison, answer: &[u8], output: &[u8]) -> bool {
 fn sorted_items(how: Comparison, bytes: &[u8]) -> VecDeque<&[u8]> {
     let mut items: Vec<&[u8]> = if how.layout == Layout::AnyOrder {
         let lines = bytes.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        lines.filter(|line| tokens::split(line).next().is_some()).collect()
+        lines.filter(|line| text::tokens(line).next().is_some()).collect()
     } else {
-        tokens::split(bytes).collect()
+        text::tokens(bytes).collect()
     };
     items.sort_by(|a, b| item_order(how, a, b));
     items.into()

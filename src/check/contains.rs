@@ -1,7 +1,7 @@
 //! Looks for an answer's tokens among the prompts and labels of an output.
 
 use super::tokens;
-use crate::model::Comparison;
+use crate::model::{Comparison, text};
 
 /// A token without a label before it or punctuation round it: the `3` of `sum=3.` and of `(3)`.
 /// A sign stays, and so do all of `3.5`, `1,300` and `12:30`.
@@ -23,8 +23,8 @@ fn value_in(token: &[u8]) -> &[u8] {
 /// Where the first of the answer's tokens is that the output lacks, and where in the output the
 /// search for it began.
 pub fn first_missing(how: Comparison, answer: &[u8], output: &[u8]) -> Option<(usize, usize)> {
-    let (mut printed, mut searched_from) = (tokens::split(output), 0);
-    for wanted in tokens::split(answer) {
+    let (mut printed, mut searched_from) = (text::tokens(output), 0);
+    for wanted in text::tokens(answer) {
         // In a row of a grid such as `#..`, punctuation is the answer itself.
         let is_value = wanted.iter().any(u8::is_ascii_alphanumeric);
         let is_it = |token: &&[u8]| {

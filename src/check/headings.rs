@@ -1,16 +1,24 @@
 //! Headings such as `Case #2:`, by which a test's output depends on its place in the input.
 
-use crate::model::text::is_space;
+use crate::model::text;
+
+/// How a heading starts. The first is by far the commonest.
+const STARTS: [&str; 4] = ["case", "test", "scenario", "data set"];
+
+fn starts_with(line: &[u8], start: &str) -> bool {
+    line.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+}
+
+/// Whether the line starts with `Case`. The other starts are too often plain answers to count by.
+pub fn is_heading(line: &[u8]) -> bool {
+    starts_with(line, STARTS[0])
+}
 
 /// An answer's words, less the numbers in headings such as `Case #2:`, which count the tests.
 pub fn unnumbered(answer: &[u8]) -> Vec<&[u8]> {
-    let mut words: Vec<&[u8]> =
-        answer.split(|&byte| is_space(byte)).filter(|it| !it.is_empty()).collect();
-    let is_heading = |word: &[u8]| {
-        ["case", "test", "scenario", "set"]
-            .iter()
-            .any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-    };
+    let mut words = Vec::from_iter(text::tokens(answer));
+    let ends = STARTS.map(|start| start.rsplit(' ').next().unwrap_or(start).as_bytes());
+    let is_heading = |word: &[u8]| ends.iter().any(|end| word.eq_ignore_ascii_case(end));
     words.dedup_by(|word, before| {
         is_heading(before) && word.iter().any(u8::is_ascii_digit) && {
             *before = b"";
@@ -24,11 +32,8 @@ pub fn unnumbered(answer: &[u8]) -> Vec<&[u8]> {
 pub fn renumbered(output: &[u8], number: usize) -> Vec<u8> {
     let start = output.iter().position(u8::is_ascii_digit).filter(|&at| output[at] == b'1');
     let is_heading = |at: &usize| {
-        let words = output[..*at].trim_ascii().to_ascii_lowercase();
-        words.len() < 16
-            && [&b"case"[..], b"test", b"scenario", b"data set"]
-                .iter()
-                .any(|it| words.starts_with(it))
+        let words = output[..*at].trim_ascii();
+        words.len() < 16 && STARTS.iter().any(|start| starts_with(words, start))
     };
     match start.filter(is_heading) {
         Some(at) => {

@@ -4,6 +4,7 @@ mod any_order;
 mod compare;
 mod contains;
 mod diff;
+pub mod headings;
 mod number;
 mod points;
 pub mod program;

@@ -1,17 +1,14 @@
 //! Finds which test failed, where an input has several: after their count, or before a line of zeros.
 
+use super::headings::is_heading;
 use crate::model::report::Subtest;
-use crate::model::text;
+use crate::model::text::{self, tokens};
 
 /// How many lines a test may have beside those that a number on its first line counts.
 const MAX_FIXED_LINES: usize = 3;
 
 fn lines(bytes: &[u8]) -> Vec<&[u8]> {
     bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).collect()
-}
-
-fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.split(|&byte| text::is_space(byte)).filter(|token| !token.is_empty())
 }
 
 fn number(token: &[u8]) -> Option<usize> {
@@ -44,10 +41,6 @@ fn starts_of_tests(lines: &[&[u8]], count: usize) -> Option<Vec<usize>> {
     }
     found.dedup();
     if found.len() == 1 { found.pop() } else { None }
-}
-
-fn is_heading(line: &[u8]) -> bool {
-    line.get(..4).is_some_and(|it| it.eq_ignore_ascii_case(b"case"))
 }
 
 /// The test, from 0, that the answer's line of this index belongs to.

@@ -2,11 +2,6 @@
 
 use super::number;
 use crate::model::Comparison;
-use crate::model::text::is_space;
-
-pub fn split(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
-}
 
 /// Where `part`, which is a slice of `whole`, starts in it.
 pub fn offset(whole: &[u8], part: &[u8]) -> usize {

@@ -1,4 +1,4 @@
-//! What `bench` reads from a solver's executable file.
+//! What timing a solver needs from its executable file.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! Jobs that start a solver and stop short of its own code, to show what starting it costs.
+//! What starting a solver costs, for `run` and `bench`. A probe starts it and stops short of its own
+//! code.
 //!
 //! Running the solver on an empty input would not do: it might never end, and a table that it fills
 //! before it reads is its own work.
@@ -13,7 +14,17 @@ use crate::build::{Program, find_on_path};
 use crate::exec::{Arg, Job, ScratchDir, ServerKind};
 use crate::files;
 use crate::judge::Worker;
-use crate::model::{Error, Limits, Result, Usage};
+use crate::model::{Error, Limits, Result, Usage, units};
+
+/// A probe's time is only roughly that of a solver's start. So work shows once it is this share of
+/// the start, with its whole interval above half as much.
+pub const VISIBLE_SHARE: f64 = 0.5;
+
+const MAX_PROBES: usize = 7;
+/// A start is measured again only while that has cost under this share of the solver's time, or
+/// under `CHEAP_NS`.
+const PROBING_SHARE: f64 = 0.02;
+const CHEAP_NS: u64 = 3_000_000;
 
 /// Commands whose first argument is a script. Python and the problem's languages are known anyway.
 const INTERPRETERS: [&str; 9] =
@@ -27,6 +38,8 @@ pub struct StartProbes {
     scratch: Option<ScratchDir>,
     /// Each executable's copy, if it can have one. Built-in solvers all share an executable.
     copies: HashMap<PathBuf, Option<PathBuf>>,
+    /// They share one start too.
+    built_in_ns: Option<u64>,
 }
 
 /// The system's `true`: a dynamically linked C program that does nothing.
@@ -73,6 +86,28 @@ impl StartProbes {
             Some(job) => Ok(worker.measure(job)?.usage),
             None => Ok(Usage::default()),
         }
+    }
+
+    /// The median CPU time of a start, from as many as a solver that took `total_ns` pays for.
+    pub fn usual_cpu_ns(
+        &mut self,
+        worker: &mut Worker,
+        solver: usize,
+        program: &Program,
+        total_ns: u64,
+    ) -> Result<u64> {
+        if let Some(known) = program.built_in.and(self.built_in_ns) {
+            return Ok(known);
+        }
+        let budget = CHEAP_NS.max((PROBING_SHARE * total_ns as f64) as u64);
+        let mut samples = vec![units::nanos(self.add(worker, solver, program)?.cpu)];
+        while samples.len() < MAX_PROBES && samples.iter().sum::<u64>() < budget {
+            samples.push(units::nanos(self.measure(worker, solver)?.cpu));
+        }
+        samples.sort_unstable();
+        let median = samples[(samples.len() - 1) / 2];
+        self.built_in_ns = program.built_in.map(|_| median).or(self.built_in_ns);
+        Ok(median)
     }
 
     fn make(&mut self, program: &Program) -> Result<Option<Job<'static>>> {

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::examples::{Inputs, MAX_FAILING, MAX_PASSING, SIMILAR};
-use crate::files;
 use crate::judge::Worker;
 use crate::model::report::RunReport;
 use crate::model::{Case, Result, Test, Verdict};
+use crate::problem::sort_by_size;
 use crate::search::Setup;
 
 pub struct Stored<'a> {
@@ -20,7 +20,7 @@ pub struct Stored<'a> {
 
 fn smallest_first<'a>(cases: impl Iterator<Item = &'a Arc<Case>>) -> Vec<&'a Case> {
     let mut cases: Vec<&Case> = cases.map(|case| &**case).collect();
-    cases.sort_by_cached_key(|case| files::size_of(&case.input));
+    sort_by_size(&mut cases);
     cases
 }
 

@@ -117,7 +117,12 @@ impl<'a> Job<'a> {
     }
 
     /// Calls a built-in solver in this process, `calls` times over.
-    pub fn call(solver: &'static dyn BuiltInSolver, calls: u32, stdin: &'a [u8], limits: Limits) -> Self {
+    pub fn call(
+        solver: &'static dyn BuiltInSolver,
+        calls: u32,
+        stdin: &'a [u8],
+        limits: Limits,
+    ) -> Self {
         Self { start: Start::InProcess { solver, calls }, stdin, ..Self::new([""; 0], limits) }
     }
 }

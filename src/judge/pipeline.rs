@@ -6,11 +6,12 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::outcome::Outcome;
+use super::runner::Assessment;
 use super::setup::{Judge, SolverKind};
 use super::workers::{Flow, Worker};
 use super::{checker, interactive, passes, peers, sanitize, verdict};
-use crate::exec::Job;
 use crate::check::Sides;
+use crate::exec::Job;
 use crate::model::{Error, Execution, HelperFailure, Result, Test, Verdict, lock};
 
 /// What a sweep collected, all of it or up to Ctrl-C.
@@ -144,9 +145,18 @@ impl Judge {
     }
 
     /// The outcome of a solver that has `passed`, once its build in `checked` has had the test too.
-    pub fn sanitized(&self, checked: &Self, worker: &mut Worker, solver: usize, test: &Test, passed: Outcome) -> Result<Outcome> {
+    pub fn sanitized(
+        &self,
+        checked: &Self,
+        worker: &mut Worker,
+        solver: usize,
+        test: &Test,
+        passed: Outcome,
+    ) -> Result<Outcome> {
         let index = checked.position_of(&self.solvers[solver].name);
-        let Some((index, program)) = index.and_then(|it| Some((it, checked.solvers[it].program()?))) else {
+        let Some((index, program)) =
+            index.and_then(|it| Some((it, checked.solvers[it].program()?)))
+        else {
             return Ok(passed);
         };
         let outcome = checked.outcome(worker, index, test, 1)?;

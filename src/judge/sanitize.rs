@@ -1,7 +1,7 @@
 //! With `--sanitize`, a solver that passes must pass from its checked build too.
 
-use super::outcome::Outcome;
 use super::log::Log;
+use super::outcome::Outcome;
 use crate::build::Program;
 use crate::check::trace::{self, Located};
 use crate::files;

@@ -36,7 +36,12 @@ pub fn job_for<'t>(judge: &'t Judge, runner: &Runner, test: &'t Test) -> Job<'t>
 }
 
 /// Runs a solver that has no dialogue, and assesses the run that counts.
-pub fn outcome(judge: &Judge, worker: &mut Worker, runner: &Runner, test: &Test) -> Result<Outcome> {
+pub fn outcome(
+    judge: &Judge,
+    worker: &mut Worker,
+    runner: &Runner,
+    test: &Test,
+) -> Result<Outcome> {
     let job = &mut job_for(judge, runner, test);
     let (done, outcome) = runner.run(worker, job, |worker, it| assess(judge, worker, test, it))?;
     Ok(outcome.of(done))

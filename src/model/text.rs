@@ -12,6 +12,11 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// What lies between white space.
+pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
 /// A file's text, with LF line ends. It is UTF-8 unless a byte order mark says UTF-16, and bytes
 /// that are neither become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {

@@ -3,15 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::definition::{Problem, Statement};
+use super::samples::MAX_EXAMPLES;
 use super::select::Choice;
 use crate::files;
 use crate::input::InputSpec;
 use crate::model::{Case, Error, FuzzNote, HelperFailure, Result, StatementNote};
 use crate::statement::{self, MAX_SPEC_BYTES, SpecError};
-
-/// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
-pub const MAX_EXAMPLES: usize = 48;
-pub const MAX_EXAMPLE_BYTES: usize = 4 << 20;
 
 #[derive(Clone)]
 pub struct InputFormat {
@@ -37,21 +34,14 @@ pub fn spec_nearby(choice: &Choice) -> Option<PathBuf> {
 }
 
 /// The problem's smallest cases, other than those that were generated.
-fn samples(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let size = |case: &Case| files::size_of(&case.input) as usize;
-    let is_given = |case: &&Case| !files::name_of(case.origin()).starts_with(Case::GENERATED);
-    let mut cases: Vec<&Case> = problem.cases.iter().map(|case| &**case).filter(is_given).collect();
-    cases.sort_by_cached_key(|case| size(case));
-    let (mut samples, mut bytes) = (Vec::new(), 0);
-    for case in cases.into_iter().take(MAX_EXAMPLES) {
-        bytes += size(case);
-        if bytes > MAX_EXAMPLE_BYTES {
-            break;
-        }
-        let input = problem.load(&Case { answer: None, ..case.clone() })?.test.input;
-        samples.push((case.origin().to_owned(), input));
-    }
-    Ok(samples)
+fn given_inputs(problem: &Problem) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let cases =
+        problem.smallest_cases(|it| !files::name_of(it.origin()).starts_with(Case::GENERATED));
+    let load = |case: &Case| {
+        let loaded = problem.load(&Case { answer: None, ..case.clone() })?;
+        Ok((case.origin().to_owned(), loaded.test.input))
+    };
+    cases.into_iter().map(load).collect()
 }
 
 /// Reads a hand-written spec. The first of `inputs` are those of `samples`.
@@ -71,7 +61,7 @@ impl InputFormat {
     /// Reads the spec or statement in `file`, which the samples must keep. With no file, infers a
     /// spec from them and from a generator's `outputs`, if there is anything to go by.
     pub fn of(problem: &Problem, file: Option<&Path>, outputs: &[&[u8]]) -> Result<Option<Self>> {
-        let samples = samples(problem)?;
+        let samples = given_inputs(problem)?;
         let mut inputs: Vec<&[u8]> =
             samples.iter().map(|(_, input)| &input[..]).chain(outputs.iter().copied()).collect();
         let statement = problem.statement.as_ref().filter(|it| Some(&*it.file) == file);

@@ -60,7 +60,7 @@ impl Mentions {
         found.homes.extend(Path::new(".").canonicalize());
         for path in programs {
             found.homes.extend(files::parent(&path).canonicalize());
-            let text = files::read_text(&path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+            let text = files::source_text(&path);
             text.lines().for_each(|it| found.add(it));
         }
         found

@@ -4,8 +4,7 @@
 //! each. So the spec must call them tests, outputs must be compared and not left to a checker, and
 //! the stored cases must bear it out.
 
-use super::headings::renumbered;
-use super::space::samples;
+use crate::check::headings::renumbered;
 use crate::input::InputSpec;
 use crate::judge::{Judge, Outcome, Worker};
 use crate::model::{Result, Test, Verdict};
@@ -26,7 +25,7 @@ impl Alone {
             return Ok(None);
         }
         let (alone, worker) = (Self(spec.clone()), &mut judge.workers.one());
-        for sample in samples(problem) {
+        for sample in problem.samples() {
             if let Some(joined) = alone.outputs(judge, worker, &sample)?
                 && judge.judge_output(worker, &sample, &joined)?.verdict == Verdict::Wa
             {

@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::harness::{Checks, Patience};
-use super::headings::unnumbered;
 use super::shrink::{Shrinker, Shrunk};
 use super::trial::Trial;
+use crate::check::headings::unnumbered;
 use crate::input::InputSpec;
 use crate::judge::Worker;
 use crate::model::{Result, Verdict};

@@ -6,7 +6,7 @@ use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
 use super::failure::Failure;
 use super::harness::{Checks, Harness, Patience};
 use super::setup::Setup;
-use super::space::{samples, validity_of};
+use super::space::validity_of;
 use super::trial::{Run, Trial};
 use crate::input::{self, Attempts, Guide, InputSpec};
 use crate::judge::{Outcome, Plan, Starts, Worker};
@@ -56,7 +56,7 @@ pub fn examples(
             return Vec::new();
         }
         Some(generator) => generator,
-        None => return samples(setup.problem).into_iter().map(|test| test.input).collect(),
+        None => return setup.problem.samples().into_iter().map(|test| test.input).collect(),
     };
     let (mut examples, mut bytes) = (Vec::new(), 0);
     for nth in 0..MAX_EXAMPLES as u64 {

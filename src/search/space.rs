@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use super::candidate::{Assumption, Authority, Candidate, Origin, Validity};
-use super::headings::unnumbered;
 use super::probe::probed;
 use super::setup::Setup;
+use crate::check::headings::unnumbered;
 use crate::exec::ServerKind;
 use crate::input::{Constants, Document, Generator, InputSpec};
 use crate::judge::Judge;
-use crate::model::{Case, FuzzNote, Result, Test};
-use crate::problem::{InputFormat, MAX_EXAMPLES, Problem};
+use crate::model::{FuzzNote, Result, Test};
+use crate::problem::{InputFormat, Problem};
 use crate::{files, source};
 
-const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 const MAX_SPLIT: usize = 30;
 
 pub struct Space<'a> {
@@ -38,18 +37,11 @@ pub fn validity_of(setup: &Setup, format: &InputFormat) -> Validity {
     }
 }
 
-/// The problem's small cases.
-pub fn samples(problem: &Problem) -> Vec<Test> {
-    let is_small = |case: &&Arc<Case>| files::size_of(&case.input) <= MAX_SAMPLE_BYTES;
-    let small = problem.cases.iter().filter(is_small).take(MAX_EXAMPLES);
-    small.filter_map(|case| Some(problem.load(case).ok()?.test)).collect()
-}
-
 /// Whether the reference answers the parts of a sample one by one as it does together.
 fn are_separate_tests(setup: &Setup, spec: &InputSpec) -> Option<bool> {
     setup.judge.reference.as_ref().filter(|_| !setup.plan.entries.is_empty())?;
     let split = |test: Test| Some((spec.split_tests(&test.input, MAX_SPLIT)?, test.answer?));
-    let (parts, whole) = samples(setup.problem).into_iter().find_map(split)?;
+    let (parts, whole) = setup.problem.samples().into_iter().find_map(split)?;
     let (worker, mut joined) = (&mut setup.judge.workers.one(), Vec::new());
     // Any sum or count of the parts has fewer words than that, so this costs most problems nothing.
     (unnumbered(&whole).len() >= parts.len()).then_some(())?;

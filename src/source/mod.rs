@@ -2,6 +2,7 @@
 
 mod constants;
 mod edit;
+pub mod scan;
 mod schemata;
 mod syntax;
 mod tree;

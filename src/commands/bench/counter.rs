@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::rounds::Answers;
-use super::startup::StartProbes;
 use super::valgrind::{self, Count, Valgrind};
+use crate::commands::startup::StartProbes;
 use crate::exec::{Job, checkpoints};
 use crate::judge::{Judge, Outcome, Plan, SolverKind, Worker};
 use crate::model::{At, BuiltInSolver, Case, Error, Execution, Exit, Result, Test, Verdict};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::counter::Counter;
 use super::counting::{self, Tally};
-use super::executable;
 use super::valgrind::version_of;
+use crate::commands::executable;
 use crate::exec::ServerKind;
 use crate::judge::{Judge, Outcome, Progress};
 use crate::model::report::{BenchReport, Counts, NetRatio, Timing, Unranked};

@@ -8,19 +8,15 @@ mod calibrate;
 mod count_baseline;
 mod counter;
 mod counting;
-mod executable;
 mod instructions;
 mod net;
 mod rounds;
-mod startup;
 mod summary;
 mod valgrind;
 
 use std::time::Duration;
 
 pub use baseline::Baseline;
-pub use net::VISIBLE_SHARE;
-pub use startup::StartProbes;
 
 use self::counter::Counter;
 use self::rounds::Rounds;

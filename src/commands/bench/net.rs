@@ -1,11 +1,8 @@
 //! Compares the solvers' own work, which is their time less the cost of starting them.
 
+use crate::commands::startup::VISIBLE_SHARE;
 use crate::model::report::NetRatio;
 use crate::stats::{self, Estimate};
-
-/// A probe's time is only roughly that of a solver's start. So work shows once it is this share of
-/// the start, with its whole interval above half as much.
-pub const VISIBLE_SHARE: f64 = 0.5;
 
 /// One solver's rounds.
 pub struct NetRounds {

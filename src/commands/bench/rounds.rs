@@ -10,7 +10,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use super::calibrate;
-use super::startup::{self, StartProbes};
+use crate::commands::startup::{self, StartProbes};
 use crate::exec::{Job, interrupt};
 use crate::judge::{Judge, Outcome, Progress, SolverKind, Worker};
 use crate::model::report::{Evidence, Peers, Unranked};

@@ -23,7 +23,7 @@ use crate::exec::interrupt;
 use crate::judge::Role;
 use crate::model::report::FuzzReport;
 use crate::model::{FuzzNote, Result};
-use crate::problem::{CaseSource, InputFormat, Origin};
+use crate::problem::{CaseSource, InputFormat, Origin, sort_by_size};
 use crate::search::{self, Aim, Budget, Harness, Sampler, Setup, Stop, StoredCases};
 use crate::{diagnose, files};
 
@@ -74,7 +74,7 @@ fn stored_cases(session: &Session, request: &Request) -> Result<StoredCases> {
     let is_own = problem.case_source == CaseSource::Own && !request.has_group;
     let saved = if is_own { problem.saved_cases()?.0 } else { Vec::new() };
     let [cases, saved] = [problem.cases.clone(), saved].map(|mut cases| {
-        cases.sort_by_cached_key(|case| files::size_of(&case.input));
+        sort_by_size(&mut cases);
         cases
     });
     Ok(StoredCases { cases, saved, saved_first: session.options.seed.is_none() })

@@ -1,10 +1,9 @@
 //! With only samples to go by, their long decimals are taken to be right within a tolerance.
 
 use crate::judge::Judge;
-use crate::model::text::is_space;
+use crate::model::text::tokens;
 use crate::model::{Checker, Checking, Comparison, FuzzNote, Tolerance};
 use crate::problem::Problem;
-use crate::search;
 
 /// A problem that wants an exact number of places seldom wants this many.
 const MANY_PLACES: usize = 6;
@@ -23,8 +22,8 @@ fn is_long_decimal(word: &[u8]) -> bool {
 pub fn guess(problem: &Problem, judge: &mut Judge) -> Option<FuzzNote> {
     let usual = judge.checking.comparison().filter(|it| *it == Comparison::default())?;
     (!problem.given.checker && !problem.is_package() && !judge.is_interactive()).then_some(())?;
-    let answers = search::samples(problem).into_iter().filter_map(|test| test.answer);
-    { answers }.find(|answer| answer.split(|&byte| is_space(byte)).any(is_long_decimal))?;
+    let answers = problem.samples().into_iter().filter_map(|test| test.answer);
+    { answers }.find(|answer| tokens(answer).any(is_long_decimal))?;
     let tolerance = Some(Tolerance { absolute: TOLERANCE, relative: TOLERANCE });
     judge.checking = Checking::Output(Checker::Compare(Comparison { tolerance, ..usual }));
     Some(FuzzNote::ToleranceGuessed)

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::build::Language;
 use crate::files;
 use crate::model::text;
+use crate::source::scan;
 
 /// Names that show a source to be unit tests.
 const TEST_FRAMEWORKS: [&str; 12] = [
@@ -60,10 +61,6 @@ pub struct Source<'a> {
     code: String,
 }
 
-fn names(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
-}
-
 impl<'a> Source<'a> {
     pub fn new(name: PathBuf, language: &'a Language, bytes: &[u8]) -> Self {
         let text = text::decode(bytes);
@@ -81,7 +78,7 @@ impl<'a> Source<'a> {
     }
 
     fn has_any(&self, wanted: &[&str]) -> bool {
-        names(&self.code).any(|name| wanted.contains(&name))
+        scan::words(&self.code).any(|name| wanted.contains(&name))
     }
 
     /// An interpreter can start at any file, and so finds the others by their imports.
@@ -125,17 +122,13 @@ impl<'a> Source<'a> {
     /// The names by which it may refer to other sources.
     pub fn references(&self) -> HashSet<&str> {
         let imports =
-            |line: &&str| !self.is_script() || names(line).any(|it| IMPORTS.contains(&it));
-        self.code.lines().filter(imports).flat_map(names).collect()
+            |line: &&str| !self.is_script() || scan::words(line).any(|it| IMPORTS.contains(&it));
+        self.code.lines().filter(imports).flat_map(scan::words).collect()
     }
 
     /// The paths in its `#include` lines.
     pub fn included(&self) -> impl Iterator<Item = &str> {
-        let directives = self
-            .code
-            .lines()
-            .filter(|it| it.trim_start().starts_with('#') && it.contains("include"));
-        directives.filter_map(|line| line.split(['"', '<', '>']).nth(1))
+        self.code.lines().filter(|it| it.trim_start().starts_with('#')).filter_map(scan::included)
     }
 
     /// The outermost folder round this Python source that any of `all` imports as a package.
@@ -160,7 +153,7 @@ impl<'a> Source<'a> {
 
     /// A Java source's class, with its package, if it is named for the file.
     pub fn class(&self) -> Option<String> {
-        let words = Vec::from_iter(names(&self.code));
+        let words = Vec::from_iter(scan::words(&self.code));
         words.windows(2).find(|two| *two == ["class", self.stem()])?;
         let package = self.code.lines().find_map(|line| line.trim().strip_prefix("package "));
         let package =

@@ -3,19 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::build::Program;
-use crate::commands::bench::{StartProbes, VISIBLE_SHARE};
+use crate::commands::startup::{StartProbes, VISIBLE_SHARE};
 use crate::exec::Job;
-use crate::judge::{Judge, SolverKind, Worker};
+use crate::judge::{Judge, Worker};
 use crate::model::report::{OwnWork, RunReport};
 use crate::model::{BuiltInSolver, Case, Hasher, Result, units};
 use crate::problem::Problem;
 
-const MAX_PROBES: usize = 7;
-/// A start is measured again only while that has cost under this share of the solver's time, or
-/// under `CHEAP_NS`.
-const PROBING_SHARE: f64 = 0.02;
-const CHEAP_NS: u64 = 3_000_000;
 /// On how many cases a built-in solver is called again.
 const MAX_CALLS: usize = 128;
 
@@ -33,16 +27,9 @@ pub fn measure(
         return Ok(());
     }
     let (mut worker, mut probes) = (judge.workers.one(), StartProbes::default());
-    // Built-in solvers share one executable, and so one start.
-    let mut built_in_start = None;
     for (solver, tally) in finished {
-        let SolverKind::Process(runner) = &judge.solvers[solver].kind else { continue };
-        let program = &runner.program;
-        let start = match (program.built_in, built_in_start) {
-            (Some(_), Some(start)) => start,
-            _ => start_ns(&mut worker, &mut probes, solver, program, tally.cpu_ns)?,
-        };
-        built_in_start = program.built_in.map(|_| start).or(built_in_start);
+        let Some(program) = judge.solvers[solver].program() else { continue };
+        let start = probes.usual_cpu_ns(&mut worker, solver, program, tally.cpu_ns)?;
         let (starts, net_ns) = (start * runs, tally.cpu_ns.saturating_sub(start * runs));
         report.solvers[solver].own_work = Some(match program.built_in {
             // A quick one is better timed by itself, and that costs less than its starts did.
@@ -55,23 +42,6 @@ pub fn measure(
         });
     }
     Ok(())
-}
-
-/// The median CPU time of a start, from as many as the solver's time on the corpus pays for.
-fn start_ns(
-    worker: &mut Worker,
-    probes: &mut StartProbes,
-    solver: usize,
-    program: &Program,
-    total_ns: u64,
-) -> Result<u64> {
-    let budget = CHEAP_NS.max((PROBING_SHARE * total_ns as f64) as u64);
-    let mut samples = vec![units::nanos(probes.add(worker, solver, program)?.cpu)];
-    while samples.len() < MAX_PROBES && samples.iter().sum::<u64>() < budget {
-        samples.push(units::nanos(probes.measure(worker, solver)?.cpu));
-    }
-    samples.sort_unstable();
-    Ok(samples[(samples.len() - 1) / 2])
 }
 
 /// The mean CPU time of calling the solver in-process, on a sample of the cases that were judged.

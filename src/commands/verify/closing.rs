@@ -13,6 +13,7 @@ use crate::model::report::{Strength, VerifyReport, Weakness};
 use crate::model::{
     Cap, Case, Error, FuzzNote, Hasher, Result, Test, Verdict, VerifyNote, text, units,
 };
+use crate::problem::sort_by_size;
 use crate::search::{Assumption, Candidate, Origin, is_failure};
 
 const MAX_WEAKNESSES: usize = 8;
@@ -42,7 +43,7 @@ impl<'a> Closer<'a> {
         let searches = trials.searches;
         let mut large = searches.session.problem.cases.clone();
         large.retain(|case| searches.small_cases.iter().all(|small| small.name != case.name));
-        large.sort_by_cached_key(|case| files::size_of(&case.input));
+        sort_by_size(&mut large);
         Self { trials, large, chosen: Vec::new() }
     }
 

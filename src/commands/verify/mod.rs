@@ -24,7 +24,7 @@ use crate::files;
 use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
 use crate::model::{Case, Error, Hasher, JudgingNote, Result, Verdict, VerifyNote, units};
-use crate::problem::{Entry, InputFormat, Problem};
+use crate::problem::{Entry, InputFormat, Problem, sort_by_size};
 use crate::search;
 
 /// An accepted solution that takes more of the time limit may fail on another machine.
@@ -143,7 +143,7 @@ fn small_cases(problem: &Problem, report: &VerifyReport) -> Vec<Arc<Case>> {
         files::size_of(&case.input) <= MAX_SMALL_BYTES
             && report.validity.invalid.iter().all(|flaw| flaw.case != case.name)
     });
-    cases.sort_by_cached_key(|case| files::size_of(&case.input));
+    sort_by_size(&mut cases);
     cases.truncate(MAX_SMALL_CASES);
     cases
 }
