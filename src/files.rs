@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::exec;
 use crate::model::units::{self, MIB};
-use crate::model::{At, Data, Error, Result, describe_io, suggestion, text};
+use crate::model::{At, Data, Error, Result, describe_io, suggestion, text, Order};
 
 /// The most that a case, or a saved report, may hold.
 pub const MAX_DATA_BYTES: u64 = 1024 * MIB;
@@ -92,7 +92,7 @@ pub fn starts_with(path: &Path, magic: &[u8]) -> bool {
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).at(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = entries.collect::<std::io::Result<Vec<_>>>().at(folder)?;
-    paths.sort_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    paths.order_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
     Ok(paths)
 }
 

@@ -25,7 +25,8 @@ pub struct ProgramAccess<'a> {
 
 impl<'a> ProgramAccess<'a> {
     pub fn new(containment: &'a Containment) -> Self {
-        let readable = containment.system.iter().cloned().collect();
+        let mut readable = BTreeSet::new();
+ readable.extend(containment.system.iter().cloned());
         Self { containment, readable, program_folders: Vec::new(), env: Vec::new() }
     }
 

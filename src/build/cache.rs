@@ -19,7 +19,7 @@ use super::compile::{BuildDir, Compiled};
 use super::inputs::{FileState, Inputs};
 use crate::files;
 use crate::model::units::MIB;
-use crate::model::{At, Error, Hasher, Result, text};
+use crate::model::{At, Error, Hasher, Result, text, Order};
 
 const MANIFEST: &str = ".manifest";
 /// The folder of precompiled headers, which are large and have a limit of their own.
@@ -196,7 +196,7 @@ impl Cache {
                 Some((age, entry.path()))
             })
             .collect();
-        by_age.sort();
+        by_age.order_by(Ord::cmp);
         let mut total = 0;
         for (rank, (age, path)) in by_age.into_iter().enumerate() {
             total += files_in(&path).iter().map(|(_, size)| size).sum::<u64>();

@@ -13,7 +13,7 @@ use super::local_files;
 use super::program::Built;
 use super::tool::Tool;
 use crate::files;
-use crate::model::{Result, text};
+use crate::model::{Result, text, Order};
 use crate::source::scan;
 
 const MANIFEST: &str = "Cargo.toml";
@@ -163,7 +163,7 @@ impl Project {
             );
         }
         // Cargo lists them as they are finished, and the flags are part of the cache's key.
-        flags.sort();
+        flags.order_by(Ord::cmp);
         Ok(Ok(flags))
     }
 

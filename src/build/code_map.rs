@@ -1,6 +1,6 @@
 //! Reads from a coverage build of C or C++ where its blocks are, and which lines each is made from.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -101,7 +101,7 @@ fn line_table(elf: &Elf, program: &Program) -> gimli::Result<BTreeMap<u64, Optio
 
 /// The numbers of a file's lines that hold only braces. A compiler puts there the code that ends a
 /// scope, which a reader does not think of as code.
-fn lines_of_braces(file: &Path) -> BTreeSet<usize> {
+fn lines_of_braces(file: &Path) -> HashSet<usize> {
     let text = files::source_text(file);
     let is_braces = |line: &str| {
         let code = line.split("//").next().unwrap_or(line);
@@ -118,10 +118,10 @@ pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
     let (layout, table) = (Layout::of(&elf)?, line_table(&elf, program).ok()?);
     // As `tracer.c` has it, from the address that the call returns to.
     let place = |call: &u64| ((call + 4).saturating_sub(start) / 4) as u32;
-    let mut blocks: Vec<_> = layout.calls.iter().map(|it| (place(it), BTreeSet::new())).collect();
+    let mut blocks: Vec<_> = layout.calls.iter().map(|it| (place(it), Vec::new())).collect();
     let at_calls =
         layout.calls.iter().filter_map(|&call| Some((call, table.range(..=call).next_back()?.1)));
-    let mut braces: HashMap<&Path, BTreeSet<usize>> = HashMap::new();
+    let mut braces: HashMap<&Path, HashSet<usize>> = HashMap::new();
     for (address, line) in table.iter().map(|(&address, line)| (address, line)).chain(at_calls) {
         if let Some((block, line)) = layout.block_at(address).zip(line.as_ref())
             && !braces
@@ -129,7 +129,7 @@ pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
                 .or_insert_with(|| lines_of_braces(&line.file))
                 .contains(&line.line)
         {
-            blocks[block].1.insert(line.clone());
+            blocks[block].1.push(line.clone());
         }
     }
     Some(CodeMap::new(blocks))

@@ -1,13 +1,13 @@
 //! Which files a contained program and its compiler may read.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::exec;
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, distinct};
 
 /// Where a system keeps its own programs, in the order of a contained program's `PATH`.
 pub const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -26,9 +26,9 @@ const TOOLCHAIN_PARTS: &str = "bin lib lib32 lib64 libexec include conf host sha
 /// What one command keeps from all of its contained programs.
 pub struct Containment {
     cases: Vec<PathBuf>,
-    case_folders: BTreeSet<PathBuf>,
+    case_folders: HashSet<PathBuf>,
     /// Those folders, every program of the problem's, the cache, the home and temporary files.
-    private: BTreeSet<PathBuf>,
+    private: Vec<PathBuf>,
     /// The working folder, which is no part of the system or of a toolchain that it lies in.
     working_folder: Option<PathBuf>,
     home: Option<PathBuf>,
@@ -54,26 +54,26 @@ impl Containment {
             ))
         })?;
         let cases: Vec<PathBuf> = cases.into_iter().map(Path::to_owned).collect();
-        let parents: BTreeSet<&Path> = cases.iter().map(|case| files::parent(case)).collect();
-        let case_folders: BTreeSet<PathBuf> = parents.into_iter().filter_map(real).collect();
+        let parents: HashSet<&Path> = cases.iter().map(|case| files::parent(case)).collect();
+        let case_folders: HashSet<PathBuf> = parents.into_iter().filter_map(real).collect();
         let home = std::env::home_dir().and_then(real);
         let is_installed =
             |path: &PathBuf| SYSTEM_PROGRAMS.map(Path::new).contains(&files::parent(path));
-        let mut private = case_folders.clone();
+        let mut private = Vec::from_iter(case_folders.iter().cloned());
         private.extend(programs.into_iter().filter_map(real).filter(|path| !is_installed(path)));
         let own = [files::cache_folder(), Some(std::env::temp_dir()), home.clone()];
         private.extend(own.into_iter().flatten().filter_map(real));
         let mut containment = Self {
             cases,
             case_folders,
-            private,
+            private: distinct(private),
             working_folder: real("."),
             home,
             system: Vec::new(),
             proxies: Mutex::default(),
         };
         let patterns = SYSTEM.split_whitespace().filter_map(|pattern| glob::glob(pattern).ok());
-        let roots: BTreeSet<PathBuf> = patterns.flatten().flatten().filter_map(real).collect();
+        let roots = distinct(patterns.flatten().flatten().filter_map(real));
         containment.system = roots.iter().flat_map(|root| containment.installed(root)).collect();
         Ok(containment)
     }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::model::distinct;
 use super::inputs::is_system;
 use super::language::Language;
 use super::sources::Source;
@@ -65,9 +66,7 @@ fn header_hint(language: &Language, source: &Source, words: &str) -> Option<Stri
         let advises = lead.ends_with("include") || lead.ends_with("include the header");
         advises.then(|| Some(name.split_once('>')?.0))?
     });
-    let mut headers: Vec<&str> = named.collect();
-    headers.sort_unstable();
-    headers.dedup();
+    let headers = distinct(named);
     let has_umbrella = memchr::memmem::find(&source.bytes, b"bits/stdc++.h").is_some();
     let undeclared = words.contains("was not declared") || words.contains("is not a member of");
     let (doubt, headers) = match headers.is_empty() {

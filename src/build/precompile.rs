@@ -46,7 +46,7 @@ pub fn start_in_background(orders: &[Order]) {
 pub fn precompile_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     arguments.next().filter(|first| first == AS_PRECOMPILER)?;
-    let orders: Vec<Order> = serde_json::from_str(arguments.next()?.to_str()?).ok()?;
+    let orders: Vec<Order> = serde_json::from_slice(arguments.next()?.as_encoded_bytes()).ok()?;
     let cache = Cache::at(files::cache_folder()?);
     let made = orders.iter().try_for_each(|order| precompile(&cache.of_headers(), order));
     Some(if made.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

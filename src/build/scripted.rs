@@ -24,6 +24,15 @@ fn command(script: PathBuf) -> Vec<OsString> {
     if direct { vec![script.into()] } else { vec!["/bin/sh".into(), script.into()] }
 }
 
+/// The name and bytes of each file in the folder.
+fn contents_of(folder: &Path, additions: &Additions) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let read = |path: PathBuf| {
+        let bytes = additions.fill_own(files::read(&path, files::MAX_SOURCE_BYTES)?);
+        Ok((path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes))
+    };
+    sources::files_below(folder)?.into_iter().filter(|path| path.exists()).map(read).collect()
+}
+
 pub fn build(
     folder: &Path,
     additions: &Additions,
@@ -31,14 +40,10 @@ pub fn build(
     build_dir: &mut BuildDir,
 ) -> Result<Built> {
     let mut key = Hasher::default();
-    let mut contents = Vec::new();
-    for path in sources::files_below(folder)?.into_iter().filter(|path| path.exists()) {
-        let name = path.strip_prefix(folder).unwrap_or(&path).to_owned();
-        let bytes = additions.fill_own(files::read(&path, files::MAX_SOURCE_BYTES)?);
-        key.add(name.as_os_str().as_bytes()).add(&bytes);
-        contents.push((name, bytes));
+    let contents = contents_of(folder, additions)?;
+    for (name, bytes) in &contents {
+        key.add(name.as_os_str().as_bytes()).add(bytes);
     }
-
     let digest = key.value();
     build_dir.access.iter().for_each(|access| _ = key.add(access.identity()));
 

@@ -12,7 +12,7 @@ use super::language::{Language, Languages};
 use super::program::Built;
 use super::spec::ProgramSpec;
 use crate::files;
-use crate::model::{Caveat, Error, Result, describe_io, text};
+use crate::model::{Caveat, Error, Result, describe_io, text, Order};
 use crate::source::scan;
 
 const MAX_FILES: usize = 1000;
@@ -66,7 +66,7 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     // So that a `main` at the top is found before one in a subfolder.
-    found.sort_by_key(|path| path.components().count());
+    found.order_by_key(|path| path.components().count());
     Ok(found)
 }
 
@@ -83,7 +83,7 @@ fn language_of<'a>(
         });
     }
     let mut found: Vec<&Language> = paths.iter().filter_map(|path| languages.of(path)).collect();
-    found.sort_by_key(|language| &language.name);
+    found.order_by_key(|language| &language.name);
     found.dedup_by_key(|language| &language.name);
     match found[..] {
         [one] => Ok(one),
@@ -98,6 +98,10 @@ fn language_of<'a>(
         )),
         [a, b, ..] => Err(Built::Refused(format!("it mixes {} and {}", a.name, b.name))),
     }
+}
+
+fn runs_one_file(language: &Language) -> bool {
+    [&language.build, &language.run].into_iter().flatten().any(|command| command.contains("{main}"))
 }
 
 impl ProgramSpec {
@@ -156,15 +160,11 @@ impl Sources {
             let named = spec.entry.as_ref().is_some_and(|entry| path.ends_with(entry));
             [named, stem == "__main__", stem == "main", true].iter().position(|&is| is)
         };
-        paths.sort_by_key(rank);
+        paths.order_by_key(rank);
         let Some(main) = paths.first() else {
             return Ok(Err(format!("it has no {} source", language.name)));
         };
-        let runs_one_file = [&language.build, &language.run]
-            .into_iter()
-            .flatten()
-            .any(|command| command.contains("{main}"));
-        if paths.len() > 1 && runs_one_file && rank(main) == Some(3) {
+        if paths.len() > 1 && runs_one_file(language) && rank(main) == Some(3) {
             return Ok(Err(
                 "it has several sources, and none is named main or is its entrypoint".into()
             ));
@@ -185,6 +185,13 @@ impl Sources {
             let bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
             sources.others.push(Source { copy: apart(&path), path, bytes });
         }
+        sources.add_files(spec, paths, language, &apart)?;
+        Ok(Ok(sources))
+    }
+
+    /// Reads the sources, and finds where the program starts. `apart` gives the name of a source's
+    /// copy, if the program runs from one.
+    fn add_files(&mut self, spec: &ProgramSpec, paths: Vec<PathBuf>, language: &Language, apart: &dyn Fn(&Path) -> Option<PathBuf>) -> Result<()> {
         // The classes with `main`, each with its file, and those that should have had it.
         let (mut starts, mut classes) = (Vec::new(), Vec::new());
         for (index, path) in paths.into_iter().enumerate() {
@@ -209,16 +216,16 @@ impl Sources {
                 bytes = text::clean(&bytes).into_owned();
             }
             let copy = name.map(|name| Path::new("sources").join(index.to_string()).join(name));
-            sources.files.push(Source { copy: apart(&path).or(copy), path, bytes });
+            self.files.push(Source { copy: apart(&path).or(copy), path, bytes });
         }
         let first = starts.first().map(|(class, _)| class).or(classes.first());
-        sources.class = spec.entry.as_ref().or(first).map_or("Main", String::as_str).to_owned();
+        self.class = spec.entry.as_ref().or(first).map_or("Main", String::as_str).to_owned();
         if !spec.stands_alone && spec.entry.is_none() {
             let main = starts.first().map_or(0, |start| start.1);
-            let may_start = |index| runs_one_file || starts.iter().any(|start| start.1 == index);
-            sources.caveat = sources.unused(&spec.name, main, may_start);
+            let may_start = |index| runs_one_file(language) || starts.iter().any(|start| start.1 == index);
+            self.caveat = self.unused(&spec.name, main, may_start);
         }
-        Ok(Ok(sources))
+        Ok(())
     }
 
     /// A folder is one program. But a source that could start by itself, and that no other names,

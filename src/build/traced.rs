@@ -1,7 +1,6 @@
 //! The steps that building gains when a tracer is to go inside the program. `exec/tracer` has the
 //! tracers themselves.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -126,7 +125,7 @@ fn python_code_map(built: &Placeholders) -> Option<CodeMap> {
     let block = |(place, (file, line)): (u32, (usize, usize))| {
         let name = run_from.get(file)?.strip_prefix(files::parent(&run_from[0])).ok()?;
         let file = files::parent(&main).join(name);
-        Some((place, BTreeSet::from([SourceLine { file, line }])))
+        Some((place, vec![SourceLine { file, line }]))
     };
     (0..).zip(blocks).map(block).collect::<Option<_>>().map(CodeMap::new)
 }

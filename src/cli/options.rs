@@ -15,7 +15,7 @@ use crate::commands::watch::Watched;
 use crate::commands::{Options, Session};
 use crate::exec::system;
 use crate::model::report::Kind;
-use crate::model::{CheckerStyle, FileIo, Result, text, units};
+use crate::model::{CheckerStyle, FileIo, Result, text, units, Order};
 use crate::problem::{CheckerChoice, Choice, Settings};
 
 /// The most cases that `--generate` makes of a problem that has no end of them.
@@ -236,7 +236,7 @@ pub fn command_to_repeat(definition: &clap::Command, matches: &ArgMatches) -> St
     let mut args: Vec<&clap::Arg> =
         definition.find_subcommand(name).into_iter().flat_map(|it| it.get_arguments()).collect();
     args.retain(|arg| !LEFT_OUT.contains(&arg.get_id().as_str()));
-    args.sort_by_key(|arg| !arg.is_positional());
+    args.order_by_key(|arg| !arg.is_positional());
     for arg in args
         .into_iter()
         .filter(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))

@@ -76,9 +76,10 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
     let judge = || {
         args.shared.in_session(Kind::Run, |session| run::run(session, &request)).map(Report::Run)
     };
-    if !args.watch {
-        return args.shared.output.emit(&judge()?);
-    }
+    if args.watch { watch(args, &judge) } else { args.shared.output.emit(&judge()?) }
+}
+
+fn watch(args: &Args, judge: &dyn Fn() -> Result<Report>) -> Result<Status> {
     if args.shared.judging.cases.iter().any(|path| path == Path::new("-")) {
         return Err(Error::Usage(
             "--watch reads its cases again, so they can't be standard input".into(),

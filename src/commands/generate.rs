@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::exec::interrupt;
 use crate::files;
 use crate::judge::{Flow, Judge, Plan, Role, Starts, Worker};
-use crate::model::{Case, Data, Error, JudgingNote, Note, Result, lock};
+use crate::model::{Case, Data, Error, JudgingNote, Note, Result, lock, Order};
 use crate::problem::{Origin, Problem};
 
 pub struct Request {
@@ -103,7 +103,7 @@ fn write_answers(session: &Session, request: &Request, cases: &[Arc<Case>]) -> R
     });
     let mut answers = swept?.finished()?;
     let places: HashMap<&str, usize> = cases.iter().map(|case| &*case.name).zip(0..).collect();
-    answers.updated.sort_by_key(|changed| places[&*changed.case]);
+    answers.updated.order_by_key(|changed| places[&*changed.case]);
     Ok(answers)
 }
 

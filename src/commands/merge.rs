@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::model::report::{Evidence, EvidenceSampler, OwnWork, Report, RunReport, SolverInfo};
-use crate::model::{Error, Result, Shard};
+use crate::model::{Error, Result, Shard, Order};
 
 /// No run has more, so a damaged file can't make a check take long.
 const MAX_CASES: usize = 4_000_000;
@@ -30,7 +30,7 @@ pub fn merge(mut files: Vec<(PathBuf, Report)>) -> Result<Report> {
             }
         }
     }
-    shards.sort_by_key(|(shard, ..)| shard.index);
+    shards.order_by_key(|(shard, ..)| shard.index);
     check(&shards)?;
     join(&shards).map(Report::Run)
 }
@@ -39,24 +39,11 @@ fn stopped_early(path: &Path) -> Error {
     Error::file(path, "this shard stopped before its last case; run it again without --fail-fast")
 }
 
-fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
-    let Some((Shard { count, .. }, first_path, first)) = shards.first() else {
-        return Err(Error::Usage("there is no report to show".into()));
-    };
-    for (shard, path, report) in shards {
-        // These come first, since a shard that stopped has not read all of the corpus either.
-        let owned = (0..report.cases.min(MAX_CASES))
-            .filter(|&at| Shard::owner(at, shard.count) == shard.index);
-        if report.head.interrupted {
-            return Err(Error::file(path, "this shard was interrupted; run it again"));
-        } else if owned.take(report.rows().len() + 1).count() > report.rows().len() {
-            return Err(stopped_early(path));
-        }
-    }
-    for (shard, path, report) in shards {
+/// What shows two shards to be of different runs, if anything does.
+fn difference(report: &RunReport, first: &RunReport) -> Option<&'static str> {
         let solvers = report.solvers.iter().zip(&first.solvers);
         let differences = [
-            (shard.count != *count, "number of shards"),
+            (report.shard.map(|it| it.count) != first.shard.map(|it| it.count), "number of shards"),
             (report.head.seed != first.head.seed, "seed"),
             (
                 report.cases != first.cases || report.head.corpus != first.head.corpus,
@@ -73,7 +60,25 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
             (report.scoring != first.scoring, "set of groups"),
             (report.changes.is_some() != first.changes.is_some(), "baseline"),
         ];
-        if let Some((_, what)) = differences.into_iter().find(|(differs, _)| *differs) {
+    differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
+}
+
+fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
+    let Some((Shard { count, .. }, first_path, first)) = shards.first() else {
+        return Err(Error::Usage("there is no report to show".into()));
+    };
+    for (shard, path, report) in shards {
+        // These come first, since a shard that stopped has not read all of the corpus either.
+        let owned = (0..report.cases.min(MAX_CASES))
+            .filter(|&at| Shard::owner(at, shard.count) == shard.index);
+        if report.head.interrupted {
+            return Err(Error::file(path, "this shard was interrupted; run it again"));
+        } else if owned.take(report.rows().len() + 1).count() > report.rows().len() {
+            return Err(stopped_early(path));
+        }
+    }
+    for (_, path, report) in shards {
+        if let Some(what) = difference(report, first) {
             let first = first_path.display();
             return Err(Error::file(
                 path,
@@ -132,11 +137,11 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
     }
     merged.failures = sampler.into_vec();
     merged.shown = reports().flat_map(|report| report.shown.iter().cloned()).collect();
-    merged.shown.sort_by_key(|shown| positions.get(&*shown.case).copied());
+    merged.shown.order_by_key(|shown| positions.get(&*shown.case).copied());
     merged.head.explanations =
         reports().flat_map(|it| it.head.explanations.iter().cloned()).collect();
     // One run explains only a solver's first failure.
-    merged.head.explanations.sort_by_key(|it| positions.get(&*it.case).copied());
+    merged.head.explanations.order_by_key(|it| positions.get(&*it.case).copied());
     let mut explained = HashSet::new();
     merged.head.explanations.retain(|it| explained.insert(it.solver.clone()));
     for report in reports() {
@@ -145,7 +150,7 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
     }
     if let Some(changes) = &mut merged.changes {
         *changes = reports().flat_map(|it| it.changes.iter().flatten().cloned()).collect();
-        changes.sort_by_key(|change| positions.get(&*change.case).copied());
+        changes.order_by_key(|change| positions.get(&*change.case).copied());
     }
     merged.add_up();
     Ok(merged)

@@ -1,12 +1,12 @@
 //! Judges every solver on every case of a list.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, };
 use std::sync::{Arc, Mutex};
 
 use super::stop_early::{self, EarliestFailures};
 use crate::judge::{Flow, Judge, Outcome, Progress, Worker};
 use crate::model::report::{CaseResult, Evidence, EvidenceSampler, SolverInfo};
-use crate::model::{Case, Error, Result, Shard, Test, Verdict, lock, units};
+use crate::model::{Case, Error, Result, Shard, Test, Verdict, lock, units, Order};
 use crate::problem::Problem;
 
 /// Of the cases that nothing could check, this many have their output shown.
@@ -55,7 +55,6 @@ pub fn judge_cases(
         extent.shard.is_none_or(|it| Shard::owner(position, it.count) == it.index)
     };
     let scopes = if extent.stop_early { stop_early::scopes(problem, cases) } else { Vec::new() };
-    let scope_of = |position: usize| scopes.get(position).copied().flatten();
     let begin = || progress.begin("judging", Some((0..cases.len()).filter(is_ours).count() as u64));
     let swept = judge.sweep(cases.len(), begin, |worker, position, all: &Mutex<Collected>| {
         let case = &cases[position];
@@ -69,7 +68,7 @@ pub fn judge_cases(
         if !is_ours(&position) {
             return Ok(Flow::Go);
         }
-        let scope = scope_of(position);
+        let scope = scopes.get(position).copied().flatten();
         let running: Vec<usize> = (0..names.len())
             .filter(|&solver| {
                 scope.is_none() || !lock(all).earliest.has_stopped(solver, scope, position)
@@ -104,32 +103,17 @@ pub fn judge_cases(
         Ok(if failed && extent.fail_fast { Flow::Stop } else { Flow::Go })
     })?;
     let Collected { mut rows, sampler, shown, earliest, corpus, cleaned } = swept.collected;
-    rows.sort_unstable_by_key(|(position, _)| *position);
-    let (mut failures, interrupted) = (sampler.into_vec(), swept.interrupted);
-    // Other workers may have run past a failure. The report must not depend on how far.
-    let mut dropped = HashSet::new();
-    for (position, row) in &mut rows {
-        for (solver, result) in row.iter_mut().enumerate() {
-            if !result.not_run && earliest.has_stopped(solver, scope_of(*position), *position) {
-                *result = CaseResult::not_run(&result.solver, &result.case);
-                dropped.insert((result.case.to_string(), result.solver.to_string()));
-            }
-        }
-    }
-    failures.retain_mut(|Evidence { case, outputs, .. }| {
-        let before = outputs.len();
-        outputs.retain(|output| !dropped.contains(&(case.clone(), output.solver.clone())));
-        outputs.len() == before || outputs.iter().any(|output| output.verdict != Verdict::Ac)
-    });
-    let results = rows.into_iter().flat_map(|(_, row)| row).collect();
+    rows.order_by_key(|(position, _)| *position);
+    let mut failures = sampler.into_vec();
+    earliest.drop_later(&mut rows, &mut failures, &scopes);
     Ok(Results {
         solvers,
-        results,
+        results: rows.into_iter().flat_map(|(_, row)| row).collect(),
         failures,
         shown: shown.into_values().collect(),
         corpus,
         cleaned,
-        interrupted,
+        interrupted: swept.interrupted,
     })
 }
 

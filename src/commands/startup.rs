@@ -14,7 +14,7 @@ use crate::build::{Program, find_on_path};
 use crate::exec::{Arg, Job, ScratchDir, ServerKind};
 use crate::files;
 use crate::judge::Worker;
-use crate::model::{Error, Limits, Result, Usage, units};
+use crate::model::{Error, Limits, Result, Usage, units, Order};
 
 /// A probe's time is only roughly that of a solver's start. So work shows once it is this share of
 /// the start, with its whole interval above half as much.
@@ -104,7 +104,7 @@ impl StartProbes {
         while samples.len() < MAX_PROBES && samples.iter().sum::<u64>() < budget {
             samples.push(units::nanos(self.measure(worker, solver)?.cpu));
         }
-        samples.sort_unstable();
+        samples.order_by(Ord::cmp);
         let median = samples[(samples.len() - 1) / 2];
         self.built_in_ns = program.built_in.map(|_| median).or(self.built_in_ns);
         Ok(median)

@@ -1,10 +1,10 @@
 //! Where each solver stops, when it is to stop at its first failure.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::report::{CaseResult, SolverInfo};
-use crate::model::{Case, Expectation};
+use crate::model::report::{CaseResult, SolverInfo, Evidence};
+use crate::model::{Case, Expectation, Verdict};
 use crate::problem::Problem;
 
 /// For each case, the scope within which a failure ends a solver's turn: the whole run or, where
@@ -37,6 +37,26 @@ impl EarliestFailures {
                 *first = position.min(*first);
             }
         }
+    }
+
+    /// Takes back what other workers judged past a failure, so that no report depends on how far
+    /// they got. `rows` are by the position of their case.
+    pub fn drop_later(&self, rows: &mut [(usize, Vec<CaseResult>)], failures: &mut Vec<Evidence>, scopes: &[Option<usize>]) {
+        let mut dropped = HashSet::new();
+        for (position, row) in rows {
+            let scope = scopes.get(*position).copied().flatten();
+            for (solver, result) in row.iter_mut().enumerate() {
+                if !result.not_run && self.has_stopped(solver, scope, *position) {
+                    *result = CaseResult::not_run(&result.solver, &result.case);
+                    dropped.insert((result.case.to_string(), result.solver.to_string()));
+                }
+            }
+        }
+    failures.retain_mut(|Evidence { case, outputs, .. }| {
+        let before = outputs.len();
+        outputs.retain(|output| !dropped.contains(&(case.clone(), output.solver.clone())));
+        outputs.len() == before || outputs.iter().any(|output| output.verdict != Verdict::Ac)
+    });
     }
 }
 

@@ -1,6 +1,7 @@
 //! A Kattis validator that gets more than the output: the solver's files, or a say in whether the
 //! solver runs again.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::outcome::Outcome;
@@ -11,7 +12,7 @@ use super::{interactive, verdict};
 use crate::build::Program;
 use crate::exec::ScratchDir;
 use crate::files;
-use crate::model::{At, Result, Test, Verdict};
+use crate::model::{At, Result, Test, Verdict, Order};
 
 /// The validator asks for another pass by leaving its input in this file.
 const NEXT_INPUT: &str = "nextpass.in";
@@ -21,8 +22,10 @@ fn files_of(program: &Program) -> Vec<(String, Vec<u8>)> {
     let paths = program.source.iter().flat_map(|source| &source.files);
     let read =
         |path| Some((files::name_of(path), files::read(path, files::MAX_SOURCE_BYTES).ok()?));
-    let by_name = std::collections::BTreeMap::from_iter(paths.filter_map(|(path, _)| read(path)));
-    by_name.into_iter().collect()
+    let by_name: HashMap<String, Vec<u8>> = paths.filter_map(|(path, _)| read(path)).collect();
+    let mut files = Vec::from_iter(by_name);
+    files.order_by(|a, b| a.0.cmp(&b.0));
+    files
 }
 
 pub fn outcome(

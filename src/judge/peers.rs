@@ -6,7 +6,7 @@ use super::workers::Worker;
 use super::{checker, verdict};
 use crate::check::{CheckResult, Sides};
 use crate::model::report::Peers;
-use crate::model::{Result, Test, Verdict};
+use crate::model::{Result, Test, Verdict, Order};
 
 /// Says what it can of the unchecked outcomes. A failure that it finds stands only once every
 /// output that led to it has come from a plain start.
@@ -68,7 +68,7 @@ fn compare_peers(
         }
         groups.push(vec![solver]);
     }
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    groups.order_by_key(|group| std::cmp::Reverse(group.len()));
     for (rank, group) in groups.iter().enumerate() {
         let against = groups
             .get(usize::from(rank == 0))

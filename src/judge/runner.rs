@@ -14,7 +14,7 @@ use super::log::Log;
 use super::workers::Worker;
 use crate::build::Program;
 use crate::exec::{Job, ServerKind, Start};
-use crate::model::{Execution, JudgingNote, Limit, Limits, Result, Usage, lock};
+use crate::model::{Execution, JudgingNote, Limit, Limits, Result, Usage, lock, Order};
 
 const FIRST_PASSES: u64 = 8;
 /// A server is dropped once repeating its runs has cost this much more than it has saved.
@@ -278,7 +278,7 @@ impl Record {
     fn add_start_sample(&mut self, served: Usage, plain: Usage) {
         fn median<T: Ord + Default>(values: impl Iterator<Item = T>) -> T {
             let mut values: Vec<T> = values.collect();
-            values.sort_unstable();
+            values.order_by(Ord::cmp);
             let middle = values.len() / 2;
             values.into_iter().nth(middle).unwrap_or_default()
         }

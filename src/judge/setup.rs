@@ -1,6 +1,5 @@
 //! A `Judge`: the solvers and the programs that serve them, built and ready.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::helpers::{Generator, Validator};
@@ -114,15 +113,15 @@ fn build_all(
     progress: &dyn Progress,
 ) -> Result<Vec<Built>> {
     progress.begin("building", Some(wanted.len() as u64));
-    let built = Mutex::new(BTreeMap::new());
+    let built = Vec::from_iter(wanted.iter().map(|_| Mutex::new(None)));
     workers.parallel_for(wanted.len(), |worker, index| {
         let (spec, profile, limits, containment) = wanted[index];
         let one = builder.build(&mut *worker.executor, spec, profile, limits, containment)?;
-        lock(&built).insert(index, one);
+        *lock(&built[index]) = Some(one);
         progress.step();
         Ok(Flow::Go)
     })?;
-    Ok(std::mem::take(&mut *lock(&built)).into_values().collect())
+    Ok(built.iter().filter_map(|one| lock(one).take()).collect())
 }
 
 /// Keeps the problem's cases, its helpers and every other solver from each solver.
@@ -219,20 +218,7 @@ impl Judge {
         let generator = generator.map(|spec| next(&judge, "generator", spec)).transpose()?;
         judge.generator = generator.map(Generator::new);
         judge.reference = reference.map(|spec| next(&judge, "reference", spec)).transpose()?;
-        for wanted in validators {
-            match next(&judge, "validator", &wanted.program) {
-                Ok(runner) => {
-                    let InputValidator { args, files, valid_codes, .. } = wanted.clone();
-                    judge.validators.push(Validator { runner, args, files, valid_codes });
-                }
-                Err(Error::Usage(reason)) if !is_always => {
-                    judge.log.note(JudgingNote::ValidatorUnavailable(reason));
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        judge.validates_fully =
-            !validators.is_empty() && judge.validators.len() == validators.len();
+        judge.add_validators(validators, helpers, plan.starts, is_always)?;
         judge.add_solvers(plan, built)?;
         Ok(judge)
     }
@@ -246,6 +232,26 @@ impl Judge {
         let server = program.server.filter(pays);
         Runner::new(program, server, Arc::clone(&self.log))
     }
+
+    /// Unless they `are_required`, one that can't run on this machine is left out, with a note.
+    fn add_validators(&mut self, validators: &[InputValidator], mut built: impl Iterator<Item = Built>, starts: Starts, are_required: bool) -> Result<()> {
+        for wanted in validators {
+            match helper("validator", &wanted.program, built.next()) {
+                Ok(program) => {
+let runner = self.runner(program, starts);
+                    let InputValidator { args, files, valid_codes, .. } = wanted.clone();
+                    self.validators.push(Validator { runner, args, files, valid_codes });
+                }
+                Err(Error::Usage(reason)) if !are_required => {
+                    self.log.note(JudgingNote::ValidatorUnavailable(reason));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        self.validates_fully =
+            !validators.is_empty() && self.validators.len() == validators.len();
+Ok(())
+}
 
     fn add_solvers(&mut self, plan: Plan, built: Vec<Built>) -> Result<()> {
         let stay_inside = plan.entries.iter().all(|entry| entry.spec.as_built_in().is_some())

@@ -8,6 +8,7 @@ mod error;
 mod execution;
 mod expectation;
 mod note;
+mod order;
 pub mod pattern;
 pub mod report;
 pub mod score;
@@ -29,6 +30,7 @@ pub use note::{
     BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote, StatementNote,
     VerifyNote,
 };
+pub use order::{Order, distinct};
 pub use shard::Shard;
 pub use sync::lock;
 pub use trace::{Cap, CodeMap, Edit, Ending, SourceLine, Trace};

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::order::distinct;
+
 /// Where a traced or edited run is cut short.
 #[derive(Clone, Copy, Debug)]
 pub struct Cap {
@@ -63,12 +65,9 @@ pub struct CodeMap {
 
 impl CodeMap {
     /// Takes each block's place and lines, in the order of the places.
-    pub fn new(blocks: Vec<(u32, BTreeSet<SourceLine>)>) -> Self {
-        let all: BTreeSet<&SourceLine> = blocks.iter().flat_map(|(_, lines)| lines).collect();
-        let lines: Vec<SourceLine> = all.into_iter().cloned().collect();
-        let indexes = |own: &BTreeSet<SourceLine>| {
-            own.iter().filter_map(|line| lines.binary_search(line).ok()).collect()
-        };
+    pub fn new(blocks: Vec<(u32, Vec<SourceLine>)>) -> Self {
+        let lines = distinct(blocks.iter().flat_map(|(_, lines)| lines.clone()));
+        let indexes = |own: &[SourceLine]| distinct(own.iter().filter_map(|line| lines.binary_search(line).ok()));
         Self {
             places: blocks.iter().map(|(place, _)| *place).collect(),
             lines_of_blocks: blocks.iter().map(|(_, own)| indexes(own)).collect(),

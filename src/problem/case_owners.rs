@@ -4,13 +4,13 @@
 //! `tests/B/1.in`. A case that is wrongly left out could let a wrong solver pass, so in doubt it
 //! stays.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::definition::Problem;
 use super::discover::subfolders;
 use crate::files;
-use crate::model::Case;
+use crate::model::{Case, distinct, Order};
 
 /// Names that say what a file is for, and not which problem.
 const PURPOSES: &str = "main sol solution solutions solve code program src template build test tests \
@@ -66,7 +66,7 @@ impl CaseOwners {
     /// `helpers` are the generator and the like, which own no case.
     pub fn new(sources: &[&Path], helpers: &[&Path], problem: &Problem) -> Self {
         let here = Path::new(".");
-        let homes: BTreeSet<&Path> = sources.iter().map(|path| files::parent(path)).collect();
+        let homes = distinct(sources.iter().map(|path| files::parent(path)));
         let mut neighbours: Vec<PathBuf> =
             homes.iter().chain([&here]).flat_map(|folder| problem.sources_in(folder)).collect();
         if homes.iter().any(|home| *home != here) {
@@ -75,7 +75,7 @@ impl CaseOwners {
         }
         neighbours
             .retain(|path| helpers.iter().all(|helper| files::shown(helper) != files::shown(path)));
-        neighbours.sort_unstable();
+        neighbours.order_by(Ord::cmp);
 
         let extensions = sources.iter().map(|path| files::extension(path)).collect();
         let mut all = Self { owners: HashMap::new(), ours: Vec::new(), extensions };
@@ -125,7 +125,7 @@ impl CaseOwners {
     /// `has_own` says that the solvers are known to have cases elsewhere.
     pub fn drop_others_cases(&mut self, problem: &mut Problem, has_own: bool) -> bool {
         let named = problem.cases.iter().filter_map(|case| self.owner_of(case));
-        let with_cases: BTreeSet<String> = named.map(str::to_owned).collect();
+        let with_cases: HashSet<String> = named.map(str::to_owned).collect();
         self.adopt_originals(&with_cases);
         let has_own = has_own || with_cases.iter().any(|key| self.owners[key].is_ours);
         let is_foreign = |key: &String| {
@@ -144,7 +144,7 @@ impl CaseOwners {
     }
 
     /// `A_slow.cpp`, `slow_A.cpp` or `A2.cpp`, with no cases of its own, solves the problem of `A.cpp`.
-    fn adopt_originals(&mut self, with_cases: &BTreeSet<String>) {
+    fn adopt_originals(&mut self, with_cases: &HashSet<String>) {
         for key in self.ours.clone().iter().filter(|key| !with_cases.contains(*key)) {
             let mut parts = starts(key).map(|(start, _)| start).chain(key.rsplit(['_', '-', '.']));
             let original = parts.find(|part| with_cases.contains(*part));

@@ -15,9 +15,7 @@ use super::toml_value::{strings, unknown_key};
 use super::{groups, language_paths};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
-use crate::model::{
-    CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, text, units,
-};
+use crate::model::{CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, text, units, Order};
 
 const MAX_BYTES: u64 = units::MIB;
 
@@ -133,6 +131,24 @@ impl Source {
         let verdicts = self.one_or_more(value)?.iter().map(verdict).collect::<Result<Vec<_>>>()?;
         Ok(if verdicts == [Ac] { Vec::new() } else { vec![Expectation::of(&verdicts)] })
     }
+
+    fn set_solvers(&self, problem: &mut Problem, solvers: Option<Vec<Text>>, expect: BTreeMap<Text, Spanned<Value>>) -> Result<()> {
+    if let Some(solvers) = solvers {
+        problem.solvers =
+            solvers.iter().map(|text| self.spec(text).map(Entry::new)).collect::<Result<_>>()?;
+    }
+    let mut expect = Vec::from_iter(&expect);
+    expect.order_by_key(|(name, _)| name.span().start);
+    for (name, value) in expect {
+        let entry =
+            Entry { expected: self.expectation(value)?, ..Entry::new(self.spec(name)?) };
+        match problem.solvers.iter_mut().find(|known| known.spec.is_same(&entry.spec)) {
+            Some(known) => known.expected = entry.expected,
+            None => problem.solvers.push(entry),
+        }
+    }
+    Ok(())
+}
 
     fn change_languages(
         &self,
@@ -254,20 +270,6 @@ pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<
     if let Some(table) = &config.groups {
         groups::apply(draft, table.get_ref()).map_err(|cause| source.error(table.span(), cause))?;
     }
-    let problem = &mut draft.problem;
-    if let Some(solvers) = &config.solvers {
-        problem.solvers =
-            solvers.iter().map(|text| source.spec(text).map(Entry::new)).collect::<Result<_>>()?;
-    }
-    let mut expect = Vec::from_iter(&config.expect);
-    expect.sort_by_key(|(name, _)| name.span().start);
-    for (name, value) in expect {
-        let entry =
-            Entry { expected: source.expectation(value)?, ..Entry::new(source.spec(name)?) };
-        match problem.solvers.iter_mut().find(|known| known.spec.is_same(&entry.spec)) {
-            Some(known) => known.expected = entry.expected,
-            None => problem.solvers.push(entry),
-        }
-    }
+    source.set_solvers(&mut draft.problem, config.solvers, config.expect)?;
     config.cases.map(|cases| source.one_or_more(&cases)).transpose()
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::naming::{self, SAVED_FOLDER};
 use super::pairing::{self, Sorted};
 use crate::files;
-use crate::model::{Case, Data, Error, Result, describe_io, units};
+use crate::model::{Case, Data, Error, Result, describe_io, units, Order};
 
 const MAX_DEPTH: usize = 16;
 const MAX_FILES: usize = 2_000_000;
@@ -55,11 +55,11 @@ pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
 impl Listing {
     /// Links are followed, but not round a loop.
     pub fn of(root: &Path, recursive: bool) -> Result<Self> {
+        let mut folders = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         if !recursive {
-            let folders = [(root.into(), files_in(root))].into();
+            folders.insert(root.into(), files_in(root));
             return Ok(Self { root: root.into(), is_recursive: false, folders });
         }
-        let mut folders = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         let walk = WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| {
             entry.depth() == 0 || !is_passed_over(entry.path(), entry.file_type().is_dir())
         });
@@ -113,7 +113,7 @@ impl Listing {
             Case::new(name, Data::File(input), answer.map(Data::File))
         };
         let mut cases: Vec<Case> = pairs.into_iter().map(case).collect();
-        cases.sort_by(|a, b| {
+        cases.order_by(|a, b| {
             files::natural(&a.name, &b.name).then_with(|| a.origin().cmp(b.origin()))
         });
         cases

@@ -1,6 +1,5 @@
 //! The files that make a folder a problem with settings of its own.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -27,13 +26,14 @@ pub fn has_settings(folder: &Path) -> bool {
 /// Judged as plain cases, such a problem would lose its checker and limits.
 pub fn problem_below(listing: &Listing) -> Result<Option<PathBuf>> {
     let Listing { root, folders, .. } = listing;
-    let marked: BTreeSet<&Path> = (folders.iter())
+    // In order, as the listing is.
+    let marked: Vec<&Path> = (folders.iter())
         .filter(|(folder, paths)| {
             *folder != root && paths.iter().flat_map(|it| it.file_name()).any(is_marker)
         })
         .map(|(folder, _)| folder.as_path())
         .collect();
-    let is_in_problem = |folder: &Path| folder.ancestors().any(|above| marked.contains(above));
+    let is_in_problem = |folder: &Path| folder.ancestors().any(|above| marked.binary_search(&above).is_ok());
     let outermost: Vec<&Path> =
         marked.iter().copied().filter(|folder| !is_in_problem(files::parent(folder))).collect();
     let has_loose_cases = || {

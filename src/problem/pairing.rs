@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use crate::model::Order;
 use super::file_role::FileRole;
 use super::naming::{self, Name, Side, Word};
 use crate::files;
@@ -116,14 +117,14 @@ fn input_for(group: &[File], answer: &File) -> Option<usize> {
 
 impl Sorted {
     fn add_group(&mut self, group: &mut [File]) {
-        group.sort_by_key(|file| (file.says_answer(), file.path));
+        group.order_by_key(|file| (file.says_answer(), file.path));
         settle_sides(group);
         let owners: Vec<Option<usize>> = group.iter().map(|file| input_for(group, file)).collect();
         for (place, file) in group.iter().enumerate().filter(|(place, _)| owners[*place].is_none())
         {
             let own = group.iter().zip(&owners).filter(|(_, owner)| **owner == Some(place));
             let mut answers: Vec<&File> = own.map(|(answer, _)| answer).collect();
-            answers.sort_by_key(|answer| {
+            answers.order_by_key(|answer| {
                 let (word, is_pane) = (answer.answer_word, files::extension(answer.path) == "in");
                 let is_trusted = word.is_some_and(Word::outranks_output);
                 let place = (!file.fits(answer), answer.is_in_answer_folder, is_pane);
@@ -196,7 +197,7 @@ pub fn sort(paths: &[PathBuf], answers: &[PathBuf], is_sure: &dyn Fn(&Path) -> b
         groups.entry(Name::of(&stem).key()).or_default().push(file);
     }
     groups.into_values().for_each(|mut group| sorted.add_group(&mut group));
-    sorted.others.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    sorted.others.order_by(|a, b| a.0.cmp(&b.0));
     sorted.continue_series();
     sorted.answer_the_only_input();
     sorted

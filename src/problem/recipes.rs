@@ -1,12 +1,11 @@
 //! The tests that a package leaves to be made, and the place in the cache where they are kept.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::build::{ProgramSpec, local_dependencies};
 use crate::exec::ScratchDir;
 use crate::files;
-use crate::model::{Case, Data, Hasher, Result};
+use crate::model::{Case, Data, Hasher, Result, distinct};
 
 /// How one case's missing files are made.
 #[derive(Debug)]
@@ -79,9 +78,8 @@ impl Recipes {
         }
         let mut key = Hasher::default();
         key.add("tests").add(settings);
-        let mut used = BTreeSet::from_iter(sources.iter().cloned());
-        used.extend(sources.iter().flat_map(|source| local_dependencies(source)));
-        for path in &used {
+        let used = sources.iter().flat_map(|source| local_dependencies(source));
+        for path in &distinct(used.chain(sources.iter().cloned())) {
             key.add(files::name_of(path)).add(files::read(path, files::MAX_SOURCE_BYTES)?);
         }
         for Recipe { case, input, answer } in &all {

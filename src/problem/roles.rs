@@ -1,6 +1,6 @@
 //! Tells the user what became of the files that were looked at.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{HashSet};
 use std::path::{Path, PathBuf};
 
 use super::archive::Unpacked;
@@ -10,7 +10,7 @@ use super::naming::SETTINGS_FILE;
 use super::{markers, unsupported};
 use crate::files;
 use crate::model::text::some_of;
-use crate::model::{Data, ProblemNote};
+use crate::model::{Data, ProblemNote, distinct, Order};
 
 /// Files that belong to a problem, and that nobody means as cases.
 const OTHER_EXTENSIONS: &str =
@@ -48,7 +48,7 @@ impl Problem {
     pub(super) fn notes_on(&self, roles: &[(PathBuf, FileRole)]) -> Vec<ProblemNote> {
         let with = |is_it: &dyn Fn(&Path, &FileRole) -> bool| {
             let chosen = roles.iter().filter(|(path, role)| is_it(path, role));
-            let paths: BTreeSet<&PathBuf> = chosen.map(|(path, _)| path).collect();
+            let paths = distinct(chosen.map(|(path, _)| path));
             (!paths.is_empty()).then(|| some_of(paths.into_iter().map(|path| self.shown(path))))
         };
         let judged: HashSet<&Path> = self.case_files().map(files::parent).collect();
@@ -80,7 +80,7 @@ impl Problem {
             }
         }
         let mut lines = Vec::from_iter(roles.into_iter().map(|it| (self.shown(&it.0), it.1)));
-        lines.sort_by(|a, b| files::natural(&a.0, &b.0));
+        lines.order_by(|a, b| files::natural(&a.0, &b.0));
         lines
             .into_iter()
             .map(|(file, role)| ProblemNote::Role { file, role: role.to_string() })
@@ -94,6 +94,6 @@ pub fn note_on_others(roles: &[(PathBuf, FileRole)]) -> Option<ProblemNote> {
         FileRole::OthersInput(source) => Some(source.clone()),
         _ => None,
     });
-    let (count, sources) = (owners.clone().count(), BTreeSet::from_iter(owners));
+    let (count, sources) = (owners.clone().count(), distinct(owners));
     (count > 0).then(|| ProblemNote::OthersCases { count, sources: some_of(sources.into_iter()) })
 }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::definition::Problem;
 use crate::files;
-use crate::model::{Case, Test};
+use crate::model::{Case, Test, Order};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;
@@ -14,7 +14,7 @@ const MAX_SAMPLE_BYTES: u64 = 64 << 10;
 
 /// Puts the smallest input first.
 pub fn sort_by_size(cases: &mut [impl Borrow<Case>]) {
-    cases.sort_by_cached_key(|case| files::size_of(&case.borrow().input));
+    cases.order_by_key(|case| files::size_of(&case.borrow().input));
 }
 
 impl Problem {

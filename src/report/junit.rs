@@ -152,6 +152,23 @@ fn of_run(report: &RunReport) -> Vec<Tests> {
                 false => {}
             }
         }
+        tests.extend(summing_up(report, index, passed, unlisted));
+        let score = if report.scored { report.scores.get(index) } else { None };
+        suites.push(with_score(suite(&info.solver, tests), score));
+    }
+    suites.extend(
+        report
+            .skipped
+            .iter()
+            .map(|it| suite(&it.solver, [test(&it.solver, "every case", 0, skipped(&it.reason))])),
+    );
+    suites
+}
+
+/// The tests that stand for a solver's results together: those that `passed` and were folded, with
+/// their nanoseconds; the failures that are `unlisted`; and what was expected of it.
+fn summing_up(report: &RunReport, index: usize, passed: (usize, u64), unlisted: usize) -> Vec<Tests> {
+    let (info, mut tests) = (&report.solvers[index], Vec::new());
         let mut add =
             |name: String, time, status| tests.push(test(&info.solver, &name, time, status));
         if passed.0 > 0 {
@@ -165,16 +182,7 @@ fn of_run(report: &RunReport) -> Vec<Tests> {
         if !unmet.is_empty() {
             add("gets what is expected".into(), 0, problem(FAILURE, "expected", &unmet, ""));
         }
-        let score = if report.scored { report.scores.get(index) } else { None };
-        suites.push(with_score(suite(&info.solver, tests), score));
-    }
-    suites.extend(
-        report
-            .skipped
-            .iter()
-            .map(|it| suite(&it.solver, [test(&it.solver, "every case", 0, skipped(&it.reason))])),
-    );
-    suites
+    tests
 }
 
 /// Adds the total and each group's score as properties.

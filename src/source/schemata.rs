@@ -265,7 +265,7 @@ impl Schemata {
         // Inner sites are finished, and so listed, before those around them.
         let innermost =
             |line: &usize| self.sites.iter().find(|it| it.2.contains(line)).map(|it| it.0);
-        let around: BTreeSet<Site> = lines.iter().filter_map(innermost).collect();
+        let around: Vec<Site> = lines.iter().filter_map(innermost).collect();
         [
             in_copies,
             of_sites(&|site| site.is_global),

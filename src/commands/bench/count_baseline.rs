@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::BenchNote;
+use crate::model::{BenchNote, Order};
 use crate::model::report::{CaseShift, Counts, Head, Shift, Timing};
 use crate::stats;
 
@@ -54,7 +54,7 @@ fn changed_cases(old: &Counts, new: &Counts) -> Vec<CaseShift> {
         })
     };
     let mut changed: Vec<CaseShift> = new.cases.iter().filter_map(pair).collect();
-    changed.sort_by_key(|case| Reverse(case.after.abs_diff(case.before)));
+    changed.order_by_key(|case| Reverse(case.after.abs_diff(case.before)));
     changed.truncate(MAX_CHANGED_CASES);
     changed
 }

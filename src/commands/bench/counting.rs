@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::counter::{Counted, Counter, Uncounted};
 use super::valgrind::Count;
 use crate::judge::{Flow, Progress};
-use crate::model::{Result, lock};
+use crate::model::{Result, lock, distinct, Order};
 
 /// How many cases a built-in solver answers in one process. Its allocator remembers the earlier
 /// ones, so this must not depend on the number of workers.
@@ -53,12 +53,9 @@ impl Tally {
     fn cases_to_repeat(&self) -> Vec<usize> {
         let mut cases: Vec<usize> = self.cases.keys().copied().collect();
         let ends: Vec<usize> = cases.first().into_iter().chain(cases.last()).copied().collect();
-        cases.sort_by_key(|case| std::cmp::Reverse(self.cases[case][0]));
+        cases.order_by_key(|case| std::cmp::Reverse(self.cases[case][0]));
         cases.truncate(HEAVIEST);
-        cases.extend(ends);
-        cases.sort_unstable();
-        cases.dedup();
-        cases
+        distinct([cases, ends].concat())
     }
 
     fn add(&mut self, cases: Range<usize>, counted: Counted<Vec<Count>>) {

@@ -10,7 +10,7 @@ use crate::commands::executable;
 use crate::exec::ServerKind;
 use crate::judge::{Judge, Outcome, Progress};
 use crate::model::report::{BenchReport, Counts, NetRatio, Timing, Unranked};
-use crate::model::{BenchNote, Result, Verdict, text};
+use crate::model::{BenchNote, Result, Verdict, text, Order};
 use crate::problem::Problem;
 use crate::stats;
 
@@ -94,7 +94,7 @@ fn compiler(problem: &Problem, judge: &Judge, solver: usize) -> Result<Option<St
 
 /// Fewest first, with ratios of counts in place of those of times.
 fn rank(timings: &mut [Timing]) {
-    timings.sort_by(|a, b| (a.instructions, &a.solver).cmp(&(b.instructions, &b.solver)));
+    timings.order_by(|a, b| (a.instructions, &a.solver).cmp(&(b.instructions, &b.solver)));
     let Some(fewest) = timings.first().and_then(Timing::count_with_variation) else { return };
     for (rank, timing) in timings.iter_mut().enumerate() {
         let ratio = match timing.count_with_variation() {

@@ -14,7 +14,7 @@ use crate::commands::startup::{self, StartProbes};
 use crate::exec::{Job, interrupt};
 use crate::judge::{Judge, Outcome, Progress, SolverKind, Worker};
 use crate::model::report::{Evidence, Peers, Unranked};
-use crate::model::{Case, Error, Result, Test, Usage, Verdict};
+use crate::model::{Case, Error, Result, Test, Usage, Verdict, Order};
 use crate::problem::Problem;
 use crate::stats;
 
@@ -194,7 +194,7 @@ impl<'a> Rounds<'a> {
             )));
         }
         self.unanswered += usize::from(!self.contenders.is_empty());
-        self.contenders.sort_by_key(|contender| contender.solver);
+        self.contenders.order_by_key(|contender| contender.solver);
         let solvers: Vec<usize> =
             self.contenders.iter().map(|contender| contender.solver).collect();
         let outcomes = self.judge.judge_among(&mut self.worker, &solvers, test)?;

@@ -1,18 +1,31 @@
 //! From samples to each solver's figures.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::net::{self, NetRounds};
 use super::rounds::Contender;
 use crate::judge::Judge;
 use crate::model::report::{GroupTime, Timing};
-use crate::model::{Case, text};
+use crate::model::{Case, text, distinct, Order};
 use crate::problem::Problem;
 use crate::stats::{self, Estimate};
 
 pub fn whole(nanoseconds: f64) -> u64 {
     (nanoseconds.round() as u64).max(1)
+}
+
+/// Each answer with the positions of its cases. Only a built-in problem has few enough to list.
+fn cases_by_answer(problem: &Problem, cases: &[Arc<Case>]) -> Vec<(String, Vec<usize>)> {
+    let answer_of = |case: &Arc<Case>| {
+        problem.built_in()?;
+        Some(text::brief(problem.load(case).ok()?.test.answer?.trim_ascii(), 20))
+    };
+    let answers = Vec::from_iter(cases.iter().map(answer_of));
+    let with_cases = |answer: &String| {
+        let own = (0..cases.len()).filter(|&case| answers[case].as_ref() == Some(answer));
+        (answer.clone(), own.collect())
+    };
+    distinct(answers.iter().flatten()).into_iter().map(with_cases).collect()
 }
 
 /// The timings of the first `rounds` rounds, fastest first. One round gives none.
@@ -41,18 +54,7 @@ pub fn timings(
     let Some(fastest) = (0..ranked.len()).reduce(paired) else { return Vec::new() };
     ranked.swap(0, fastest);
 
-    let answer_of = |case: &Arc<Case>| {
-        Some(text::brief(problem.load(case).ok()?.test.answer?.trim_ascii(), 20))
-    };
-    let answers: Vec<Option<String>> = if problem.built_in().is_some() {
-        cases.iter().map(answer_of).collect()
-    } else {
-        Vec::new()
-    };
-    let mut cases_by_answer: BTreeMap<&String, Vec<usize>> = BTreeMap::new();
-    for (case, answer) in answers.iter().enumerate() {
-        answer.iter().for_each(|answer| cases_by_answer.entry(answer).or_default().push(case));
-    }
+    let cases_by_answer = cases_by_answer(problem, cases);
     let net_of = |(contender, _): &(&Contender, _)| {
         NetRounds::new(totals(&contender.net), &totals(&contender.starts))
     };
@@ -66,7 +68,7 @@ pub fn timings(
         let (by_case, net_by_case) = (medians(&contender.samples), medians(&contender.net));
         let slowest =
             (0..by_case.len()).max_by(|&a, &b| by_case[a].total_cmp(&by_case[b])).unwrap_or(0);
-        let group = |(answer, cases): (&&String, &Vec<usize>)| {
+        let group = |(answer, cases): &(String, Vec<usize>)| {
             let mean = |times: &[f64]| {
                 whole(cases.iter().map(|&case| times[case]).sum::<f64>() / cases.len() as f64)
             };
@@ -97,6 +99,6 @@ pub fn timings(
         }
     };
     let mut timings: Vec<Timing> = ranked.iter().enumerate().map(timing).collect();
-    timings[1..].sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
+    timings[1..].order_by(|a, b| a.ratio.total_cmp(&b.ratio));
     timings
 }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::source::Source;
-use crate::model::text;
+use crate::model::{text, Order};
 
 pub struct Program {
     /// The sources to build, by their place in the list. The one that it starts at is first.
@@ -91,7 +91,7 @@ fn starts(sources: &[Source], uses: &[Vec<usize>]) -> Vec<(Rank, usize)> {
         }
     };
     let mut ranked = Vec::from_iter(starts.into_iter().map(|index| (rank(index), index)));
-    ranked.sort_by_key(|&(rank, index)| (Reverse(rank), index));
+    ranked.order_by_key(|&(rank, index)| (Reverse(rank), index));
     ranked
 }
 
@@ -127,7 +127,7 @@ pub fn program(sources: &[Source]) -> Program {
     let shared = |index: usize| {
         main.name.iter().zip(&sources[index].name).take_while(|(a, b)| a == b).count()
     };
-    kept.sort_by_key(|&index| (Reverse(shared(index)), sources[index].name.iter().count()));
+    kept.order_by_key(|&index| (Reverse(shared(index)), sources[index].name.iter().count()));
     let has_copy =
         others.iter().any(|&(_, it)| sources[it].name.file_name() == main.name.file_name());
     let mut taken = HashSet::from([main.name.file_name()]);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::export_names::{Attempt, Label};
 use crate::build::Languages;
 use crate::files;
-use crate::model::{Result, text};
+use crate::model::{Result, text, Order};
 use crate::problem::Unpacked;
 
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;
@@ -82,7 +82,7 @@ pub fn find(folder: &Path, others: &[PathBuf], languages: &Languages) -> Result<
             hand_in.name += &format!(" ({id})");
         }
     }
-    class.sort_by(|(_, a), (_, b)| files::natural(&a.name.to_lowercase(), &b.name.to_lowercase()));
+    class.order_by(|(_, a), (_, b)| files::natural(&a.name.to_lowercase(), &b.name.to_lowercase()));
     Ok(class.into_iter().map(|(_, hand_in)| hand_in).collect())
 }
 

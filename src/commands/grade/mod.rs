@@ -22,7 +22,7 @@ use crate::files;
 use crate::judge::{Flow, Judge, Plan, Progress, Starts};
 use crate::model::report::{GradeReport, Kind, Report, SolverScore, Student};
 use crate::model::score::Scoring;
-use crate::model::{Case, Data, Error, Result, lock, text};
+use crate::model::{Case, Data, Error, Result, lock, text, Order};
 use crate::problem::{Choice, Unpacked, is_archive};
 
 /// How many students are built at once, for each job.
@@ -167,6 +167,6 @@ fn with_answers(
         Ok(Flow::Go)
     })?;
     let mut answered = swept.finished()?;
-    answered.sort_unstable_by_key(|(position, _)| *position);
+    answered.order_by_key(|(position, _)| *position);
     Ok(answered.into_iter().map(|(_, case)| case).collect())
 }

@@ -1,6 +1,6 @@
 //! Copies one student's sources into a folder of their own, so that no classmate's file is near.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ pub fn stage(
     let place = |name: &Path| folder.join(name.strip_prefix(top).unwrap_or(name));
 
     let included = program.sources.iter().flat_map(|&index| sources[index].included());
-    let included: BTreeSet<_> = included.filter_map(|path| Path::new(path).file_name()).collect();
+    let included: HashSet<_> = included.filter_map(|path| Path::new(path).file_name()).collect();
     for Code { name, bytes } in &kept {
         let is_included = name.file_name().is_some_and(|it| included.contains(it));
         match is_included && languages.of(name).is_some() && *name != main.name {
@@ -92,9 +92,9 @@ fn only_when_included(source: &[u8]) -> Vec<u8> {
 
 /// The folders, such as `include`, that a project's build file would have the compiler search.
 fn header_folders(sources: &[Source], headers: &[&Code]) -> BTreeSet<PathBuf> {
-    let included: BTreeSet<&Path> =
+    let included: HashSet<&Path> =
         sources.iter().flat_map(Source::included).map(Path::new).collect();
-    let homes: BTreeSet<_> = sources.iter().filter_map(|source| source.name.parent()).collect();
+    let homes: HashSet<_> = sources.iter().filter_map(|source| source.name.parent()).collect();
     let mut folders = BTreeSet::new();
     for Code { name, .. } in headers {
         let is_root =

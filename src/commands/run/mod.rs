@@ -9,11 +9,12 @@ mod own_work;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::judge::Judge;
 use super::corpus::Corpus;
-use super::results::{Extent, judge_cases};
+use super::results::{Extent, judge_cases, Results};
 use super::session::Session;
 use crate::diagnose;
-use crate::model::report::{CaseResult, Kind, RunReport};
+use crate::model::report::{CaseResult, Kind, RunReport, Head};
 use crate::model::{
     Case, Error, JudgingNote, PackageNote, Result, Shard, Verdict, pattern, suggestion, units,
 };
@@ -47,17 +48,7 @@ pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
 
 pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Result<RunReport> {
     let problem = &session.problem;
-    let mut corpus = match request.cases {
-        Cases::Usual { generate } => Corpus::usual(session, generate)?,
-        Cases::Exhaustive => Corpus::exhaustive(session)?,
-    };
-    // A problem's name is its folder's, which may differ between checkouts.
-    if let Some((path, RunReport { head: then, .. })) = &request.baseline
-        && then.problem != problem.name
-        && then.corpus != problem.hash_of(&corpus.cases)?
-    {
-        return Err(Error::file(path, format!("is about another problem, `{}`", then.problem)));
-    }
+    let mut corpus = corpus_for(session, request)?;
     let (all, roles) = (corpus.cases.len(), corpus.roles());
     keep_only(&mut corpus.cases, &request.only)?;
     let runs = corpus.cases.len() / request.shard.map_or(1, |shard| shard.count);
@@ -66,10 +57,7 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
     judge.verbose = request.verbose;
     let is_bare = matches!(request.cases, Cases::Usual { generate: None })
         && (request.only.is_empty() && request.shard.is_none() && request.baseline.is_none());
-    if let (Origin::Fallback(_), CaseSource::Own, true) =
-        (problem.origin, problem.case_source, is_bare)
-        && fallback::is_plainly_another_problem(session, &judge)?
-    {
+    if is_bare && is_fallback(problem) && fallback::is_plainly_another_problem(session, &judge)? {
         let solvers = session.named.iter().filter_map(|entry| entry.spec.own_file());
         return Err(Error::Usage(Problem::no_cases_note(solvers).to_string()));
     }
@@ -80,19 +68,7 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
     };
     let judged = judge_cases(problem, &corpus.cases, &judge, extent, session.progress)?;
 
-    let mut head = session.head(Kind::Run, &judge);
-    (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
-    if request.verbose {
-        head.add_notes(problem.file_roles());
-    }
-    head.is_only_a_build =
-        matches!((problem.origin, problem.case_source), (Origin::Fallback(_), CaseSource::Own))
-            && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
-    head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
-    let is_silent =
-        judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();
-    head.add_notes(is_silent.then_some(JudgingNote::NoOutput));
-    head.add_notes((judged.cleaned > 0).then_some(JudgingNote::Cleaned(judged.cleaned)));
+    let head = head_of(session, request, &corpus, &judge, &judged);
     let has_own_cases = problem.case_source == CaseSource::Own;
     let mut report = RunReport {
         setup: judge.fingerprint(&head.checker),
@@ -137,6 +113,45 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
             diagnose::of_run(session.setup(&judge, plan), &report, &corpus.cases);
     }
     Ok(report)
+}
+
+fn corpus_for(session: &Session, request: &Request) -> Result<Corpus> {
+    let problem = &session.problem;
+    let corpus = match request.cases {
+        Cases::Usual { generate } => Corpus::usual(session, generate)?,
+        Cases::Exhaustive => Corpus::exhaustive(session)?,
+    };
+    // A problem's name is its folder's, which may differ between checkouts.
+    if let Some((path, RunReport { head: then, .. })) = &request.baseline
+        && then.problem != problem.name
+        && then.corpus != problem.hash_of(&corpus.cases)?
+    {
+        return Err(Error::file(path, format!("is about another problem, `{}`", then.problem)));
+    }
+    Ok(corpus)
+}
+
+/// Whether the built-in problem and its cases serve only for want of any other.
+fn is_fallback(problem: &Problem) -> bool {
+    matches!(problem.origin, Origin::Fallback(_)) && problem.case_source == CaseSource::Own
+}
+
+fn head_of(session: &Session, request: &Request, corpus: &Corpus, judge: &Judge, judged: &Results) -> Head {
+    let problem = &session.problem;
+    let mut head = session.head(Kind::Run, judge);
+    (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
+    if request.verbose {
+        head.add_notes(problem.file_roles());
+    }
+    head.is_only_a_build =
+        is_fallback(problem)
+            && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
+    head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
+    let is_silent =
+        judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();
+    head.add_notes(is_silent.then_some(JudgingNote::NoOutput));
+    head.add_notes((judged.cleaned > 0).then_some(JudgingNote::Cleaned(judged.cleaned)));
+    head
 }
 
 /// A custom grader that fails leaves the verdicts standing, and the scores at fault.

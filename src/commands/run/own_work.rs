@@ -7,7 +7,7 @@ use crate::commands::startup::{StartProbes, VISIBLE_SHARE};
 use crate::exec::Job;
 use crate::judge::{Judge, Worker};
 use crate::model::report::{OwnWork, RunReport};
-use crate::model::{BuiltInSolver, Case, Hasher, Result, units};
+use crate::model::{BuiltInSolver, Case, Hasher, Result, units, Order};
 use crate::problem::Problem;
 
 /// On how many cases a built-in solver is called again.
@@ -55,7 +55,7 @@ fn mean_call_ns(
     let by_name: HashMap<&str, &Arc<Case>> = cases.iter().map(|case| (&*case.name, case)).collect();
     let mut sample: Vec<&str> = report.rows().map(|row| &*row[0].case).collect();
     // Every nth case would keep step with a corpus that takes the kinds of answer in turn.
-    sample.sort_by_cached_key(|name| Hasher::of(name.as_bytes()));
+    sample.order_by_key(|name| Hasher::of(name.as_bytes()));
     sample.truncate(MAX_CALLS);
     let mut total = 0;
     for name in &sample {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
 use super::head::{Head, Status, is_default};
-use crate::model::Verdict;
+use crate::model::{Verdict, Order};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BenchReport {
@@ -165,7 +165,7 @@ impl BenchReport {
         let unseen = if ratios.any(|net| net.at_least) { 0.0 } else { f64::INFINITY };
         let key = |timing: &Timing| timing.shown_ratio().map_or(unseen, |net| net.ratio);
         let mut ranking: Vec<&Timing> = self.timings.iter().collect();
-        ranking.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        ranking.order_by(|a, b| key(a).total_cmp(&key(b)));
         ranking
     }
 

@@ -70,8 +70,12 @@ pub enum Status {
 impl Head {
     /// Adds each note that it does not have yet.
     pub fn add_notes<N: Into<Note>>(&mut self, notes: impl IntoIterator<Item = N>) {
+        self.add_each(&mut notes.into_iter().map(Into::into));
+    }
+
+    fn add_each(&mut self, notes: &mut dyn Iterator<Item = Note>) {
         let mut known: std::collections::HashSet<String> = self.notes.iter().cloned().collect();
-        for note in notes.into_iter().map(Into::into) {
+        for note in notes {
             let text = note.to_string();
             if known.insert(text.clone()) {
                 self.warnings.extend(is_warning(&note).then(|| text.clone()));

@@ -9,7 +9,7 @@ use super::parts::{Tone, column, table, table_of, verdict_badge};
 use super::plot::{self, Point};
 use super::{evidence, scores};
 use crate::model::report::{CaseResult, Change, Peers, Relative, RunReport, SolverInfo, Standing};
-use crate::model::{Verdict, units};
+use crate::model::{Verdict, units, Order};
 use crate::report::summary;
 
 /// These keep the page under 5 MB however large the run is. What is left out is counted.
@@ -143,7 +143,7 @@ fn times(report: &RunReport) -> Markup {
     let point = |(index, info): (usize, &SolverInfo)| {
         let mut times: Vec<u64> =
             report.results_of(index).map(|it| it.cpu_ns).filter(|&it| it > 0).collect();
-        times.sort_unstable();
+        times.order_by(Ord::cmp);
         let [low, value, high] = [*times.first()?, times[times.len() / 2], *times.last()?];
         let label =
             format!("{} ({} to {})", units::time(value), units::time(low), units::time(high));

@@ -1,7 +1,7 @@
 //! What a `fuzz` comes to.
 
-use std::collections::BTreeSet;
 
+use crate::model::distinct;
 use super::figures::input_noun;
 use crate::model::report::{Finding, FuzzReport, SpellingResult};
 use crate::model::units::{self, count, counted};
@@ -31,7 +31,7 @@ pub fn effort(report: &FuzzReport) -> String {
 
 pub fn conclusion(report: &FuzzReport) -> String {
     let misread = report.spellings.iter().filter(|it| it.example.is_some());
-    let misread: BTreeSet<&str> = misread.map(|it| &*it.spelling).collect();
+    let misread = distinct(misread.map(|it| &*it.spelling));
     match &report.fault {
         Some(cause) => format!("Stopped with no verdict: {cause}"),
         None if !report.findings.is_empty() => "Found a failing input.".into(),

@@ -1,14 +1,14 @@
 //! What a `run` comes to.
 
 use super::scores;
-use crate::model::Verdict;
+use crate::model::{Verdict, Order};
 use crate::model::report::{CaseResult, Change, Peers, RunReport, SolverScore, Status};
 use crate::model::units::{count, counted};
 
 /// At most `most` changes, those for the worse first.
 pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
     let mut listed: Vec<&Change> = changes.iter().collect();
-    listed.sort_by_key(|change| !change.worse);
+    listed.order_by_key(|change| !change.worse);
     listed.truncate(most);
     listed
 }
@@ -16,18 +16,9 @@ pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
 pub fn conclusion(report: &RunReport) -> String {
     let (judged, standings) = (report.rows().len(), report.standings());
     let cases = counted(judged, "case");
-    let having = |wanted: &dyn Fn(&CaseResult) -> bool| {
-        report.rows().filter(|row| row.iter().any(wanted)).count()
-    };
     let (errors, differing) =
-        (having(&|it| it.verdict == Verdict::Error), having(&|it| it.peers == Some(Peers::Differ)));
+        (rows_with(report, &|it| it.verdict == Verdict::Error), rows_with(report, &|it| it.peers == Some(Peers::Differ)));
     let failed: Vec<&str> = standings.iter().filter(|it| !it.passed).map(|it| it.solver).collect();
-    let early = report.shard.is_none() && judged < report.cases && !report.head.interrupted;
-    let stopped = if early {
-        format!(" Stopped early, before {} more.", count(report.cases - judged))
-    } else {
-        String::new()
-    };
     let said = match report.status() {
         _ if judged == 0 => "No case was judged.".into(),
         _ if errors > 0 => {
@@ -44,10 +35,10 @@ pub fn conclusion(report: &RunReport) -> String {
             )
         }
         Status::Fault if let Some(why) = report.head.needs_checker => {
-            format!("No verdict on {} of {cases}: {why}.", count(having(&CaseResult::is_unchecked)))
+            format!("No verdict on {} of {cases}: {why}.", count(rows_with(report, &CaseResult::is_unchecked)))
         }
         Status::Fault => {
-            let unchecked = count(having(&CaseResult::is_unchecked));
+            let unchecked = count(rows_with(report, &CaseResult::is_unchecked));
             format!(
                 "{unchecked} of {cases} had no answer to check against; give --reference, or a second solver."
             )
@@ -65,7 +56,41 @@ pub fn conclusion(report: &RunReport) -> String {
                 failing => format!("{} of {cases} failed: {who}.", count(failing)),
             }
         }
-        _ => match having(&|it| it.peers.is_some()) {
+        _ => of_a_pass(report, &cases),
+    };
+    said + &afterword(report)
+}
+
+/// The score of a lone solver, and what was left unjudged.
+fn afterword(report: &RunReport) -> String {
+    let judged = report.rows().len();
+    let early = report.shard.is_none() && judged < report.cases && !report.head.interrupted;
+    let stopped = if early {
+        format!(" Stopped early, before {} more.", count(report.cases - judged))
+    } else {
+        String::new()
+    };
+    let skipped = match report.skipped.len() {
+        0 => String::new(),
+        skipped => format!(" Skipped {}.", counted(skipped, "submission")),
+    };
+    let score = match &report.scores[..] {
+        [only] if report.scored && only.score.is_some() => {
+            format!(" Score: {}.", scores::total(only))
+        }
+        _ => String::new(),
+    };
+    score + &stopped + &skipped
+}
+
+/// On how many cases some solver's result is as wanted.
+fn rows_with(report: &RunReport, wanted: &dyn Fn(&CaseResult) -> bool) -> usize {
+    report.rows().filter(|row| row.iter().any(wanted)).count()
+}
+
+fn of_a_pass(report: &RunReport, cases: &str) -> String {
+    let standings = report.standings();
+match rows_with(report, &|it| it.peers.is_some()) {
             0 if standings.iter().any(|it| it.is_undecided) => {
                 format!("Nothing unexpected in {cases}.")
             }
@@ -82,19 +107,7 @@ pub fn conclusion(report: &RunReport) -> String {
                 "No failure in {cases}. On the {} with no answer, the solvers agree.",
                 count(agreed)
             ),
-        },
-    };
-    let skipped = match report.skipped.len() {
-        0 => String::new(),
-        skipped => format!(" Skipped {}.", counted(skipped, "submission")),
-    };
-    let score = match &report.scores[..] {
-        [only] if report.scored && only.score.is_some() => {
-            format!(" Score: {}.", scores::total(only))
         }
-        _ => String::new(),
-    };
-    said + &score + &stopped + &skipped
 }
 
 /// Whether some solver may have less than all the points, though it failed no case.

@@ -22,7 +22,7 @@ use std::ops::Range;
 use self::editor::{Editor, Proposal};
 pub use self::kind::Kind;
 use super::tree::{Node, Tree};
-use crate::model::Hasher;
+use crate::model::{Hasher, Order};
 
 /// A source that is larger or nested deeper gets no edits, and nor does a longer line.
 const MAX_BYTES: usize = 64 << 10;
@@ -173,7 +173,7 @@ fn with_priors(proposals: Vec<Proposal>, line_of: impl Fn(&Proposal) -> usize) -
 
 /// Sorts the edits, and keeps only the likeliest of those with one result.
 fn merged(tree: &Tree, mut edits: Vec<Edit>) -> Vec<Edit> {
-    edits.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+    edits.order_by(|a, b| b.prior.total_cmp(&a.prior));
     let mut seen = std::collections::HashSet::new();
     edits.retain(|edit| {
         let (before, after) = edit.before_and_after(tree);
