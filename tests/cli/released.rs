@@ -166,3 +166,112 @@ fn the_public_items_keep_their_signatures() {
         Solver::named("bit-ring").unwrap().solve(text.as_bytes());
     assert_eq!(solved, Ok(Answer::Moves(4)));
 }
+
+#[test]
+fn a_search_by_a_spec_gives_the_same_fields() {
+    let workspace = Workspace::copy_of("release-2");
+    let mut old: Value = serde_json::from_str(&workspace.read("fuzz.json")).unwrap();
+    // Only a machine with the sanitizers gives these.
+    old.as_object_mut().unwrap().remove("explanations");
+    let new = json(in_sums(&workspace, "fuzz narrow.c --seed 1 --no-explain").exits(1));
+    assert_has_fields(&old, &new, "fuzz.json");
+    assert_eq!(column(&old["findings"], "verdict"), column(&new["findings"], "verdict"));
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn instruction_counts_keep_their_fields_and_cases() {
+    let workspace = Workspace::copy_of("reports");
+    let mut old: Value = serde_json::from_str(&workspace.read("v1-instructions.json")).unwrap();
+    // It is null for an executable as large as an unoptimised one.
+    old["timings"][0]["counts"].as_object_mut().unwrap().remove("compiler");
+    let new = workspace.json("bench bit-ring --generate 0 --instructions", 0);
+    assert_has_fields(&old, &new, "v1-instructions.json");
+    assert_eq!(old["corpus"], new["corpus"]);
+}
+
+#[test]
+fn the_released_values_of_flags_are_taken() {
+    let workspace = Workspace::new();
+    workspace.write("1.in", "1\n").write("1.ans", "1\n").write("board", "bwwb\nbbwb\nbwwb\nbwww\n");
+    for (start, values) in [
+        ("run cat --format", "text json junit html csv"),
+        ("run cat --checker", "tokens lines exact float:1e-6"),
+        ("run cat --checker-style", "testlib kattis cms cph"),
+        ("run cat --time-limit", "2 1.5s 900ms"),
+        ("run cat --memory-limit", "256 64M 1G"),
+        ("run cat --out", "r.txt r.json r.xml r.html r.csv"),
+        ("solve board --variant", "pow-list bit-list bit-ring pow-ring reference"),
+        ("completions", "bash elvish fish powershell zsh"),
+    ] {
+        values.split(' ').for_each(|value| _ = workspace.run(&format!("{start} {value}")).exits(0));
+    }
+}
+
+/// The notation that the second release's manual lists: a spec, an input that keeps it, and one that
+/// breaks it. A `;` ends a line.
+const NOTATION: [[&str; 3]; 27] = [
+    ["m/d;1 <= m <= 12;1 <= d <= 31", "12/31", "13/1"],
+    ["N;p_2 ... p_N;2 <= N <= 9;1 <= p_i < i", "3;1 2", "3;1 3"],
+    ["N;a_0 ... a_{2N-1};1 <= N <= 9;|a_i| <= 10^9", "1;-5 5", "1;-5 1000000001"],
+    ["a_1 ...;1 <= a_i <= 2e5", "1 2 200000", "1 200001"],
+    ["N M;1 <= N <= 9;0 <= M <= min(20, N(N-1)/2)", "3 3", "3 4"],
+    [
+        r"N;l_1 r_1;\vdots;l_N r_N;1 <= N <= 9;1 <= l_i < r_i <= 9;r_i < l_{i+1}",
+        "2;1 2;3 4",
+        "2;1 3;3 4",
+    ],
+    ["N;A_1 ... A_N;1 <= N <= 9;1 <= A_1 < A_2 < ... < A_N <= 9", "2;1 2", "2;2 2"],
+    ["N;p_1 ... p_N;1 <= N <= 9;0 <= p_i <= 9;p_1 = 0", "2;0 1", "2;1 0"],
+    ["p;0.01 <= p <= 999.99", "0.50", "0.00"],
+    ["N;1 <= N <= 10^100", "123456789012345678901234567890123456789012345", "0"],
+    ["S T;1 <= |S| <= 9;1 <= |T| <= 9;S, T in [ACGT]", "AC GT", "AC GU"],
+    ["S;2 <= |S| <= 9;S in [()];S is balanced", "(())", "())("],
+    [
+        "H W;c_{1,1}...c_{1,W};:;c_{H,1}...c_{H,W};1 <= H, W <= 9;c in [S.];c has one S",
+        "2 2;S.;..",
+        "2 10;S.........;..........",
+    ],
+    ["t;t in {1, 2, 5}", "5", "3"],
+    [r#"op;op in {"add", "del"}"#, "add", "sub"],
+    ["N;1 <= N <= 99;N is even", "4", "5"],
+    ["N;2 <= N <= 99;N is prime", "7", "9"],
+    ["N;A_1 ... A_N;1 <= N <= 9;1 <= A_i <= 9;A is distinct", "2;2 1", "2;2 2"],
+    ["N;A_1 ... A_N;1 <= N <= 9;1 <= A_i <= 9;A is non-increasing", "2;2 2", "2;1 2"],
+    ["N;A_1 ... A_N;1 <= N <= 9;A is a permutation", "2;2 1", "2;2 2"],
+    [
+        "N;d_{1,1} ... d_{1,N};:;d_{N,1} ... d_{N,N};1 <= N <= 9;0 <= d_{i,j} <= 9;d is symmetric",
+        "2;0 1;1 0",
+        "2;0 1;2 0",
+    ],
+    [
+        "N;u_1 v_1;:;u_{N-1} v_{N-1};2 <= N <= 9;1 <= u_i, v_i <= N;The given graph is a tree",
+        "3;1 2;2 3",
+        "3;1 2;2 1",
+    ],
+    [
+        "N M;u_1 v_1;:;u_M v_M;2 <= N <= 9;1 <= M <= 9;1 <= u_i, v_i <= N;u v is acyclic",
+        "2 1;1 2",
+        "2 2;1 2;2 1",
+    ],
+    ["T;case_1;:;case_T;case:;N;1 <= T <= 9;1 <= N <= 9;sum of N <= 10", "2;5;5", "2;5;6"],
+    [r"Ｎ;- $1 \leq N ≦ 2×10^5$", "200000", "200001"],
+    ["N;# a comment;−5 ≤ N ≤ 5", "-5", "-6"],
+    [
+        "N;S;1 <= N <= 9;S is a string of length N consisting of lowercase English letters",
+        "2;ab",
+        "2;aB",
+    ],
+];
+
+#[test]
+fn each_released_notation_of_a_spec_means_what_it_did() {
+    let workspace = Workspace::new();
+    for row in NOTATION {
+        for (name, text) in ["a.spec", "kept.in", "broken.in"].into_iter().zip(row) {
+            workspace.write(name, text.replace(';', "\n") + "\n");
+        }
+        workspace.run("spec --spec a.spec --cases kept.in").exits(0).omits("uessed");
+        workspace.refuses("spec --spec a.spec --cases broken.in", "the spec is a.spec");
+    }
+}
