@@ -1,4 +1,5 @@
-//! A solver's syntax tree: its constants, and small edits of it. Nothing here does I/O.
+//! What a solver's source shows: its words, its syntax tree, its constants, and small edits of it.
+//! Nothing here does I/O.
 
 mod constants;
 mod edit;
