@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use crate::exec;
 use crate::model::units::{self, MIB};
-use crate::model::{At, Data, Error, Result, describe_io, suggestion, text, Order};
+use crate::model::{At, Data, Error, Order, Result, describe_io, suggestion, text};
 
 /// The most that a case, or a saved report, may hold.
 pub const MAX_DATA_BYTES: u64 = 1024 * MIB;

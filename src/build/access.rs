@@ -26,7 +26,7 @@ pub struct ProgramAccess<'a> {
 impl<'a> ProgramAccess<'a> {
     pub fn new(containment: &'a Containment) -> Self {
         let mut readable = BTreeSet::new();
- readable.extend(containment.system.iter().cloned());
+        readable.extend(containment.system.iter().cloned());
         Self { containment, readable, program_folders: Vec::new(), env: Vec::new() }
     }
 

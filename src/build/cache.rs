@@ -19,7 +19,7 @@ use super::compile::{BuildDir, Compiled};
 use super::inputs::{FileState, Inputs};
 use crate::files;
 use crate::model::units::MIB;
-use crate::model::{At, Error, Hasher, Result, text, Order};
+use crate::model::{At, Error, Hasher, Order, Result, text};
 
 const MANIFEST: &str = ".manifest";
 /// The folder of precompiled headers, which are large and have a limit of their own.

@@ -13,7 +13,7 @@ use super::local_files;
 use super::program::Built;
 use super::tool::Tool;
 use crate::files;
-use crate::model::{Result, text, Order};
+use crate::model::{Order, Result, text};
 use crate::source::scan;
 
 const MANIFEST: &str = "Cargo.toml";

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::model::distinct;
 use super::inputs::is_system;
 use super::language::Language;
 use super::sources::Source;
+use crate::model::distinct;
 
 /// The words, after any hint and the user's own line.
 pub fn explained(language: &Language, source: &Source, words: &str) -> String {

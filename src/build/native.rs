@@ -82,18 +82,24 @@ impl NativeBuild<'_> {
         Ok(linked.map(|_| inputs))
     }
 
-    fn compile_command(&self, source: &Source, object: &Path, more_flags: &str, paths: &[OsString]) -> Vec<OsString> {
+    fn compile_command(
+        &self,
+        source: &Source,
+        object: &Path,
+        more_flags: &str,
+        paths: &[OsString],
+    ) -> Vec<OsString> {
         let out = files::parent(object);
         let warnings =
             if self.has_flag("-Werror") || self.has_flag("@") { "" } else { FOR_WARNINGS };
         let coverage = self.tracing.map(|it| it.compile_flags(self.tool)).unwrap_or_default();
-            let dialect = self.dialect();
-            let flags = format!("{more_flags} {warnings} {coverage} -MD -c -x {dialect} -iquote");
-            let (home, to) = (files::parent(&source.path).into(), ["-o".into(), object.into()]);
-            // Headers that a package adds lie beside the copy, and come before the user's.
-            let beside = source.copy.as_ref().map(|copy| out.join(files::parent(copy)));
-            let beside = beside.map_or(Vec::new(), |folder| vec![folder.into(), "-iquote".into()]);
-            command(&self.compiler(), &flags, &[&beside[..], &[home], paths, &to].concat())
+        let dialect = self.dialect();
+        let flags = format!("{more_flags} {warnings} {coverage} -MD -c -x {dialect} -iquote");
+        let (home, to) = (files::parent(&source.path).into(), ["-o".into(), object.into()]);
+        // Headers that a package adds lie beside the copy, and come before the user's.
+        let beside = source.copy.as_ref().map(|copy| out.join(files::parent(copy)));
+        let beside = beside.map_or(Vec::new(), |folder| vec![folder.into(), "-iquote".into()]);
+        command(&self.compiler(), &flags, &[&beside[..], &[home], paths, &to].concat())
     }
 
     fn compile(
@@ -104,7 +110,9 @@ impl NativeBuild<'_> {
         dir: &mut BuildDir,
     ) -> Result<Compiled<String>> {
         let out = files::parent(object);
-        let argv = |more_flags: &str, paths: &[OsString]| self.compile_command(source, object, more_flags, paths);
+        let argv = |more_flags: &str, paths: &[OsString]| {
+            self.compile_command(source, object, more_flags, paths)
+        };
         let preamble = self.preamble_of(source).filter(|preamble| {
             dir.access.is_none() || contained::may_share_header(&preamble.text, self.tool)
         });

@@ -12,7 +12,7 @@ use super::language::{Language, Languages};
 use super::program::Built;
 use super::spec::ProgramSpec;
 use crate::files;
-use crate::model::{Caveat, Error, Result, describe_io, text, Order};
+use crate::model::{Caveat, Error, Order, Result, describe_io, text};
 use crate::source::scan;
 
 const MAX_FILES: usize = 1000;
@@ -191,7 +191,13 @@ impl Sources {
 
     /// Reads the sources, and finds where the program starts. `apart` gives the name of a source's
     /// copy, if the program runs from one.
-    fn add_files(&mut self, spec: &ProgramSpec, paths: Vec<PathBuf>, language: &Language, apart: &dyn Fn(&Path) -> Option<PathBuf>) -> Result<()> {
+    fn add_files(
+        &mut self,
+        spec: &ProgramSpec,
+        paths: Vec<PathBuf>,
+        language: &Language,
+        apart: &dyn Fn(&Path) -> Option<PathBuf>,
+    ) -> Result<()> {
         // The classes with `main`, each with its file, and those that should have had it.
         let (mut starts, mut classes) = (Vec::new(), Vec::new());
         for (index, path) in paths.into_iter().enumerate() {
@@ -222,7 +228,8 @@ impl Sources {
         self.class = spec.entry.as_ref().or(first).map_or("Main", String::as_str).to_owned();
         if !spec.stands_alone && spec.entry.is_none() {
             let main = starts.first().map_or(0, |start| start.1);
-            let may_start = |index| runs_one_file(language) || starts.iter().any(|start| start.1 == index);
+            let may_start =
+                |index| runs_one_file(language) || starts.iter().any(|start| start.1 == index);
             self.caveat = self.unused(&spec.name, main, may_start);
         }
         Ok(())

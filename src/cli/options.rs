@@ -15,7 +15,7 @@ use crate::commands::watch::Watched;
 use crate::commands::{Options, Session};
 use crate::exec::system;
 use crate::model::report::Kind;
-use crate::model::{CheckerStyle, FileIo, Result, text, units, Order};
+use crate::model::{CheckerStyle, FileIo, Order, Result, text, units};
 use crate::problem::{CheckerChoice, Choice, Settings};
 
 /// The most cases that `--generate` makes of a problem that has no end of them.

@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::exec::interrupt;
 use crate::files;
 use crate::judge::{Flow, Judge, Plan, Role, Starts, Worker};
-use crate::model::{Case, Data, Error, JudgingNote, Note, Result, lock, Order};
+use crate::model::{Case, Data, Error, JudgingNote, Note, Order, Result, lock};
 use crate::problem::{Origin, Problem};
 
 pub struct Request {

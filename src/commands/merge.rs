@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::model::report::{Evidence, EvidenceSampler, OwnWork, Report, RunReport, SolverInfo};
-use crate::model::{Error, Result, Shard, Order};
+use crate::model::{Error, Order, Result, Shard};
 
 /// No run has more, so a damaged file can't make a check take long.
 const MAX_CASES: usize = 4_000_000;
@@ -41,25 +41,22 @@ fn stopped_early(path: &Path) -> Error {
 
 /// What shows two shards to be of different runs, if anything does.
 fn difference(report: &RunReport, first: &RunReport) -> Option<&'static str> {
-        let solvers = report.solvers.iter().zip(&first.solvers);
-        let differences = [
-            (report.shard.map(|it| it.count) != first.shard.map(|it| it.count), "number of shards"),
-            (report.head.seed != first.head.seed, "seed"),
-            (
-                report.cases != first.cases || report.head.corpus != first.head.corpus,
-                "set of cases",
-            ),
-            (report.head.limits != first.head.limits, "set of limits"),
-            (
-                report.solvers.len() != first.solvers.len()
-                    || report.setup != first.setup
-                    || solvers.clone().any(|(a, b)| a.solver != b.solver),
-                "set of solvers or options",
-            ),
-            (solvers.clone().any(|(a, b)| a.expected != b.expected), "set of expected verdicts"),
-            (report.scoring != first.scoring, "set of groups"),
-            (report.changes.is_some() != first.changes.is_some(), "baseline"),
-        ];
+    let solvers = report.solvers.iter().zip(&first.solvers);
+    let differences = [
+        (report.shard.map(|it| it.count) != first.shard.map(|it| it.count), "number of shards"),
+        (report.head.seed != first.head.seed, "seed"),
+        (report.cases != first.cases || report.head.corpus != first.head.corpus, "set of cases"),
+        (report.head.limits != first.head.limits, "set of limits"),
+        (
+            report.solvers.len() != first.solvers.len()
+                || report.setup != first.setup
+                || solvers.clone().any(|(a, b)| a.solver != b.solver),
+            "set of solvers or options",
+        ),
+        (solvers.clone().any(|(a, b)| a.expected != b.expected), "set of expected verdicts"),
+        (report.scoring != first.scoring, "set of groups"),
+        (report.changes.is_some() != first.changes.is_some(), "baseline"),
+    ];
     differences.into_iter().find_map(|(differs, what)| differs.then_some(what))
 }
 

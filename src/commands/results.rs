@@ -1,12 +1,12 @@
 //! Judges every solver on every case of a list.
 
-use std::collections::{BTreeMap, };
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use super::stop_early::{self, EarliestFailures};
 use crate::judge::{Flow, Judge, Outcome, Progress, Worker};
 use crate::model::report::{CaseResult, Evidence, EvidenceSampler, SolverInfo};
-use crate::model::{Case, Error, Result, Shard, Test, Verdict, lock, units, Order};
+use crate::model::{Case, Error, Order, Result, Shard, Test, Verdict, lock, units};
 use crate::problem::Problem;
 
 /// Of the cases that nothing could check, this many have their output shown.

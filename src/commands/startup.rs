@@ -14,7 +14,7 @@ use crate::build::{Program, find_on_path};
 use crate::exec::{Arg, Job, ScratchDir, ServerKind};
 use crate::files;
 use crate::judge::Worker;
-use crate::model::{Error, Limits, Result, Usage, units, Order};
+use crate::model::{Error, Limits, Order, Result, Usage, units};
 
 /// A probe's time is only roughly that of a solver's start. So work shows once it is this share of
 /// the start, with its whole interval above half as much.

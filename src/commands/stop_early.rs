@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::report::{CaseResult, SolverInfo, Evidence};
+use crate::model::report::{CaseResult, Evidence, SolverInfo};
 use crate::model::{Case, Expectation, Verdict};
 use crate::problem::Problem;
 
@@ -41,7 +41,12 @@ impl EarliestFailures {
 
     /// Takes back what other workers judged past a failure, so that no report depends on how far
     /// they got. `rows` are by the position of their case.
-    pub fn drop_later(&self, rows: &mut [(usize, Vec<CaseResult>)], failures: &mut Vec<Evidence>, scopes: &[Option<usize>]) {
+    pub fn drop_later(
+        &self,
+        rows: &mut [(usize, Vec<CaseResult>)],
+        failures: &mut Vec<Evidence>,
+        scopes: &[Option<usize>],
+    ) {
         let mut dropped = HashSet::new();
         for (position, row) in rows {
             let scope = scopes.get(*position).copied().flatten();
@@ -52,11 +57,11 @@ impl EarliestFailures {
                 }
             }
         }
-    failures.retain_mut(|Evidence { case, outputs, .. }| {
-        let before = outputs.len();
-        outputs.retain(|output| !dropped.contains(&(case.clone(), output.solver.clone())));
-        outputs.len() == before || outputs.iter().any(|output| output.verdict != Verdict::Ac)
-    });
+        failures.retain_mut(|Evidence { case, outputs, .. }| {
+            let before = outputs.len();
+            outputs.retain(|output| !dropped.contains(&(case.clone(), output.solver.clone())));
+            outputs.len() == before || outputs.iter().any(|output| output.verdict != Verdict::Ac)
+        });
     }
 }
 

@@ -159,6 +159,6 @@ fn describe(subject: &Subject, edits: &[Edit], ranked: Ranked, was_searched: boo
         },
         failing,
         passing,
-        fresh,
+        fresh_inputs: fresh,
     }
 }

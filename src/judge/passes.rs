@@ -12,7 +12,7 @@ use super::{interactive, verdict};
 use crate::build::Program;
 use crate::exec::ScratchDir;
 use crate::files;
-use crate::model::{At, Result, Test, Verdict, Order};
+use crate::model::{At, Order, Result, Test, Verdict};
 
 /// The validator asks for another pass by leaving its input in this file.
 const NEXT_INPUT: &str = "nextpass.in";

@@ -6,7 +6,7 @@ use super::workers::Worker;
 use super::{checker, verdict};
 use crate::check::{CheckResult, Sides};
 use crate::model::report::Peers;
-use crate::model::{Result, Test, Verdict, Order};
+use crate::model::{Order, Result, Test, Verdict};
 
 /// Says what it can of the unchecked outcomes. A failure that it finds stands only once every
 /// output that led to it has come from a plain start.

@@ -14,7 +14,7 @@ use super::log::Log;
 use super::workers::Worker;
 use crate::build::Program;
 use crate::exec::{Job, ServerKind, Start};
-use crate::model::{Execution, JudgingNote, Limit, Limits, Result, Usage, lock, Order};
+use crate::model::{Execution, JudgingNote, Limit, Limits, Order, Result, Usage, lock};
 
 const FIRST_PASSES: u64 = 8;
 /// A server is dropped once repeating its runs has cost this much more than it has saved.

@@ -234,11 +234,17 @@ impl Judge {
     }
 
     /// Unless they `are_required`, one that can't run on this machine is left out, with a note.
-    fn add_validators(&mut self, validators: &[InputValidator], mut built: impl Iterator<Item = Built>, starts: Starts, are_required: bool) -> Result<()> {
+    fn add_validators(
+        &mut self,
+        validators: &[InputValidator],
+        mut built: impl Iterator<Item = Built>,
+        starts: Starts,
+        are_required: bool,
+    ) -> Result<()> {
         for wanted in validators {
             match helper("validator", &wanted.program, built.next()) {
                 Ok(program) => {
-let runner = self.runner(program, starts);
+                    let runner = self.runner(program, starts);
                     let InputValidator { args, files, valid_codes, .. } = wanted.clone();
                     self.validators.push(Validator { runner, args, files, valid_codes });
                 }
@@ -248,10 +254,9 @@ let runner = self.runner(program, starts);
                 Err(error) => return Err(error),
             }
         }
-        self.validates_fully =
-            !validators.is_empty() && self.validators.len() == validators.len();
-Ok(())
-}
+        self.validates_fully = !validators.is_empty() && self.validators.len() == validators.len();
+        Ok(())
+    }
 
     fn add_solvers(&mut self, plan: Plan, built: Vec<Built>) -> Result<()> {
         let stay_inside = plan.entries.iter().all(|entry| entry.spec.as_built_in().is_some())

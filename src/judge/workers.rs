@@ -99,7 +99,11 @@ impl Workers {
     }
 
     /// It is not generic, so that threads and their errors are compiled once.
-    fn share_out(&self, count: usize, work: &(dyn Fn(&mut Worker, usize) -> Result<Flow> + Sync)) -> Result<()> {
+    fn share_out(
+        &self,
+        count: usize,
+        work: &(dyn Fn(&mut Worker, usize) -> Result<Flow> + Sync),
+    ) -> Result<()> {
         let (next, end, floor) = (AtomicUsize::new(0), AtomicUsize::new(count), RwLock::new(()));
         let errors = Mutex::new(Vec::new());
         let take_jobs = || {

@@ -67,7 +67,9 @@ impl CodeMap {
     /// Takes each block's place and lines, in the order of the places.
     pub fn new(blocks: Vec<(u32, Vec<SourceLine>)>) -> Self {
         let lines = distinct(blocks.iter().flat_map(|(_, lines)| lines.clone()));
-        let indexes = |own: &[SourceLine]| distinct(own.iter().filter_map(|line| lines.binary_search(line).ok()));
+        let indexes = |own: &[SourceLine]| {
+            distinct(own.iter().filter_map(|line| lines.binary_search(line).ok()))
+        };
         Self {
             places: blocks.iter().map(|(place, _)| *place).collect(),
             lines_of_blocks: blocks.iter().map(|(_, own)| indexes(own)).collect(),

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::definition::Problem;
 use super::discover::subfolders;
 use crate::files;
-use crate::model::{Case, distinct, Order};
+use crate::model::{Case, Order, distinct};
 
 /// Names that say what a file is for, and not which problem.
 const PURPOSES: &str = "main sol solution solutions solve code program src template build test tests \

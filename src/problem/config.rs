@@ -15,7 +15,9 @@ use super::toml_value::{strings, unknown_key};
 use super::{groups, language_paths};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
-use crate::model::{CheckerStyle, Comparison, Error, Expectation, FileIo, Result, Verdict, text, units, Order};
+use crate::model::{
+    CheckerStyle, Comparison, Error, Expectation, FileIo, Order, Result, Verdict, text, units,
+};
 
 const MAX_BYTES: u64 = units::MIB;
 
@@ -132,23 +134,30 @@ impl Source {
         Ok(if verdicts == [Ac] { Vec::new() } else { vec![Expectation::of(&verdicts)] })
     }
 
-    fn set_solvers(&self, problem: &mut Problem, solvers: Option<Vec<Text>>, expect: BTreeMap<Text, Spanned<Value>>) -> Result<()> {
-    if let Some(solvers) = solvers {
-        problem.solvers =
-            solvers.iter().map(|text| self.spec(text).map(Entry::new)).collect::<Result<_>>()?;
-    }
-    let mut expect = Vec::from_iter(&expect);
-    expect.order_by_key(|(name, _)| name.span().start);
-    for (name, value) in expect {
-        let entry =
-            Entry { expected: self.expectation(value)?, ..Entry::new(self.spec(name)?) };
-        match problem.solvers.iter_mut().find(|known| known.spec.is_same(&entry.spec)) {
-            Some(known) => known.expected = entry.expected,
-            None => problem.solvers.push(entry),
+    fn set_solvers(
+        &self,
+        problem: &mut Problem,
+        solvers: Option<Vec<Text>>,
+        expect: BTreeMap<Text, Spanned<Value>>,
+    ) -> Result<()> {
+        if let Some(solvers) = solvers {
+            problem.solvers = solvers
+                .iter()
+                .map(|text| self.spec(text).map(Entry::new))
+                .collect::<Result<_>>()?;
         }
+        let mut expect = Vec::from_iter(&expect);
+        expect.order_by_key(|(name, _)| name.span().start);
+        for (name, value) in expect {
+            let entry =
+                Entry { expected: self.expectation(value)?, ..Entry::new(self.spec(name)?) };
+            match problem.solvers.iter_mut().find(|known| known.spec.is_same(&entry.spec)) {
+                Some(known) => known.expected = entry.expected,
+                None => problem.solvers.push(entry),
+            }
+        }
+        Ok(())
     }
-    Ok(())
-}
 
     fn change_languages(
         &self,

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::naming::{self, SAVED_FOLDER};
 use super::pairing::{self, Sorted};
 use crate::files;
-use crate::model::{Case, Data, Error, Result, describe_io, units, Order};
+use crate::model::{Case, Data, Error, Order, Result, describe_io, units};
 
 const MAX_DEPTH: usize = 16;
 const MAX_FILES: usize = 2_000_000;

@@ -33,7 +33,8 @@ pub fn problem_below(listing: &Listing) -> Result<Option<PathBuf>> {
         })
         .map(|(folder, _)| folder.as_path())
         .collect();
-    let is_in_problem = |folder: &Path| folder.ancestors().any(|above| marked.binary_search(&above).is_ok());
+    let is_in_problem =
+        |folder: &Path| folder.ancestors().any(|above| marked.binary_search(&above).is_ok());
     let outermost: Vec<&Path> =
         marked.iter().copied().filter(|folder| !is_in_problem(files::parent(folder))).collect();
     let has_loose_cases = || {

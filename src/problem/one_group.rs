@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::definition::Problem;
-use crate::model::{Error, Result, text, distinct};
+use crate::model::{Error, Result, distinct, text};
 
 impl Problem {
     /// Leaves the group's cases and generators, and gives new inputs its options. `small` serves for

@@ -6,10 +6,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::model::Order;
 use super::file_role::FileRole;
 use super::naming::{self, Name, Side, Word};
 use crate::files;
+use crate::model::Order;
 
 #[derive(Default)]
 pub struct Sorted {

@@ -1,6 +1,6 @@
 //! Tells the user what became of the files that were looked at.
 
-use std::collections::{HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::Unpacked;
@@ -10,7 +10,7 @@ use super::naming::SETTINGS_FILE;
 use super::{markers, unsupported};
 use crate::files;
 use crate::model::text::some_of;
-use crate::model::{Data, ProblemNote, distinct, Order};
+use crate::model::{Data, Order, ProblemNote, distinct};
 
 /// Files that belong to a problem, and that nobody means as cases.
 const OTHER_EXTENSIONS: &str =

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::definition::Problem;
 use crate::files;
-use crate::model::{Case, Test, Order};
+use crate::model::{Case, Order, Test};
 
 /// How many of a problem's cases, or of a generator's outputs, are learnt from; and their size in all.
 pub const MAX_EXAMPLES: usize = 48;

@@ -167,21 +167,25 @@ fn of_run(report: &RunReport) -> Vec<Tests> {
 
 /// The tests that stand for a solver's results together: those that `passed` and were folded, with
 /// their nanoseconds; the failures that are `unlisted`; and what was expected of it.
-fn summing_up(report: &RunReport, index: usize, passed: (usize, u64), unlisted: usize) -> Vec<Tests> {
+fn summing_up(
+    report: &RunReport,
+    index: usize,
+    passed: (usize, u64),
+    unlisted: usize,
+) -> Vec<Tests> {
     let (info, mut tests) = (&report.solvers[index], Vec::new());
-        let mut add =
-            |name: String, time, status| tests.push(test(&info.solver, &name, time, status));
-        if passed.0 > 0 {
-            add(format!("{} that passed", units::counted(passed.0, "case")), passed.1, PASSED);
-        }
-        if unlisted > 0 {
-            let name = format!("{} that did not pass", units::counted(unlisted, "more case"));
-            add(name, 0, problem(FAILURE, "unlisted", "see the JSON report", ""));
-        }
-        let unmet = report.newly_unmet(index).join(", and ");
-        if !unmet.is_empty() {
-            add("gets what is expected".into(), 0, problem(FAILURE, "expected", &unmet, ""));
-        }
+    let mut add = |name: String, time, status| tests.push(test(&info.solver, &name, time, status));
+    if passed.0 > 0 {
+        add(format!("{} that passed", units::counted(passed.0, "case")), passed.1, PASSED);
+    }
+    if unlisted > 0 {
+        let name = format!("{} that did not pass", units::counted(unlisted, "more case"));
+        add(name, 0, problem(FAILURE, "unlisted", "see the JSON report", ""));
+    }
+    let unmet = report.newly_unmet(index).join(", and ");
+    if !unmet.is_empty() {
+        add("gets what is expected".into(), 0, problem(FAILURE, "expected", &unmet, ""));
+    }
     tests
 }
 

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{BenchNote, Order};
 use crate::model::report::{CaseShift, Counts, Head, Shift, Timing};
+use crate::model::{BenchNote, Order};
 use crate::stats;
 
 const MAX_CHANGED_CASES: usize = 5;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::counter::{Counted, Counter, Uncounted};
 use super::valgrind::Count;
 use crate::judge::{Flow, Progress};
-use crate::model::{Result, lock, distinct, Order};
+use crate::model::{Order, Result, distinct, lock};
 
 /// How many cases a built-in solver answers in one process. Its allocator remembers the earlier
 /// ones, so this must not depend on the number of workers.

@@ -10,7 +10,7 @@ use crate::commands::executable;
 use crate::exec::ServerKind;
 use crate::judge::{Judge, Outcome, Progress};
 use crate::model::report::{BenchReport, Counts, NetRatio, Timing, Unranked};
-use crate::model::{BenchNote, Result, Verdict, text, Order};
+use crate::model::{BenchNote, Order, Result, Verdict, text};
 use crate::problem::Problem;
 use crate::stats;
 

@@ -14,7 +14,7 @@ use crate::commands::startup::{self, StartProbes};
 use crate::exec::{Job, interrupt};
 use crate::judge::{Judge, Outcome, Progress, SolverKind, Worker};
 use crate::model::report::{Evidence, Peers, Unranked};
-use crate::model::{Case, Error, Result, Test, Usage, Verdict, Order};
+use crate::model::{Case, Error, Order, Result, Test, Usage, Verdict};
 use crate::problem::Problem;
 use crate::stats;
 

@@ -6,7 +6,7 @@ use super::net::{self, NetRounds};
 use super::rounds::Contender;
 use crate::judge::Judge;
 use crate::model::report::{GroupTime, Timing};
-use crate::model::{Case, text, distinct, Order};
+use crate::model::{Case, Order, distinct, text};
 use crate::problem::Problem;
 use crate::stats::{self, Estimate};
 

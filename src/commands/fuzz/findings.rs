@@ -113,7 +113,7 @@ impl Findings<'_> {
             validated: validity.is_valid(),
             guessed: validity.is_guessed(),
             beyond_samples: guess.map_or(Vec::new(), |it| it.spec.guesses_broken_by(&test.input)),
-            unread: unread.collect(),
+            unread_sentences: unread.collect(),
             flaky: shrunk.flaky,
             state_left_over: shrunk.needs_company,
             evidence: Outcome::evidence(name, test, tried),

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::source::Source;
-use crate::model::{text, Order};
+use crate::model::{Order, text};
 
 pub struct Program {
     /// The sources to build, by their place in the list. The one that it starts at is first.

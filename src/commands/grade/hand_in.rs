@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::export_names::{Attempt, Label};
 use crate::build::Languages;
 use crate::files;
-use crate::model::{Result, text, Order};
+use crate::model::{Order, Result, text};
 use crate::problem::Unpacked;
 
 const MAX_RECEIPT_BYTES: u64 = 1 << 20;

@@ -22,7 +22,7 @@ use crate::files;
 use crate::judge::{Flow, Judge, Plan, Progress, Starts};
 use crate::model::report::{GradeReport, Kind, Report, SolverScore, Student};
 use crate::model::score::Scoring;
-use crate::model::{Case, Data, Error, Result, lock, text, Order};
+use crate::model::{Case, Data, Error, Order, Result, lock, text};
 use crate::problem::{Choice, Unpacked, is_archive};
 
 /// How many students are built at once, for each job.

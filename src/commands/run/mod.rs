@@ -9,12 +9,12 @@ mod own_work;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::judge::Judge;
 use super::corpus::Corpus;
-use super::results::{Extent, judge_cases, Results};
+use super::results::{Extent, Results, judge_cases};
 use super::session::Session;
 use crate::diagnose;
-use crate::model::report::{CaseResult, Kind, RunReport, Head};
+use crate::judge::Judge;
+use crate::model::report::{CaseResult, Head, Kind, RunReport};
 use crate::model::{
     Case, Error, JudgingNote, PackageNote, Result, Shard, Verdict, pattern, suggestion, units,
 };
@@ -136,7 +136,13 @@ fn is_fallback(problem: &Problem) -> bool {
     matches!(problem.origin, Origin::Fallback(_)) && problem.case_source == CaseSource::Own
 }
 
-fn head_of(session: &Session, request: &Request, corpus: &Corpus, judge: &Judge, judged: &Results) -> Head {
+fn head_of(
+    session: &Session,
+    request: &Request,
+    corpus: &Corpus,
+    judge: &Judge,
+    judged: &Results,
+) -> Head {
     let problem = &session.problem;
     let mut head = session.head(Kind::Run, judge);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
@@ -144,8 +150,7 @@ fn head_of(session: &Session, request: &Request, corpus: &Corpus, judge: &Judge,
         head.add_notes(problem.file_roles());
     }
     head.is_only_a_build =
-        is_fallback(problem)
-            && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
+        is_fallback(problem) && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
     let is_silent =
         judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();

@@ -7,7 +7,7 @@ use crate::commands::startup::{StartProbes, VISIBLE_SHARE};
 use crate::exec::Job;
 use crate::judge::{Judge, Worker};
 use crate::model::report::{OwnWork, RunReport};
-use crate::model::{BuiltInSolver, Case, Hasher, Result, units, Order};
+use crate::model::{BuiltInSolver, Case, Hasher, Order, Result, units};
 use crate::problem::Problem;
 
 /// On how many cases a built-in solver is called again.

@@ -58,7 +58,7 @@ impl<'a> Closer<'a> {
         clock.start("confirming weaknesses", 15);
         for (place, told) in told.iter().enumerate() {
             if self.is_closed(worker, told.edit)? {
-                strength.closed += 1;
+                strength.newly_caught += 1;
             } else if self.chosen.len() == MAX_WEAKNESSES
                 || (place >= ALWAYS_TRIED && clock.is_late(false))
             {
@@ -66,7 +66,7 @@ impl<'a> Closer<'a> {
             } else if self.is_caught(told.edit)? {
                 strength.caught += 1;
             } else if self.add_weakness(worker, told, report)? {
-                strength.closed += 1;
+                strength.newly_caught += 1;
             } else {
                 unsteady += 1;
             }

@@ -89,10 +89,10 @@ impl Trials<'_> {
         };
         let inputs = if survivors.is_empty() { Vec::new() } else { self.new_inputs(harness)? };
         let told = self.tell_apart(survivors, &inputs, &mut strength)?;
-        if strength.unchanged > 0 && strength.inputs == 0 {
+        if strength.never_failed > 0 && strength.inputs == 0 {
             let cause = "the strength of the tests: no new valid input was found and answered";
             report.not_reached.push(cause.into());
-        } else if strength.unchanged > 0 && strength.inputs < inputs.len() {
+        } else if strength.never_failed > 0 && strength.inputs < inputs.len() {
             let left = units::counted(inputs.len() - strength.inputs, "new input");
             report.not_reached.push(format!("{left} that edits did not meet, for time"));
         }
@@ -221,7 +221,7 @@ impl Trials<'_> {
                 miss.is_none()
             });
         }
-        strength.unchanged = survivors.len();
+        strength.never_failed = survivors.len();
         told.sort_by_key(|it| (!it.candidate.validity.is_valid(), it.edit));
         Ok(told)
     }

@@ -95,7 +95,7 @@ impl EvidenceSampler {
 
     pub fn into_vec(self) -> Vec<Evidence> {
         let mut in_order = BTreeMap::new();
- in_order.extend(self.0.into_values().flatten());
+        in_order.extend(self.0.into_values().flatten());
         in_order.into_values().map(Arc::unwrap_or_clone).collect()
     }
 }

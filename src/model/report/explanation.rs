@@ -65,7 +65,7 @@ pub struct Suspect {
     /// The same, of the inputs that it passes.
     pub passing: Share,
     /// How many more inputs the edit then got right.
-    pub fresh: usize,
+    pub fresh_inputs: usize,
 }
 
 /// The evidence against a line, from the strongest.
@@ -112,7 +112,7 @@ impl Suspect {
 
     /// The evidence, as a sentence.
     pub fn reason(&self) -> String {
-        let Self { failing, passing, fresh, .. } = *self;
+        let Self { failing, passing, fresh_inputs: fresh, .. } = *self;
         let all = failing.of + passing.of;
         let tried = match (all, passing.of) {
             (1, _) => "the one input".to_owned(),

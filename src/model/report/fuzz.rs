@@ -79,7 +79,7 @@ pub struct Finding {
     pub beyond_samples: Vec<String>,
     /// The statement's sentences that were not read. The input is valid only if it keeps them.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub unread: Vec<String>,
+    pub unread_sentences: Vec<String>,
     /// The failure did not come back every time.
     pub flaky: bool,
     /// The input has several tests, and the solver passes each of them alone.

@@ -77,10 +77,10 @@ pub struct Strength {
     /// They fail some test.
     pub caught: usize,
     /// They were right on every new input that they were given.
-    pub unchanged: usize,
+    pub never_failed: usize,
     /// They pass the small tests, and fail on a weakness's input.
-    pub closed: usize,
-    /// How many new inputs every unchanged edit was given.
+    pub newly_caught: usize,
+    /// How many new inputs each edit that never failed was given.
     pub inputs: usize,
 }
 

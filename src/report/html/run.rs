@@ -9,7 +9,7 @@ use super::parts::{Tone, column, table, table_of, verdict_badge};
 use super::plot::{self, Point};
 use super::{evidence, scores};
 use crate::model::report::{CaseResult, Change, Peers, Relative, RunReport, SolverInfo, Standing};
-use crate::model::{Verdict, units, Order};
+use crate::model::{Order, Verdict, units};
 use crate::report::summary;
 
 /// These keep the page under 5 MB however large the run is. What is left out is counted.

@@ -1,8 +1,7 @@
 //! What a `fuzz` comes to.
 
-
-use crate::model::distinct;
 use super::figures::input_noun;
+use crate::model::distinct;
 use crate::model::report::{Finding, FuzzReport, SpellingResult};
 use crate::model::units::{self, count, counted};
 
@@ -144,7 +143,7 @@ pub fn story(finding: &Finding) -> Vec<String> {
         (finding.cut_short, "shrinking stopped early, so a smaller input may fail too"),
         (finding.flaky, "flaky: the same input does not fail every time"),
         (
-            !finding.validated && !finding.guessed && finding.unread.is_empty(),
+            !finding.validated && !finding.guessed && finding.unread_sentences.is_empty(),
             "unvalidated: it may break a rule of the problem; give --validator to be sure",
         ),
     ];
@@ -162,7 +161,7 @@ pub fn story(finding: &Finding) -> Vec<String> {
         });
     }
     let unread = |sentence| format!("not read, so check that the input keeps it: {sentence}");
-    story.extend(finding.unread.iter().map(unread));
+    story.extend(finding.unread_sentences.iter().map(unread));
     if !is_saved {
         return story;
     }

@@ -1,9 +1,9 @@
 //! What a `run` comes to.
 
 use super::scores;
-use crate::model::{Verdict, Order};
 use crate::model::report::{CaseResult, Change, Peers, RunReport, SolverScore, Status};
 use crate::model::units::{count, counted};
+use crate::model::{Order, Verdict};
 
 /// At most `most` changes, those for the worse first.
 pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
@@ -16,8 +16,10 @@ pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
 pub fn conclusion(report: &RunReport) -> String {
     let (judged, standings) = (report.rows().len(), report.standings());
     let cases = counted(judged, "case");
-    let (errors, differing) =
-        (rows_with(report, &|it| it.verdict == Verdict::Error), rows_with(report, &|it| it.peers == Some(Peers::Differ)));
+    let (errors, differing) = (
+        rows_with(report, &|it| it.verdict == Verdict::Error),
+        rows_with(report, &|it| it.peers == Some(Peers::Differ)),
+    );
     let failed: Vec<&str> = standings.iter().filter(|it| !it.passed).map(|it| it.solver).collect();
     let said = match report.status() {
         _ if judged == 0 => "No case was judged.".into(),
@@ -35,7 +37,10 @@ pub fn conclusion(report: &RunReport) -> String {
             )
         }
         Status::Fault if let Some(why) = report.head.needs_checker => {
-            format!("No verdict on {} of {cases}: {why}.", count(rows_with(report, &CaseResult::is_unchecked)))
+            format!(
+                "No verdict on {} of {cases}: {why}.",
+                count(rows_with(report, &CaseResult::is_unchecked))
+            )
         }
         Status::Fault => {
             let unchecked = count(rows_with(report, &CaseResult::is_unchecked));
@@ -90,24 +95,24 @@ fn rows_with(report: &RunReport, wanted: &dyn Fn(&CaseResult) -> bool) -> usize 
 
 fn of_a_pass(report: &RunReport, cases: &str) -> String {
     let standings = report.standings();
-match rows_with(report, &|it| it.peers.is_some()) {
-            0 if standings.iter().any(|it| it.is_undecided) => {
-                format!("Nothing unexpected in {cases}.")
-            }
-            0 if standings.iter().any(|it| it.as_expected) => {
-                format!("Every solver did as expected on {cases}.")
-            }
-            0 if lacks_points(report) => format!("No failure in {cases}."),
-            0 if standings.len() == 2 => format!("Both solvers are right on {cases}."),
-            0 if standings.len() > 2 => {
-                format!("All {} solvers are right on {cases}.", standings.len())
-            }
-            0 => format!("Right on {cases}."),
-            agreed => format!(
-                "No failure in {cases}. On the {} with no answer, the solvers agree.",
-                count(agreed)
-            ),
+    match rows_with(report, &|it| it.peers.is_some()) {
+        0 if standings.iter().any(|it| it.is_undecided) => {
+            format!("Nothing unexpected in {cases}.")
         }
+        0 if standings.iter().any(|it| it.as_expected) => {
+            format!("Every solver did as expected on {cases}.")
+        }
+        0 if lacks_points(report) => format!("No failure in {cases}."),
+        0 if standings.len() == 2 => format!("Both solvers are right on {cases}."),
+        0 if standings.len() > 2 => {
+            format!("All {} solvers are right on {cases}.", standings.len())
+        }
+        0 => format!("Right on {cases}."),
+        agreed => format!(
+            "No failure in {cases}. On the {} with no answer, the solvers agree.",
+            count(agreed)
+        ),
+    }
 }
 
 /// Whether some solver may have less than all the points, though it failed no case.

@@ -78,13 +78,13 @@ fn margins(run: &RunReport) -> Vec<Check> {
 fn strength(report: &VerifyReport) -> Vec<Check> {
     let effort = report.strength.iter().map(|it| {
         let mut parts = vec![format!("the tests catch {}", count(it.caught))];
-        if it.unchanged > 0 {
+        if it.never_failed > 0 {
             let inputs = counted(it.inputs, "new input");
-            parts.push(format!("{} changed nothing on {inputs}", count(it.unchanged)));
+            parts.push(format!("{} changed nothing on {inputs}", count(it.never_failed)));
         }
-        if it.closed > 0 {
+        if it.newly_caught > 0 {
             let inputs = counted(report.weaknesses.len(), "input");
-            parts.push(format!("the {inputs} below would catch {}", count(it.closed)));
+            parts.push(format!("the {inputs} below would catch {}", count(it.newly_caught)));
         }
         let edits = counted(it.edits, "edit");
         check(Tone::Plain, format!("{edits} of {}: {}", it.solver, parts.join("; ")))
