@@ -102,10 +102,13 @@ pub fn shared_once(pids: &[Pid]) -> u64 {
     pids.iter().filter_map(kibibytes).sum::<u64>() * 1024
 }
 
-/// Whether `pid` and all below it are waiting for something other than a timer.
-pub fn is_blocked(pid: Pid) -> bool {
-    with_descendants(vec![pid]).into_iter().flat_map(threads).all(|thread| {
+/// Whether a launcher has a program, and both are waiting for something other than a timer.
+pub fn is_blocked(launcher: Pid) -> bool {
+    let waits = |thread: PathBuf| {
         field(&read(thread.join("stat")), 3) == "S"
             && !read(thread.join("wchan")).contains("nanosleep")
-    })
+    };
+    // A launcher that loses its CPU while it reaps its program still shows as sleeping.
+    let all = with_descendants(vec![launcher]);
+    all.len() > 1 && all.into_iter().flat_map(threads).all(waits)
 }
