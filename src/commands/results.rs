@@ -117,6 +117,18 @@ pub fn judge_cases(
     })
 }
 
+/// The results up to the first failure, for a check that is of no use unless it is whole.
+pub fn until_a_failure(
+    problem: &Problem,
+    cases: &[Arc<Case>],
+    judge: &Judge,
+    progress: &dyn Progress,
+) -> Result<Vec<CaseResult>> {
+    let extent = Extent { fail_fast: true, ..Extent::default() };
+    let judged = judge_cases(problem, cases, judge, extent, progress)?;
+    if judged.interrupted { Err(Error::Interrupted) } else { Ok(judged.results) }
+}
+
 /// A case that can't be read, validated or answered is an ERROR for each of the `running`
 /// solvers, and no more.
 pub fn judge_case(

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::results::{Extent, judge_cases};
+use super::results::until_a_failure;
 use crate::build::Profile;
 use crate::judge::{Judge, Plan, Progress, Starts};
-use crate::model::{Error, JudgingNote, Limits, Result, Verdict};
+use crate::model::{JudgingNote, Limits, Result, Verdict};
 use crate::problem::{Entry, Problem};
 
 /// The limit while the submissions are being timed.
@@ -38,12 +38,8 @@ pub fn derive(
         // It is timed only where it must be quick: elsewhere it may well never end.
         let mut cases = rule.cases.clone();
         cases.retain(|case| entry.timed_on.iter().any(|expected| expected.covers(&case.name)));
-        let extent = Extent { fail_fast: true, ..Extent::default() };
-        let judged = judge_cases(problem, &cases, &judge, extent, progress)?;
-        if judged.interrupted {
-            return Err(Error::Interrupted);
-        }
-        let finished = (judged.results.into_iter()).filter(|result| {
+        let results = until_a_failure(problem, &cases, &judge, progress)?;
+        let finished = results.into_iter().filter(|result| {
             !matches!(result.verdict, Verdict::Tle | Verdict::Ce | Verdict::Error)
         });
         slowest = slowest.max(finished.map(|result| (result.cpu_ns, result.solver)).max());

@@ -83,51 +83,54 @@ impl Baseline {
             let Machine { cpu, cores, system } = self.report.machine.clone();
             report.head.add_notes([BenchNote::AnotherMachine { cpu, cores, system }]);
         }
-        let mut shifts = Vec::new();
+        let (mut shifts, mut head) = (Vec::new(), report.head.clone());
         for now in &report.timings {
-            let Some(before) = self.timing_of(&now.solver) else {
-                report.head.add_notes([BenchNote::NotInBaseline(now.solver.clone())]);
-                continue;
-            };
-            if report.counter.is_some() {
-                shifts.extend(count_baseline::shift(
-                    before,
-                    now,
-                    self.max_regression,
-                    &mut report.head,
-                ));
-                continue;
+            match self.timing_of(&now.solver) {
+                None => head.add_notes([BenchNote::NotInBaseline(now.solver.clone())]),
+                Some(before) if report.counter.is_some() => {
+                    shifts.extend(count_baseline::shift(
+                        before,
+                        now,
+                        self.max_regression,
+                        &mut head,
+                    ));
+                }
+                Some(before) => shifts.push(self.shift(before, now, report, &mut head)),
             }
-            let (ratio, drift) = stats::shift(
-                &Calibrated {
-                    times: &floats(&before.samples_ns),
-                    load: &self.load(&self.report, before),
-                    startup: &floats(&self.report.startup_ns),
-                },
-                &Calibrated {
-                    times: &floats(&now.samples_ns),
-                    load: &self.load(report, before),
-                    startup: &floats(&report.startup_ns),
-                },
-            );
-            let past_limit = ratio.value > 1.0 + self.max_regression;
-            let regression = past_limit && ratio.is_slower();
-            let solver = now.solver.clone();
-            if past_limit && !regression {
-                report.head.add_notes([BenchNote::MaybeSlower(solver.clone())]);
-            }
-            shifts.push(Shift {
-                solver,
-                ratio: ratio.value,
-                ratio_low: ratio.low,
-                ratio_high: ratio.high,
-                drift,
-                regression,
-                instructions: None,
-                changed_cases: Vec::new(),
-            });
         }
-        report.shifts = Some(shifts);
+        (report.shifts, report.head) = (Some(shifts), head);
+    }
+
+    /// How a solver's time has changed. `now` is its timing in `report`.
+    fn shift(&self, before: &Timing, now: &Timing, report: &BenchReport, head: &mut Head) -> Shift {
+        let (ratio, drift) = stats::shift(
+            &Calibrated {
+                times: &floats(&before.samples_ns),
+                load: &self.load(&self.report, before),
+                startup: &floats(&self.report.startup_ns),
+            },
+            &Calibrated {
+                times: &floats(&now.samples_ns),
+                load: &self.load(report, before),
+                startup: &floats(&report.startup_ns),
+            },
+        );
+        let past_limit = ratio.value > 1.0 + self.max_regression;
+        let regression = past_limit && ratio.is_slower();
+        let solver = now.solver.clone();
+        if past_limit && !regression {
+            head.add_notes([BenchNote::MaybeSlower(solver.clone())]);
+        }
+        Shift {
+            solver,
+            ratio: ratio.value,
+            ratio_low: ratio.low,
+            ratio_high: ratio.high,
+            drift,
+            regression,
+            instructions: None,
+            changed_cases: Vec::new(),
+        }
     }
 
     /// Each round's fixed loads, mixed as the solver's own time is: so much starting processes, and

@@ -24,10 +24,9 @@ pub fn add(
     counter: &Counter,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let place =
-        |timing: &Timing| judge.solvers.iter().position(|solver| solver.name == timing.solver);
     let timings = std::mem::take(&mut report.timings);
-    let solvers: Vec<usize> = timings.iter().filter_map(place).collect();
+    let solvers: Vec<usize> =
+        timings.iter().filter_map(|it| judge.position_of(&it.solver)).collect();
     let tallies = counting::count(counter, &solvers, progress)?;
     let compilers = solvers.iter().map(|&solver| compiler(counter.problem, judge, solver));
     let compilers: Vec<_> = compilers.collect::<Result<_>>()?;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::commands::results::{Extent, judge_cases};
+use crate::commands::results::until_a_failure;
 use crate::commands::session::Session;
 use crate::judge::{Plan, Starts};
 use crate::model::report::RunReport;
-use crate::model::{Error, Expectation, Limits, PackageNote, Result, Verdict};
+use crate::model::{Expectation, Limits, PackageNote, Result, Verdict};
 use crate::problem::Entry;
 
 /// Runs each again with the longer limit, until it is too slow for that too.
@@ -34,15 +34,10 @@ pub fn check(session: &Session, report: &RunReport) -> Result<Vec<PackageNote>> 
             let cases: Vec<_> = slow.chain(untried).map(|(case, _)| case.clone()).collect();
             let plan =
                 Plan { limits, starts: Starts::Plain, ..session.plan(&until_too_slow, &[], 0) };
-            let extent = Extent { fail_fast: true, ..Extent::default() };
-            let judged =
-                judge_cases(problem, &cases, &session.assemble(plan)?, extent, session.progress)?;
-            if judged.interrupted {
-                return Err(Error::Interrupted);
-            }
-            let results = judged.results.iter();
-            if !results.clone().any(|one| matches!(one.verdict, Verdict::Tle | Verdict::Error)) {
-                let slowest_ns = results.map(|result| result.cpu_ns).max().unwrap_or(0);
+            let results =
+                until_a_failure(problem, &cases, &session.assemble(plan)?, session.progress)?;
+            if !results.iter().any(|one| matches!(one.verdict, Verdict::Tle | Verdict::Error)) {
+                let slowest_ns = results.iter().map(|result| result.cpu_ns).max().unwrap_or(0);
                 notes.push(PackageNote::InsideMargin { solver: name.clone(), margin, slowest_ns });
             }
         }
