@@ -81,6 +81,10 @@ impl InputSpec {
         self.ids().filter_map(range).collect()
     }
 
+    pub fn has_declared_limits(&self) -> bool {
+        !self.declared_limits().is_empty()
+    }
+
     /// The declared limits that no input reaches, each like `N = 100`.
     pub fn limits_not_reached(&self, extremes: &Extremes) -> Vec<String> {
         let is_short = |&limit: &Limit| {

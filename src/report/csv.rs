@@ -7,6 +7,7 @@ use crate::model::report::{BenchReport, FuzzReport, GradeReport, Report, RunRepo
 use crate::model::text;
 
 use super::summary;
+use super::tone::Tone;
 
 /// Without it, Excel does not read the file as UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -120,14 +121,25 @@ fn of_fuzz(report: &FuzzReport) -> Rows {
 }
 
 fn of_verify(report: &VerifyReport) -> Rows {
-    let mut rows = vec![headings("part result")];
-    for part in summary::verify::PARTS {
-        let checks = summary::verify::checks(report, part);
-        rows.extend(checks.iter().map(|it| vec![part.into(), text_cell(&it.sentence)]));
+    use summary::verify::{LIMITS, PARTS, checks, conclusion, range_sentence};
+    let row = |part: &str, tone, result: &str, detail: &str| {
+        let level = match tone {
+            Tone::Bad => "fault",
+            Tone::Warn => "warning",
+            _ => "",
+        };
+        vec![part.into(), level.into(), text_cell(result), text_cell(detail)]
+    };
+    let mut rows = vec![headings("part level result detail")];
+    for part in PARTS {
+        rows.extend(
+            checks(report, part).iter().map(|it| row(part, it.tone, &it.sentence, &it.shown)),
+        );
+        let ranges = report.ranges.iter().filter(|_| part == LIMITS);
+        rows.extend(ranges.map(|it| row(part, Tone::Plain, &range_sentence(it), "")));
     }
-    rows.extend(report.head.warnings.iter().map(|it| vec!["Warnings".into(), text_cell(it)]));
-    let conclusion = summary::verify::conclusion(report);
-    rows.push(vec!["Conclusion".into(), text_cell(&conclusion)]);
+    rows.extend(report.head.warnings.iter().map(|it| row("Warnings", Tone::Warn, it, "")));
+    rows.push(row("Conclusion", Tone::of_status(report.status()), &conclusion(report), ""));
     rows
 }
 

@@ -29,7 +29,7 @@ mod tally;
 mod trial;
 mod turns;
 
-pub use candidate::{Assumption, Candidate, Origin};
+pub use candidate::{Assumption, Candidate, Origin, Validity};
 pub use cases::make_cases;
 pub use collect::collect;
 pub use engine::Budget;

@@ -6,6 +6,7 @@ const READ: &str = r#"long a, b; if (scanf("%ld %ld", &a, &b) != 2) return 43;"#
 const STATEMENT: &str = "\\problemname{Lead}\nBy how much does $a$ lead?\n\\section*{Input}\n\
     One line with two integers $a$ and $b$ ($1 \\le a, b \\le 1000$).\n\\section*{Output}\nThe lead.\n";
 const VERIFY: &str = "verify --problem p --seed 1 --duration 3";
+const QUICKLY: &str = "verify --problem p --seed 1 --duration 0.5";
 
 fn solver(space: &Workspace, name: &str, answer: &str) {
     space.c(name, &format!("{READ}\nprintf(\"%ld\\n\", (long) ({answer}));"));
@@ -54,7 +55,13 @@ fn finds_the_missing_test_and_the_limits_that_differ() {
     assert!(warnings.contains("take an input with b = 0"), "{warnings}");
 
     space.write("saved.json", report.to_string());
-    for (format, words) in [("text", "missing test"), ("junit", "<failure"), ("html", "a &gt; b")] {
+    for (format, words) in [
+        ("text", "missing test"),
+        ("junit", "<failure"),
+        ("html", "a &gt; b"),
+        ("csv", "Strength,fault,"),
+        ("csv", "secret/small: a goes from 3 to 9; allowed: 1 to 1000"),
+    ] {
         space.run(&format!("report saved.json --format {format}")).exits(1).says(words);
     }
 }
@@ -74,10 +81,16 @@ fn names_invalid_tests_duplicates_and_a_validators_mistakes() {
     space
         .case("p/data/invalid_output/same", "1 2\n", "0\n")
         .write("p/data/invalid_output/same.out", "0\n");
+    space.write("p/data/bad/zero.in", "2 0\n").case("p/data/bad/answer", "1 2\n", "x\n");
+    space.write("p/data/make.sh", "").write("p/data/stray.in", "1 1\n");
     let report = space.json(VERIFY, 1);
+    assert!(report["notes"].to_string().contains("secret: data/stray.in\""), "{report}");
     let validity = &report["validity"];
     assert_eq!(column(&validity["invalid"], "case"), "secret/small/3");
-    assert_eq!(column(&validity["misjudged"], "case"), "invalid_input/zero invalid_output/same");
+    assert_eq!(
+        column(&validity["misjudged"], "case"),
+        "invalid_input/zero invalid_output/same bad/zero"
+    );
     assert_eq!(validity["duplicates"].to_string(), r#"[["secret/small/2","secret/small/4"]]"#);
     assert!(report["not_reached"].to_string().contains("no accepted solution passes"));
     space.refuses("verify --problem p --save p/data/new", "never writes");
@@ -93,6 +106,45 @@ fn a_weakness_that_rests_on_a_guess_is_only_a_warning() {
         .case("tests/3", "3 3\n", "0\n");
     let report = space.json("verify --reference a.c --cases tests --seed 1 --duration 2", 0);
     assert_eq!(report["weaknesses"][0]["validated"], false, "{report}");
+
+    let line = "verify --reference a.c --cases tests --validator true --seed 1 --duration 0.5";
+    space.run(line).exits(0).says("take an input of junk").says("the validators take junk too");
+}
+
+#[test]
+fn a_validator_does_not_vouch_for_a_sentence_that_was_not_read() {
+    let space = package();
+    let rule = "It is guaranteed that $a$ and $b$ were never neighbours.\n\\section*{Output}";
+    space
+        .write("p/problem_statement/problem.en.tex", STATEMENT.replace("\\section*{Output}", rule));
+    let ran = space.run(QUICKLY).exits(0).says("assumed: the input keeps");
+    ran.says("may be missing").says("No certain fault found.");
+}
+
+#[test]
+fn an_input_that_another_accepted_solution_fails_may_be_invalid() {
+    let space = package();
+    // It is too slow to be the one that is edited, and of inputs with `a > b` passes only the test.
+    let wrong = r#"while (clock() < 20000) {} puts(a == 9 && b == 4 ? "2" : a > b ? "7" : "0");"#;
+    space.c("p/submissions/accepted/sure.c", &format!("{READ} {wrong}"));
+    let report = space.run(&format!("{QUICKLY} --format json")).text();
+    assert!(report.contains("though accepted/sure.c gets WA on it"), "{report}");
+}
+
+#[test]
+fn a_test_that_gives_an_edit_other_points_catches_it() {
+    let space = package();
+    space.write("p/problem.yaml", "name: Lead\ntype: scoring\nvalidation: custom score\n");
+    // Any number below `a` is right, and earns as many points. No test has `a == 1`.
+    let scores = r#"long a, out; char file[999]; sprintf(file, "%s/score.txt", argv[3]);
+        if (fscanf(fopen(argv[1], "r"), "%ld", &a) != 1) return 1;
+        if (scanf("%ld", &out) != 1 || out < 0 || out >= a) return 43;
+        fprintf(fopen(file, "w"), "%ld", out); return 42;"#;
+    space.c("p/output_validators/score/score.c", scores).case("p/data/sample/1", "5 2\n", "0\n");
+    solver(&space, "p/submissions/accepted/right.c", "a - 1");
+    let report = space.json(QUICKLY, 0);
+    assert!(report["strength"]["caught"].as_u64() > Some(0), "{report}");
+    assert_eq!(report["weaknesses"].to_string(), "[]");
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use super::searches::{ROLES, Searches};
 use crate::commands::fuzz::{self, Request};
 use crate::judge::Role;
-use crate::model::report::{FuzzReport, VerifyReport};
-use crate::model::{Error, Result, VerifyNote};
+use crate::model::report::{Finding, FuzzReport, VerifyReport};
+use crate::model::{Error, Result, Verdict, VerifyNote};
 use crate::problem::Entry;
 use crate::search::{Harness, StoredCases};
 
@@ -28,20 +28,34 @@ pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()
     {
         let mut found = search(searches, stage, roles)?;
         report.compared += found.compared.filter(|_| has_rival && roles == ROLES).unwrap_or(0);
-        report.not_reached.extend(found.fault.map(|cause| format!("{stage}: {cause}")));
+        if let Some(cause) = found.fault {
+            report.head.add_notes([VerifyNote::SearchStopped { stage, cause }]);
+            report.not_reached.push(format!("the end of {stage}"));
+        }
         report.slowest.extend(found.slowest.into_iter().filter(|it| it.confirmed));
         found.findings.retain(|new| report.findings.iter().all(|old| old.solver != new.solver));
-        report.head.add_notes(found.findings.iter().map(|it| VerifyNote::AcceptedFails {
-            solver: it.solver.clone(),
-            verdict: it.verdict.to_string(),
-            file: it.input_file.clone(),
-        }));
+        for finding in &mut found.findings {
+            // A validator may not check what these sentences demand.
+            finding.unread_sentences =
+                searches.format.iter().flat_map(|it| it.assumptions()).cloned().collect();
+            finding.validated &= finding.unread_sentences.is_empty() && !report.validity.takes_junk;
+            report.head.add_notes([warning_of(finding)]);
+        }
         report.findings.append(&mut found.findings);
         if found.head.interrupted {
             return Err(Error::Interrupted);
         }
     }
     Ok(())
+}
+
+fn warning_of(finding: &Finding) -> VerifyNote {
+    let (solver, file) = (finding.solver.clone(), finding.input_file.clone());
+    let is_valid = finding.validated;
+    match finding.verdict {
+        Verdict::Unchecked => VerifyNote::AcceptedDisagree { file, is_valid },
+        verdict => VerifyNote::AcceptedFails { solver, verdict, file, is_valid },
+    }
 }
 
 fn search(searches: &Searches, stage: &'static str, roles: &[Role]) -> Result<FuzzReport> {
@@ -58,7 +72,7 @@ fn search(searches: &Searches, stage: &'static str, roles: &[Role]) -> Result<Fu
     };
     let mut setup = searches.setup(&judge, &searches.accepted);
     setup.plan.roles = roles;
-    let cases = searches.small_cases.clone();
+    let cases = searches.examples();
     let stored = StoredCases { cases, saved: Vec::new(), saved_first: false };
     let format = searches.format.clone().filter(|_| judge.generator.is_none());
     let mut report = fuzz::empty_report(searches.session, &judge, String::new());

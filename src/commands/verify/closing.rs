@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::doubts::Doubter;
 use super::trials::Trials;
 use crate::diagnose::confirm;
 use crate::files;
@@ -14,7 +15,7 @@ use crate::model::{
     Cap, Case, Error, FuzzNote, Hasher, Result, Test, Verdict, VerifyNote, text, units,
 };
 use crate::problem::sort_by_size;
-use crate::search::{Assumption, Candidate, Origin, is_failure};
+use crate::search::{Candidate, Origin, is_failure};
 
 const MAX_WEAKNESSES: usize = 8;
 /// So many edits are looked at however late it is, or a short search would never show anything.
@@ -32,19 +33,35 @@ pub(super) struct Told<'a> {
 
 pub(super) struct Closer<'a> {
     trials: &'a Trials<'a>,
+    doubter: Doubter<'a>,
     /// The tests that edits have not met, the last to catch one first.
     large: Vec<Arc<Case>>,
     /// The weaknesses' inputs.
-    chosen: Vec<(Test, Cap)>,
+    chosen: Vec<Chosen>,
+}
+
+struct Chosen {
+    test: Test,
+    cap: Cap,
+    is_valid: bool,
+}
+
+/// What an ordinary build of an edit shows.
+enum Confirmed {
+    Weakness,
+    /// A test catches it after all.
+    Caught,
+    /// It does not fail on the new input, or the original does too.
+    Nothing,
 }
 
 impl<'a> Closer<'a> {
-    pub fn new(trials: &'a Trials<'a>) -> Self {
+    pub fn new(trials: &'a Trials<'a>, doubter: Doubter<'a>) -> Self {
         let searches = trials.searches;
         let mut large = searches.session.problem.cases.clone();
         large.retain(|case| searches.small_cases.iter().all(|small| small.name != case.name));
         sort_by_size(&mut large);
-        Self { trials, large, chosen: Vec::new() }
+        Self { trials, doubter, large, chosen: Vec::new() }
     }
 
     pub fn close(
@@ -57,7 +74,7 @@ impl<'a> Closer<'a> {
         let worker = &mut self.trials.judge.workers.one();
         clock.start("confirming weaknesses", 15);
         for (place, told) in told.iter().enumerate() {
-            if self.is_closed(worker, told.edit)? {
+            if self.is_closed(worker, told)? {
                 strength.newly_caught += 1;
             } else if self.chosen.len() == MAX_WEAKNESSES
                 || (place >= ALWAYS_TRIED && clock.is_late(false))
@@ -65,12 +82,16 @@ impl<'a> Closer<'a> {
                 left += 1;
             } else if self.is_caught(told.edit)? {
                 strength.caught += 1;
-            } else if self.add_weakness(worker, told, report)? {
-                strength.newly_caught += 1;
             } else {
-                unsteady += 1;
+                match self.add_weakness(worker, told, report)? {
+                    Confirmed::Weakness => strength.newly_caught += 1,
+                    Confirmed::Caught => strength.caught += 1,
+                    Confirmed::Nothing => unsteady += 1,
+                }
             }
         }
+        let doubtful = report.weaknesses.iter().filter(|it| !it.validated).count();
+        report.head.add_notes((doubtful > 0).then_some(VerifyNote::DoubtfulWeaknesses(doubtful)));
         for (count, why) in [
             (left, "that some new input catches, which the large tests may catch too"),
             (unsteady, "whose verdicts an ordinary build did not repeat"),
@@ -82,25 +103,31 @@ impl<'a> Closer<'a> {
         Ok(())
     }
 
-    fn is_closed(&self, worker: &mut Worker, edit: usize) -> Result<bool> {
-        for (test, cap) in &self.chosen {
-            if self.trials.mutants.verdict(worker, edit, test, *cap)?.is_failure() {
-                return Ok(true);
+    /// Whether a weakness's input catches the edit. One in doubt does not stand in for a valid one.
+    fn is_closed(&self, worker: &mut Worker, told: &Told) -> Result<bool> {
+        let mut is_closed_in_doubt = false;
+        for Chosen { test, cap, is_valid } in &self.chosen {
+            if self.trials.mutants.verdict(worker, told.edit, test, *cap)?.is_failure() {
+                if *is_valid {
+                    return Ok(true);
+                }
+                is_closed_in_doubt = true;
             }
         }
-        Ok(false)
+        let Candidate { test, validity, .. } = told.candidate;
+        Ok(is_closed_in_doubt && !self.doubter.assumed(worker, test, validity)?.is_empty())
     }
 
-    /// The place of a case on which the verdict is not AC.
+    /// The place of a case that is not passed.
     fn miss_among(
         &self,
         cases: &[Arc<Case>],
-        verdict: impl Fn(&mut Worker, &mut Test) -> Result<Verdict> + Sync,
+        passes: impl Fn(&mut Worker, &mut Test) -> Result<bool> + Sync,
     ) -> Result<Option<usize>> {
         let (problem, first) =
             (&self.trials.searches.session.problem, AtomicUsize::new(usize::MAX));
         self.trials.judge.workers.parallel_for(cases.len(), |worker, index| {
-            if verdict(worker, &mut problem.load(&cases[index])?.test)? == Verdict::Ac {
+            if passes(worker, &mut problem.load(&cases[index])?.test)? {
                 return Ok(Flow::Go);
             }
             first.fetch_min(index, Relaxed);
@@ -112,8 +139,9 @@ impl<'a> Closer<'a> {
     fn is_caught(&mut self, edit: usize) -> Result<bool> {
         let Trials { mutants, judge, .. } = *self.trials;
         let cap = Cap { work: u64::MAX >> 1, time: judge.limits.time };
-        let miss =
-            self.miss_among(&self.large, |worker, it| mutants.verdict(worker, edit, it, cap))?;
+        let miss = self.miss_among(&self.large, |worker, it| {
+            Ok(mutants.verdict(worker, edit, it, cap)? == Verdict::Ac)
+        })?;
         Ok(miss.map(|place| self.large[..=place].rotate_right(1)).is_some())
     }
 
@@ -181,33 +209,51 @@ impl<'a> Closer<'a> {
         Ok(last.map(|outcome| (test, outcome)))
     }
 
-    /// False unless an ordinary build of the edit passes every test and fails on the input.
+    /// The shrunk input, unless it is only on that one that an accepted solution fails.
+    fn input_to_show(&self, worker: &mut Worker, told: &Told) -> Result<Vec<u8>> {
+        let (found, shrunk) = (&told.candidate.test, self.shrunk(worker, told));
+        let is_spoilt = match self.answered(worker, &shrunk)? {
+            Some(test) if self.doubter.dissent(worker, &test)?.is_none() => false,
+            _ => self.doubter.dissent(worker, found)?.is_none(),
+        };
+        Ok(if is_spoilt { found.input.clone() } else { shrunk })
+    }
+
+    /// Whether the edit does as well as the original on every test. Where a checker gives points,
+    /// a test that gives it other points has told the two apart.
+    fn passes_every_test(&self, edited: &Judge) -> Result<bool> {
+        let Trials { searches, judge, .. } = *self.trials;
+        let miss = self.miss_among(&searches.session.problem.cases, |worker, test| {
+            let Outcome { verdict, credit, .. } = edited.judge_one(worker, 0, test, 1)?;
+            Ok(verdict == Verdict::Ac
+                && (credit.is_none() || credit == judge.judge_one(worker, 0, test, 1)?.credit))
+        })?;
+        Ok(miss.is_none())
+    }
+
+    /// Adds one if an ordinary build of the edit passes every test and fails on the input.
     fn add_weakness(
         &mut self,
         worker: &mut Worker,
         told: &Told,
         report: &mut VerifyReport,
-    ) -> Result<bool> {
+    ) -> Result<Confirmed> {
         let Trials { searches, subject, mutants, .. } = *self.trials;
-        let (edit, input) = (&mutants.edits[told.edit], self.shrunk(worker, told));
+        let (edit, input) = (&mutants.edits[told.edit], self.input_to_show(worker, told)?);
         let edited = searches.clock.uncounted(|| confirm(subject, [edit].into_iter()))?;
         let Some((test, outcome)) = worker.plainly(|it| self.failure(it, &edited, &input))? else {
-            return Ok(false);
+            return Ok(Confirmed::Nothing);
         };
-        let verdict =
-            |worker: &mut Worker, it: &mut Test| Ok(edited.judge_one(worker, 0, it, 1)?.verdict);
-        if self.miss_among(&searches.session.problem.cases, verdict)?.is_some() {
-            return Ok(false);
+        if !self.passes_every_test(&edited)? {
+            return Ok(Confirmed::Caught);
         }
         let (source, changed) = edit.before_and_after(&subject.tree);
-        let (file, validity) = (text::escape(files::near(&subject.file)), &told.candidate.validity);
-        let saved = self.save(&test);
-        let head = &mut report.head;
-        head.add_notes(saved.as_ref().err().map(|error| FuzzNote::NotSaved(error.to_string())));
-        let doubt = || VerifyNote::DoubtfulWeakness { file: file.clone(), line: edit.line };
-        head.add_notes((!validity.is_valid()).then(doubt));
+        let assumed = self.doubter.assumed(worker, &test, &told.candidate.validity)?;
+        let (saved, is_valid) = (self.save(&test), assumed.is_empty());
+        let unsaved = saved.as_ref().err().map(|error| FuzzNote::NotSaved(error.to_string()));
+        report.head.add_notes(unsaved);
         report.weaknesses.push(Weakness {
-            file,
+            file: text::escape(files::near(&subject.file)),
             line: edit.line,
             source: text::escape(source.trim_end()),
             edit: text::escape(changed),
@@ -215,12 +261,12 @@ impl<'a> Closer<'a> {
             detail: outcome.detail,
             input_file: saved.unwrap_or_default(),
             input: text::excerpt(&test.input),
-            validated: validity.is_valid(),
-            assumed: validity.assumptions().iter().map(worded).collect(),
+            validated: is_valid,
+            assumed,
         });
         let cap = self.trials.cap(worker, &test)?;
-        self.chosen.extend(cap.map(|cap| (test, cap)));
-        Ok(true)
+        self.chosen.extend(cap.map(|cap| Chosen { test, cap, is_valid }));
+        Ok(Confirmed::Weakness)
     }
 
     fn save(&self, test: &Test) -> Result<String> {
@@ -229,15 +275,5 @@ impl<'a> Closer<'a> {
         let path = self.trials.searches.folder.join(format!("weak-{:012x}.in", hash >> 80));
         files::create(&path.with_extension("ans"), answer)?;
         files::create(&path, &test.input).map(|_| files::shown(&path))
-    }
-}
-
-fn worded(assumption: &Assumption) -> String {
-    match assumption {
-        Assumption::Samples => "the input's rules are those that the tests seem to keep".into(),
-        Assumption::Unread(sentence) => format!("the input keeps `{}`", text::brief(sentence, 200)),
-        Assumption::Resemblance => {
-            "the package's generator gives a valid input for any seed".into()
-        }
     }
 }

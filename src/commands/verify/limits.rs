@@ -18,6 +18,8 @@ enum Source {
     Statement,
     /// A spec file, which is as binding as a validator.
     Spec(String),
+    /// The tests give the layout, and a statement the limits.
+    Both,
     Tests,
 }
 
@@ -42,7 +44,10 @@ fn read(session: &Session) -> Result<Option<(InputSpec, Source)>> {
         (None, None) => None,
     };
     match stated.filter(|(spec, _)| !spec.inferred) {
-        None => Ok(InputFormat::of(problem, file, &[])?.map(|it| (it.spec, Source::Tests))),
+        None => Ok(InputFormat::of(problem, file, &[])?.map(|InputFormat { spec, .. }| {
+            let source = if spec.has_declared_limits() { Source::Both } else { Source::Tests };
+            (spec, source)
+        })),
         stated => Ok(stated),
     }
 }
@@ -76,11 +81,17 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
         report.not_reached.push(format!("the values of {unread}, whose layout was not understood"));
     }
     add_breaches(breaches, &source, report);
-    if let Source::Tests = source {
-        report
-            .not_reached
-            .push("the statement's limits: no statement or spec could be read".into());
-    } else {
+    report.not_reached.extend(match source {
+        Source::Tests if session.spec_file().is_none() => {
+            Some("the statement's limits: no statement or spec was found".into())
+        }
+        Source::Tests => Some("the statement's limits: none could be read; give --spec".into()),
+        Source::Both => {
+            Some("whether the tests keep the statement: its layout could not be read".into())
+        }
+        Source::Statement | Source::Spec(_) => None,
+    });
+    if !matches!(source, Source::Tests) {
         compare(problem, judge, &spec, (&all, unread == 0), report);
     }
     Ok(())
@@ -103,7 +114,7 @@ fn add_breaches(breaches: Vec<Flaw>, source: &Source, report: &mut VerifyReport)
             (validity.validators, validity.checked) = (vec![file.clone()], report.cases);
             validity.invalid = breaches;
         }
-        (Source::Tests, _) | (_, None) => {}
+        (Source::Both | Source::Tests, _) | (_, None) => {}
         (_, Some(first)) => report.head.add_notes([VerifyNote::BreaksStatement {
             cases: text::some_of(breaches.iter().map(|it| it.case.clone())),
             first: first.case.clone(),

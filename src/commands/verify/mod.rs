@@ -6,6 +6,7 @@
 mod accepted;
 mod clock;
 mod closing;
+mod doubts;
 mod limits;
 mod searches;
 mod strength;
@@ -17,7 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use self::clock::Clock;
-use self::searches::{ROLES, Searches};
+use self::searches::{ROLES, Searches, spread};
 use super::run::{self, Cases};
 use super::session::Session;
 use crate::files;
@@ -29,8 +30,8 @@ use crate::search;
 
 /// An accepted solution that takes more of the time limit may fail on another machine.
 const SAFE_PERCENT: u64 = 50;
-/// The tests that searches edit, and that edits meet first: this many at most, each this small.
-const MAX_SMALL_CASES: usize = 24;
+/// The tests that every edit meets: this many at most, each this small.
+const MAX_SMALL_CASES: usize = 128;
 const MAX_SMALL_BYTES: u64 = 16 << 10;
 
 pub struct Request {
@@ -127,16 +128,22 @@ fn judge_solutions(
     if is_whole { Ok(()) } else { Err(Error::Interrupted) }
 }
 
-/// Those that are meant to pass and do, the quickest first.
+/// Those that are meant to pass and do. The quick ones come first, in the package's order, so that
+/// noise does not decide which is edited.
 fn accepted_of(solvers: &[Entry], judged: &RunReport) -> Vec<Entry> {
     let mut standings = judged.standings();
     standings.retain(|it| it.tally.counts.keys().eq([&Verdict::Ac]));
-    standings.sort_by_key(|it| it.tally.cpu_ns);
     let entry =
         |name: &str| solvers.iter().find(|it| it.spec.name == name && it.is_meant_to_pass());
-    standings.iter().filter_map(|it| entry(it.solver).cloned()).collect()
+    let mut timed = Vec::from_iter(
+        standings.iter().filter_map(|it| Some((it.tally.cpu_ns, entry(it.solver)?))),
+    );
+    let quick = timed.iter().map(|(cpu_ns, _)| 2 * cpu_ns).min().unwrap_or(0);
+    timed.sort_by_key(|(cpu_ns, _)| quick.max(*cpu_ns));
+    timed.into_iter().map(|(_, entry)| entry.clone()).collect()
 }
 
+/// Valid ones, the smallest first.
 fn small_cases(problem: &Problem, report: &VerifyReport) -> Vec<Arc<Case>> {
     let mut cases = problem.cases.clone();
     cases.retain(|case| {
@@ -144,8 +151,7 @@ fn small_cases(problem: &Problem, report: &VerifyReport) -> Vec<Arc<Case>> {
             && report.validity.invalid.iter().all(|flaw| flaw.case != case.name)
     });
     sort_by_size(&mut cases);
-    cases.truncate(MAX_SMALL_CASES);
-    cases
+    spread(&cases, MAX_SMALL_CASES)
 }
 
 /// The last two parts. `judge` has the validators.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::clock::GRACE;
 use super::closing::{Closer, Told};
+use super::doubts::Doubter;
 use super::searches::{ROLES, Searches};
 use super::trials::Trials;
 use crate::diagnose::{Mutants, Subject, grammar_of};
@@ -96,7 +97,10 @@ impl Trials<'_> {
             let left = units::counted(inputs.len() - strength.inputs, "new input");
             report.not_reached.push(format!("{left} that edits did not meet, for time"));
         }
-        let closed = Closer::new(self).close(&told, &mut strength, report);
+        let accepted = self.searches.judge(&self.searches.accepted, &ROLES)?;
+        let (format, takes_junk) = (self.searches.format.as_ref(), report.validity.takes_junk);
+        let doubter = Doubter { format, takes_junk, accepted: &accepted };
+        let closed = Closer::new(self, doubter).close(&told, &mut strength, report);
         report.strength = Some(strength);
         closed.map(|()| true)
     }
@@ -156,7 +160,10 @@ impl Trials<'_> {
         report: &mut VerifyReport,
     ) -> Result<Option<Vec<usize>>> {
         let (problem, all) = (&self.searches.session.problem, self.mutants.edits.len());
-        let loaded = self.searches.small_cases.iter().map(|case| Ok(problem.load(case)?.test));
+        // Unlike tests come first, since one of them stops most edits.
+        let (mut cases, examples) = (self.searches.small_cases.clone(), self.searches.examples());
+        cases.sort_by_key(|case| examples.iter().all(|example| example.name != case.name));
+        let loaded = cases.iter().map(|case| Ok(problem.load(case)?.test));
         let loaded = loaded.collect::<Result<Vec<Test>>>()?;
         let tests = self.with_caps(loaded.iter())?;
         if !tests.is_empty() && tests.iter().all(|(_, cap)| cap.is_none()) {
@@ -178,16 +185,12 @@ impl Trials<'_> {
     /// Valid inputs with their answers: those known to be valid first, and the short ones first.
     fn new_inputs(&self, harness: &Harness) -> Result<Vec<Candidate>> {
         let searches = self.searches;
+        let examples = searches.examples();
         let space = searches.format.clone().map(|it| Space::new(&harness.setup, it, &[]));
         let duration = searches.clock.start("making inputs", 15);
         let budget = Budget { runs: Some(MAX_RUNS), duration: Some(duration + GRACE) };
-        let mut inputs = search::collect(
-            harness,
-            space.as_ref(),
-            &searches.small_cases,
-            budget,
-            (FEW, duration),
-        )?;
+        let mut inputs =
+            search::collect(harness, space.as_ref(), &examples, budget, (FEW, duration))?;
         inputs.sort_by_key(|it| (!it.validity.is_valid(), it.test.input.len().max(SHORT_BYTES)));
         Ok(inputs)
     }

@@ -13,6 +13,9 @@ use crate::model::{
 };
 use crate::problem::{Problem, ValidatorTest};
 
+/// No problem has such an input.
+const JUNK: &[u8] = b"?junk \x01~\n\n#\n";
+
 /// Gives what `work` makes of each index, in order.
 pub fn each<T: Send>(
     session: &Session,
@@ -56,6 +59,14 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
                 .not_reached
                 .push(format!("the tests are unchecked by {wanted}: it can't run here"));
         }
+    }
+    if judge.validates_fully {
+        let mut junk = problem.test_of("", JUNK.to_vec())?;
+        report.validity.takes_junk = match judge.validate(&mut judge.workers.one(), &mut junk) {
+            Err(Error::Helper(..)) => false,
+            other => other.map(|()| true)?,
+        };
+        report.head.add_notes(report.validity.takes_junk.then_some(VerifyNote::ValidatorTakesJunk));
     }
     check_validators(session, judge, report)
 }

@@ -44,6 +44,9 @@ pub struct TestValidity {
     pub validator_tests: usize,
     /// Those of them that a validator got wrong.
     pub misjudged: Vec<Flaw>,
+    /// The validators take an input that no problem allows.
+    #[serde(default)]
+    pub takes_junk: bool,
     /// Each list names tests with the same input.
     pub duplicates: Vec<Vec<String>>,
 }
@@ -99,8 +102,9 @@ pub struct Weakness {
     pub input_file: String,
     /// The start of the input.
     pub input: String,
-    /// The input is known to be valid, and `assumed` is empty.
+    /// Nothing casts doubt on the input: `assumed` is empty.
     pub validated: bool,
+    /// What has to hold for the input to be valid.
     pub assumed: Vec<String>,
 }
 

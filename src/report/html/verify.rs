@@ -14,12 +14,13 @@ pub fn body(report: &VerifyReport) -> Markup {
             section { h2 { (part) } (ranges(report)) }
         } @else if !checks.is_empty() {
             section { h2 { (if part == SOLUTIONS { "Margins to the time limit" } else { part }) } @for check in checks {
-                p { @if check.tone == Tone::Plain { (check.sentence) } @else { (check.tone.badge("")) (check.sentence) } }
+                p { @if check.tone == Tone::Plain { (check.sentence) } @else { (check.tone.badge("")) " " (check.sentence) } }
                 @if !check.shown.is_empty() { pre { (check.shown) } }
             } }
         }
-        @if let (SOLUTIONS, Some(judged)) = (part, &report.solutions) { (run::body(judged)) }
-    } }
+    }
+    // The tables of the run are long, and would hide what was found.
+    @if let Some(judged) = &report.solutions { (run::body(judged)) } }
 }
 
 fn ranges(report: &VerifyReport) -> Markup {

@@ -1,8 +1,8 @@
 //! What a `verify` comes to, as checks that every format lists.
 
-use super::fuzz::story;
-use crate::model::report::{Flaw, RunReport, Status, ValueRange, VerifyReport, Weakness};
+use crate::model::report::{Finding, Flaw, RunReport, Status, ValueRange, VerifyReport, Weakness};
 use crate::model::units::{self, count, counted};
+use crate::model::{Verdict, text};
 use crate::report::tone::Tone;
 
 pub const VALIDITY: &str = "Validity";
@@ -12,6 +12,7 @@ const STRENGTH: &str = "Strength";
 const ACCEPTED: &str = "Accepted solutions on new inputs";
 pub const NOT_REACHED: &str = "Not reached";
 pub const PARTS: [&str; 6] = [VALIDITY, SOLUTIONS, LIMITS, STRENGTH, ACCEPTED, NOT_REACHED];
+const MAX_INPUT_LINES: usize = 8;
 
 /// One thing that was found. Those that are `Tone::Bad` fail the problem.
 pub struct Check {
@@ -59,11 +60,12 @@ fn validity(report: &VerifyReport) -> Vec<Check> {
 }
 
 fn share_of_limit(cpu_ns: u64, limit: std::time::Duration) -> String {
-    let percent = match 100 * u128::from(cpu_ns) / limit.as_nanos().max(1) {
-        0 => "under 1".into(),
-        percent => percent.to_string(),
+    let share = match 100 * u128::from(cpu_ns) / limit.as_nanos().max(1) {
+        0 => "under 1% of".into(),
+        100.. => "past".into(),
+        percent => format!("{percent}% of"),
     };
-    format!("{}, {percent}% of the limit", units::time(cpu_ns))
+    format!("{}, {share} the limit", units::time(cpu_ns))
 }
 
 fn margins(run: &RunReport) -> Vec<Check> {
@@ -78,7 +80,12 @@ fn margins(run: &RunReport) -> Vec<Check> {
 fn strength(report: &VerifyReport) -> Vec<Check> {
     let effort = report.strength.iter().map(|it| {
         let mut parts = vec![format!("the tests catch {}", count(it.caught))];
-        if it.never_failed > 0 {
+        if it.never_failed > 0 && it.inputs == 0 {
+            parts.push(format!(
+                "{} pass the small tests, and met no new input",
+                count(it.never_failed)
+            ));
+        } else if it.never_failed > 0 {
             let inputs = counted(it.inputs, "new input");
             parts.push(format!("{} changed nothing on {inputs}", count(it.never_failed)));
         }
@@ -92,12 +99,17 @@ fn strength(report: &VerifyReport) -> Vec<Check> {
     effort.chain(report.weaknesses.iter().map(weakness)).collect()
 }
 
+fn input_lines(input: &str) -> Vec<String> {
+    let mut lines = vec!["input:".into()];
+    lines.extend(input.lines().take(MAX_INPUT_LINES).map(|line| format!("  {line}")));
+    lines.extend(input.lines().nth(MAX_INPUT_LINES).map(|_| "  …".into()));
+    lines
+}
+
 fn weakness(it: &Weakness) -> Check {
     let Weakness { file, line, verdict, input_file, .. } = it;
     let mut lines = vec![format!("- {}", it.source.trim()), format!("+ {}", it.edit.trim())];
-    lines.push("input:".into());
-    lines.extend(it.input.lines().take(8).map(|line| format!("  {line}")));
-    lines.extend(it.input.lines().nth(8).map(|_| "  …".into()));
+    lines.extend(input_lines(&it.input));
     lines.extend((!it.detail.is_empty()).then(|| format!("{verdict}: {}", it.detail)));
     lines.extend(it.assumed.iter().map(|assumed| format!("assumed: {assumed}")));
     Check {
@@ -110,26 +122,80 @@ fn weakness(it: &Weakness) -> Check {
 fn accepted(report: &VerifyReport) -> Vec<Check> {
     let compared = (report.compared > 0)
         .then(|| check(Tone::Plain, format!("compared on {}", counted(report.compared, "input"))));
-    let failed = report.findings.iter().map(|it| Check {
-        shown: crate::model::text::excerpt(it.evidence.input.as_bytes()),
-        ..check(Tone::Warn, format!("{} gets {}; {}", it.solver, it.verdict, story(it).join("; ")))
+    compared.into_iter().chain(report.findings.iter().map(finding)).chain(slower(report)).collect()
+}
+
+fn finding(it: &Finding) -> Check {
+    let Finding { solver, verdict, input_file, evidence, .. } = it;
+    let mut lines = input_lines(&text::excerpt(evidence.input.as_bytes()));
+    lines.extend(evidence.outputs.iter().filter_map(|output| match output.verdict {
+        Verdict::Ac => None,
+        Verdict::Unchecked => {
+            let printed = text::brief(output.stdout.trim_end(), 60);
+            Some(format!("{} prints `{printed}`", output.solver))
+        }
+        verdict => (output.solver == *solver).then(|| format!("{verdict}: {}", output.detail)),
+    }));
+    lines.extend(it.flaky.then(|| "it does not fail every time".into()));
+    let beyond =
+        it.beyond_samples.iter().map(|rule| format!("the statement does not demand `{rule}`"));
+    let unread = it.unread_sentences.iter().map(|sentence| {
+        format!("the input keeps `{}`, which was not read", text::brief(sentence, 200))
     });
-    let slowest = report.slowest.iter().map(|it| {
-        let time = share_of_limit(it.cpu_ns, report.head.limits.time);
-        check(Tone::Plain, format!("slowest: {} takes {time}, on {}", it.solver, it.input_file))
+    lines.extend(beyond.chain(unread).map(|assumed| format!("assumed: {assumed}")));
+    let sentence = match verdict {
+        Verdict::Unchecked => format!("they disagree on {input_file}"),
+        _ => format!("{solver} gets {verdict} on {input_file}"),
+    };
+    Check { tone: Tone::Warn, sentence, shown: lines.join("\n") }
+}
+
+/// The inputs on which a solution is clearly slower than on any test.
+fn slower(report: &VerifyReport) -> Vec<Check> {
+    let (standings, limit) = (
+        Vec::from_iter(report.solutions.iter().flat_map(RunReport::standings)),
+        report.head.limits.time,
+    );
+    let slower = report.slowest.iter().filter_map(|it| {
+        let on_tests = standings.iter().find(|own| own.solver == it.solver)?.tally.slowest_ns;
+        // Less than a fifth of the time, or a fiftieth of the limit, may be noise.
+        let is_slower =
+            it.cpu_ns.saturating_sub(on_tests) > (on_tests / 5).max(units::nanos(limit) / 50);
+        let (time, on_tests) = (share_of_limit(it.cpu_ns, limit), units::time(on_tests));
+        let (solver, file) = (&it.solver, &it.input_file);
+        is_slower
+            .then(|| format!("{solver} takes {time}, on {file}; on the tests, {on_tests} at most"))
     });
-    compared.into_iter().chain(failed).chain(slowest).collect()
+    let mut all = Vec::from_iter(slower);
+    if all.is_empty() && !report.slowest.is_empty() {
+        all.push("no input was found that is slower than the tests".into());
+    }
+    all.into_iter().map(|sentence| check(Tone::Plain, sentence)).collect()
+}
+
+fn allowed(it: &ValueRange) -> String {
+    match (&it.least_allowed, &it.most_allowed) {
+        (Some(least), Some(most)) => format!("{least} to {most}"),
+        (Some(least), None) => format!("from {least}"),
+        (None, Some(most)) => format!("up to {most}"),
+        (None, None) => String::new(),
+    }
+}
+
+/// A row of the table of limits, for a format that has no room for a second table.
+pub fn range_sentence(it: &ValueRange) -> String {
+    let ValueRange { group, value, least, most, .. } = it;
+    let group = if group.is_empty() { String::new() } else { format!("{group}: ") };
+    let sentence = format!("{group}{value} goes from {least} to {most}");
+    match allowed(it) {
+        allowed if allowed.is_empty() => sentence,
+        allowed => format!("{sentence}; allowed: {allowed}"),
+    }
 }
 
 /// The table of limits, column by column. A column may be all empty.
 pub fn range_columns(ranges: &[ValueRange]) -> [(&'static str, Vec<String>); 5] {
     let column = |cell: fn(&ValueRange) -> String| ranges.iter().map(cell).collect();
-    let allowed = |it: &ValueRange| match (&it.least_allowed, &it.most_allowed) {
-        (Some(least), Some(most)) => format!("{least} to {most}"),
-        (Some(least), None) => format!("from {least}"),
-        (None, Some(most)) => format!("up to {most}"),
-        (None, None) => String::new(),
-    };
     [
         ("group", column(|it| it.group.clone())),
         ("value", column(|it| it.value.clone())),
@@ -149,11 +215,17 @@ pub fn conclusion(report: &VerifyReport) -> String {
     let found = counts.iter().filter(|it| it.0 > 0).map(|&(number, noun)| counted(number, noun));
     let found = Vec::from_iter(found).join(", ");
     let mut said = Vec::from_iter((!found.is_empty()).then(|| format!("Found {found}.")));
-    let amiss = report.solutions.as_ref().filter(|run| run.status() != Status::Passed);
-    said.extend(amiss.filter(|run| !run.head.interrupted).map(super::run::conclusion));
+    // A run that was cut short may lack a verdict for that reason alone.
+    let amiss = report.solutions.as_ref().filter(|run| match run.status() {
+        Status::Failed => true,
+        status => status != Status::Passed && !run.head.interrupted,
+    });
+    said.extend(amiss.map(super::run::conclusion));
     said.extend(report.fault.iter().map(|cause| format!("Stopped early: {cause}")));
     if said.is_empty() {
-        said.push(match report.not_reached.is_empty() && !report.head.interrupted {
+        let is_whole = report.not_reached.is_empty() && report.validity.checked > 0;
+        said.push(match is_whole && !report.head.interrupted {
+            _ if !report.weaknesses.is_empty() => "No certain fault found.".into(),
             true => "No fault found in the tests.".into(),
             false => "No fault found in what was reached.".into(),
         });

@@ -13,6 +13,9 @@ use crate::model::{Case, Data, Error, PackageNote, Result, text};
 use crate::problem::definition::{Problem, ValidatorTest};
 use crate::problem::discover::{self, Listing};
 
+/// BAPCtools' earlier name for `invalid_input`. There, a case with an answer has a valid input.
+const BAD: &str = "bad";
+
 /// Adds the cases, with those that only `list` has. Gives the names of the latter.
 pub fn read(problem: &mut Problem, package: &Package, list: &TestList) -> Result<HashSet<String>> {
     let mut reader = Reader::new(package, std::mem::take(&mut problem.notes))?;
@@ -45,12 +48,14 @@ pub fn read(problem: &mut Problem, package: &Package, list: &TestList) -> Result
         Ok(tests) => problem.package.validator_tests = tests,
         Err(error) => problem.notes.push(PackageNote::Unread(error.to_string()).into()),
     }
-    let is_known = |name: &str| {
-        ["sample", "secret", "testdata.yaml", "test_group.yaml"].contains(&name)
-            || discover::UNJUDGED.contains(&name)
+    // Setters keep their scripts here too, and nobody takes those for cases.
+    let may_hold_cases = |path: &PathBuf| match &*files::name_of(path) {
+        "sample" | "secret" | BAD => false,
+        name if path.is_dir() => !discover::UNJUDGED.contains(&name),
+        _ => ["in", "ans"].contains(&&*files::extension(path)),
     };
     unused.sort_unstable();
-    unused.extend(package.entries("data")?.into_iter().filter(|it| !is_known(&files::name_of(it))));
+    unused.extend(package.entries("data")?.into_iter().filter(may_hold_cases));
     let names = unused.iter().map(|it| files::shown(it.strip_prefix(package.root).unwrap_or(it)));
     let note = (!unused.is_empty()).then(|| PackageNote::OutsideGroups(text::some_of(names)));
     problem.notes.extend(note.map(Into::into));
@@ -102,7 +107,7 @@ fn validator_tests(
     reader: &mut Reader,
 ) -> Result<Vec<ValidatorTest>> {
     let mut tests = Vec::new();
-    for group in discover::UNJUDGED {
+    for group in discover::UNJUDGED.into_iter().chain([BAD]) {
         let present = on_disk(package, group, &mut Vec::new())?;
         let listed = generated::missing(list, group, &present).unwrap_or_default().into_iter();
         let listed = listed.filter(|test| matches!(test.input, Input::Given(_)));
@@ -114,7 +119,10 @@ fn validator_tests(
         for (case, output) in present.into_iter().map(with_output).chain(listed) {
             let case = Case { options: reader.of_case(&case.name)?, ..case };
             let output = output.filter(|_| group.ends_with("output"));
-            if output.is_some() || group.contains("input") {
+            if output.is_some()
+                || group.contains("input")
+                || (group == BAD && case.answer.is_none())
+            {
                 tests.push(ValidatorTest { case, output, is_valid: group.starts_with("valid") });
             }
         }
