@@ -5,11 +5,13 @@
 //! (Fourier-Motzkin elimination). So `1 <= l < r <= N` also gives `l <= N - 1`, and choosing `l`
 //! never leaves `r` without a value.
 
+use std::ops::RangeInclusive;
+
 use super::check::{Check, to_units};
 use super::clause::Clause;
 use super::env::Env;
 use super::expr::{Expr, Id, MAX_VALUE, Op};
-use super::spec::{InputSpec, Kind, Property, Relation, Test};
+use super::spec::{Amount, Counted, InputSpec, Kind, Property, Relation, Test};
 
 /// These keep elimination from growing exponentially. A bound that is left out only costs retries.
 const MAX_BOUNDS: usize = 8;
@@ -29,11 +31,47 @@ pub struct Limits {
     pub count: Option<Expr>,
     /// Some count depends on this variable.
     pub is_count: bool,
+    /// If it bounds a value of the next round from below, how many values of a round do.
+    pub climbers: usize,
 }
 
 pub struct Bounds {
     pub of: Vec<Limits>,
     pub sums: Vec<Sum>,
+    pub tallies: Vec<Tally>,
+}
+
+/// A rule that counts the rounds of a repeat in which something holds.
+pub struct Tally {
+    pub rule: usize,
+    /// The value on whose reading the clauses are tried, or the choice whose kind is counted.
+    pub owner: Id,
+    /// The repeat at whose end the count must be right.
+    pub over: Id,
+    pub clauses: Vec<Clause>,
+    pub kind: Option<i128>,
+    amount: Amount,
+    bound: Expr,
+}
+
+impl Tally {
+    fn new(spec: &InputSpec, rule: usize, test: &Test) -> Option<Self> {
+        let Test::Count(counted, amount, bound) = test else { return None };
+        let (owner, clauses, kind) = match counted {
+            Counted::Rounds(tests) => {
+                let clauses = tests.iter().map(|test| Clause::new(spec, rule, test)).collect();
+                (spec.last_needed(test)?, clauses, None)
+            }
+            Counted::Kind(choice, kind) => (*choice, Vec::new(), Some(*kind as i128)),
+            Counted::Letter(..) => return None,
+        };
+        let over = spec.group(test)?;
+        Some(Self { rule, owner, over, clauses, kind, amount: *amount, bound: bound.clone() })
+    }
+
+    pub fn allowed(&self, env: &Env) -> RangeInclusive<i128> {
+        self.bound.eval(env).map_or(0..=i128::MAX, |bound| self.amount.range(bound))
+    }
 }
 
 pub struct Sum {
@@ -46,7 +84,11 @@ pub struct Sum {
 
 impl Bounds {
     pub fn new(spec: &InputSpec) -> Self {
-        let mut bounds = Self { of: spec.ids().map(|_| Limits::default()).collect(), sums: vec![] };
+        let mut bounds = Self {
+            of: spec.ids().map(|_| Limits::default()).collect(),
+            sums: vec![],
+            tallies: vec![],
+        };
         for repeat in spec.repeats() {
             let count = repeat.count().map(|count| to_units(spec, &count, 0));
             if let Some(count) = &count {
@@ -65,7 +107,12 @@ impl Bounds {
                 (test, spec.last_needed(test))
             {
                 bounds.of[owner].clauses.push((rule, Clause::new(spec, rule, test)));
+            } else if let Test::Alphabet(id, letters) = test
+                && spec.has(*id, Property::Unrepeated)
+            {
+                bounds.require(spec, Expr::Var(*id), Expr::Number(letters.len() as i128));
             }
+            bounds.tallies.extend(Tally::new(spec, rule, test));
         }
         for id in spec.ids().rev() {
             bounds.eliminate(spec, id);
@@ -75,7 +122,29 @@ impl Bounds {
         for id in counts.iter().flat_map(Expr::ids).filter(|&id| spec.is_value(id)) {
             bounds.of[id].is_count = true;
         }
+        bounds.find_climbers(spec);
         bounds
+    }
+
+    /// Finds the values of rules such as `r_{i-1} < l_i`, which can only rise from round to round.
+    fn find_climbers(&mut self, spec: &InputSpec) {
+        for id in spec.ids().filter(|&id| spec.is_number(id)) {
+            let Some(row) = spec.row_of(id) else { continue };
+            let mut climbers = Vec::new();
+            for bound in &self.of[id].lower {
+                bound.visit(&mut |part| match part {
+                    Expr::Item(other, index)
+                        if spec.scope(*other) == Some(row) && index.mentions(row) =>
+                    {
+                        climbers.extend([id, *other])
+                    }
+                    _ => {}
+                });
+            }
+            climbers.sort_unstable();
+            climbers.dedup();
+            climbers.iter().for_each(|&climber| self.of[climber].climbers = climbers.len());
+        }
     }
 
     fn add_sum(&mut self, spec: &InputSpec, check: Check) {
@@ -174,16 +243,25 @@ impl Bounds {
     fn make_room(&mut self, spec: &InputSpec, repeat: Id) {
         let Some(count) = self.of[repeat].count.clone() else { return };
         for rule in &spec.rules {
+            if let Test::Covers(id, amount, times) = rule.test
+                && spec.scope(id) == Some(repeat)
+                && let Some(width) = self.width(&[id], repeat)
+            {
+                let needed = if times == 1 {
+                    width
+                } else {
+                    Expr::binary(Op::Mul, Expr::Number(times as i128), width)
+                };
+                if amount == Amount::Exactly {
+                    self.require(spec, count.clone(), needed.clone());
+                }
+                self.require(spec, needed, count.clone());
+            }
             let Test::Is(ids, property) = &rule.test else { continue };
             if spec.scope(ids[0]) != Some(repeat) || !ids.iter().all(|&id| spec.is_number(id)) {
                 continue;
             }
-            let width = |ids: &[Id]| {
-                let low = ids.iter().find_map(|&id| outer(&self.of[id].lower, repeat).next())?;
-                let high =
-                    ids.iter().rev().find_map(|&id| outer(&self.of[id].upper, repeat).last())?;
-                Some(high.clone().minus(low.clone()).plus(1))
-            };
+            let width = |ids: &[Id]| self.width(ids, repeat);
             let product = |a, b| Expr::binary(Op::Mul, a, b);
             let need = match property {
                 Property::Distinct => {
@@ -208,6 +286,13 @@ impl Bounds {
             }
             self.require(spec, left, right);
         }
+    }
+
+    /// How many values `ids` have to choose from in `repeat`.
+    fn width(&self, ids: &[Id], repeat: Id) -> Option<Expr> {
+        let low = ids.iter().find_map(|&id| outer(&self.of[id].lower, repeat).next())?;
+        let high = ids.iter().rev().find_map(|&id| outer(&self.of[id].upper, repeat).last())?;
+        Some(high.clone().minus(low.clone()).plus(1))
     }
 
     /// The constant lower bound, if there is one.

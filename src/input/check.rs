@@ -25,9 +25,9 @@ impl Check {
         Self { rule, left, relation, right }
     }
 
-    /// A remainder rises and falls, so it gives no bound.
+    /// A remainder or a common divisor rises and falls, so it gives no bound.
     pub fn has_remainder(&self) -> bool {
-        self.left.has(Op::Mod) || self.right.has(Op::Mod)
+        [Op::Mod, Op::Gcd].into_iter().any(|op| self.left.has(op) || self.right.has(op))
     }
 
     /// A comparison of something that does not exist, such as `A_0`, holds.

@@ -18,6 +18,7 @@ pub enum Op {
     Pow,
     Min,
     Max,
+    Gcd,
 }
 
 impl Op {
@@ -32,6 +33,7 @@ impl Op {
             Self::Pow => a.saturating_pow(u32::try_from(b.min(1 << 20)).ok()?),
             Self::Min => a.min(b),
             Self::Max => a.max(b),
+            Self::Gcd => gcd(a, b),
         };
         Some(value.clamp(-MAX_VALUE, MAX_VALUE))
     }
@@ -220,6 +222,13 @@ impl Expr {
         let is_straight = |x: i128| at(x) == Some(slope.saturating_mul(x).saturating_add(offset));
         (slope > 0 && is_straight(2) && is_straight(1_000_003)).then_some((id, slope, offset))
     }
+}
+
+pub fn gcd(mut a: i128, mut b: i128) -> i128 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a.abs()
 }
 
 /// Writes a value that is held in units of `places` decimal places.

@@ -24,6 +24,7 @@ mod print;
 mod probe;
 mod property;
 pub mod read;
+mod rounds;
 mod shrink;
 mod spacing;
 pub mod spec;

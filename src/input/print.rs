@@ -4,7 +4,10 @@ use std::cell::Cell;
 use std::fmt;
 
 use super::expr::{Expr, Id, Op, format_fixed};
-use super::spec::{InputSpec, Kind, Node, Origin, Property, Relation, Repeat, Test, Total, Until};
+use super::spec::{
+    Amount, Counted, InputSpec, Kind, Node, Origin, Property, Relation, Repeat, Spot, Test, Total,
+    Until,
+};
 use crate::model::text::brief;
 
 /// Begins a comment that holds a sentence which was not read.
@@ -16,7 +19,7 @@ const MAX_COMMENT: usize = 400;
 pub const INDEX_LETTERS: [&str; 4] = ["i", "j", "k", "l"];
 
 /// How each property is written after `is`.
-const PROPERTY_NAMES: [(Property, &str); 16] = [
+const PROPERTY_NAMES: [(Property, &str); 19] = [
     (Property::Even, "even"),
     (Property::Odd, "odd"),
     (Property::Prime, "prime"),
@@ -33,6 +36,9 @@ const PROPERTY_NAMES: [(Property, &str); 16] = [
     (Property::Simple, "simple"),
     (Property::Connected, "connected"),
     (Property::Acyclic, "acyclic"),
+    (Property::Unrepeated, "without repeated letters"),
+    (Property::Convex, "a convex polygon in counterclockwise order"),
+    (Property::ConvexClockwise, "a convex polygon in clockwise order"),
 ];
 
 struct Printer<'a> {
@@ -157,6 +163,7 @@ impl<'a> Printer<'a> {
                     Op::Pow => infix('^', 3, [4, 4]),
                     Op::Min => call("min"),
                     Op::Max => call("max"),
+                    Op::Gcd => call("gcd"),
                 }
             }
         };
@@ -312,7 +319,73 @@ impl<'a> Printer<'a> {
             Test::Is(ids, property) => {
                 format!("{} is {}", self.names(ids), property_name(*property))
             }
+            Test::Apart(earlier, later) => {
+                format!("{} != {}", self.tuple(earlier, "i"), self.tuple(later, "j"))
+            }
+            Test::LettersAt(spot, letters) => self.letters_at(spot, letters),
+            Test::Count(counted, amount, bound) => {
+                let amount = format!("{} {}", amount_name(*amount), self.expr(bound, 0));
+                match counted {
+                    Counted::Rounds(tests) => {
+                        format!("the number of i with {} is {amount}", self.all(tests))
+                    }
+                    Counted::Kind(choice, kind) => {
+                        let word = self
+                            .spec
+                            .keyword(*choice, *kind)
+                            .map_or((kind + 1).to_string(), quoted);
+                        format!("the number of queries of type {word} is {amount}")
+                    }
+                    Counted::Letter(id, letter) => format!(
+                        "{} has {amount} {}",
+                        self.names(&[*id]),
+                        quoted(&(*letter as char).to_string())
+                    ),
+                }
+            }
+            Test::Covers(id, amount, times) => {
+                let times = if *times == 1 { "once".into() } else { format!("{times} times") };
+                format!("{} has each value {} {times}", self.names(&[*id]), amount_name(*amount))
+            }
+            Test::Path(route) => format!(
+                "{} has a {}path from {} to {}",
+                self.names(&route.ends),
+                if route.is_directed { "directed " } else { "" },
+                self.expr(&route.from, 0),
+                self.expr(&route.to, 0)
+            ),
         }
+    }
+
+    fn tuple(&self, ids: &[Id], letter: &str) -> String {
+        let members: Vec<String> =
+            ids.iter().map(|&id| self.variable(id, Some(letter.into()))).collect();
+        if let [only] = &members[..] { only.clone() } else { format!("({})", members.join(", ")) }
+    }
+
+    fn letters_at(&self, spot: &Spot, letters: &[u8]) -> String {
+        let row = self
+            .spec
+            .row_of(spot.id)
+            .map(|row| self.expr(spot.row.as_ref().unwrap_or(&Expr::Var(row)), 0));
+        let any = INDEX_LETTERS[usize::from(row.is_some())];
+        let place = spot.place.as_ref().map_or(any.into(), |place| self.expr(place, 0));
+        let (place, condition) = if spot.is_excepted {
+            (any.into(), format!(" for {any} != {place}"))
+        } else {
+            (place, String::new())
+        };
+        let name = subscripted(
+            &self.spec.variables[spot.id].name,
+            &Vec::from_iter(row.into_iter().chain([place])),
+        );
+        let others: Vec<u8> = (b'!'..=b'~').filter(|letter| !letters.contains(letter)).collect();
+        let listed = if (1..10).contains(&others.len()) {
+            format!("^{}", class(&others))
+        } else {
+            class(letters)
+        };
+        format!("{name} in [{listed}]{condition}")
     }
 
     /// One line a rule, but comparisons that link up make one chain, and properties one list.
@@ -380,6 +453,14 @@ fn quoted(word: &str) -> String {
 
 fn property_name(property: Property) -> &'static str {
     PROPERTY_NAMES.iter().find(|(known, _)| *known == property).map_or("", |(_, name)| name)
+}
+
+fn amount_name(amount: Amount) -> &'static str {
+    match amount {
+        Amount::AtLeast => "at least",
+        Amount::AtMost => "at most",
+        Amount::Exactly => "exactly",
+    }
 }
 
 fn sign(relation: Relation) -> &'static str {

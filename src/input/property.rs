@@ -108,6 +108,38 @@ pub fn first_bad_cell(cells: &[i128], rows: usize, property: Property) -> Option
     })
 }
 
+/// The vertices that edges lead to from `start`, the nearest first.
+pub fn reached<T: Copy + Hash + Eq>(edges: &[(T, T)], start: T, is_directed: bool) -> Vec<T> {
+    let mut targets: HashMap<T, Vec<T>> = HashMap::new();
+    for &(from, to) in edges {
+        targets.entry(from).or_default().push(to);
+        if !is_directed {
+            targets.entry(to).or_default().push(from);
+        }
+    }
+    let (mut order, mut seen, mut at) = (vec![start], HashSet::from([start]), 0);
+    while let Some(vertex) = order.get(at) {
+        let next = targets.remove(vertex).unwrap_or_default();
+        order.extend(next.into_iter().filter(|&to| seen.insert(to)));
+        at += 1;
+    }
+    order
+}
+
+/// Whether each corner turns strictly the same way, and the sides go round just once.
+pub fn is_convex(points: &[(i128, i128)], is_clockwise: bool) -> bool {
+    let side = |at: usize| {
+        let (from, to) = (points[at % points.len()], points[(at + 1) % points.len()]);
+        (to.0 - from.0, to.1 - from.1)
+    };
+    let turns = (0..points.len()).map(|at| (side(at), side(at + 1)));
+    let is_right = |(a, b): ((i128, i128), (i128, i128))| {
+        let cross = a.0.saturating_mul(b.1).saturating_sub(a.1.saturating_mul(b.0));
+        cross.signum() == if is_clockwise { -1 } else { 1 }
+    };
+    turns.clone().all(is_right) && turns.filter(|(a, b)| *a < (0, 0) && *b > (0, 0)).count() == 1
+}
+
 pub const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
 
 /// The places of each bracket and its partner, or `None` if the text is not balanced brackets.
@@ -125,6 +157,7 @@ pub fn bracket_pairs(text: &[u8]) -> Option<Vec<(usize, usize)>> {
 pub fn text_has(text: &[u8], property: Property) -> bool {
     match property {
         Property::Balanced => bracket_pairs(text).is_some(),
+        Property::Unrepeated => first_repeat(text).is_none(),
         Property::Numeral => {
             !matches!(text, [] | [b'0', ..]) && text.iter().all(u8::is_ascii_digit)
         }

@@ -1,9 +1,9 @@
 //! What a valid input is: a layout of variables, and rules about them.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::expr::{Expr, Id};
+use super::expr::{Expr, Id, Values};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputSpec {
@@ -178,6 +178,74 @@ pub enum Test {
     /// All the tests of at least one list hold. Here and in `If`, each is of single numbers.
     Any(Vec<Vec<Test>>),
     If(Vec<Test>, Box<Test>),
+    /// No round of the first values is the same as any round of the second, which come no earlier.
+    Apart(Vec<Id>, Vec<Id>),
+    /// The letters that a string may have in some of its places.
+    LettersAt(Spot, Vec<u8>),
+    Count(Counted, Amount, Expr),
+    /// A row has each value within its bounds so many times.
+    Covers(Id, Amount, usize),
+    Path(Route),
+}
+
+/// Some of the places in a string, or in a grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub id: Id,
+    /// `None` for each row, and for each place in a string.
+    pub row: Option<Expr>,
+    pub place: Option<Expr>,
+    /// The number of a string's first place.
+    pub first: i128,
+    /// All the other places are meant.
+    pub is_excepted: bool,
+}
+
+impl Spot {
+    /// Tells which offsets in the latest string are meant.
+    pub fn offsets(&self, spec: &InputSpec, env: &impl Values) -> impl Fn(usize) -> bool {
+        let round = spec.row_of(self.id).and_then(|row| env.get(row));
+        let is_in_row = self.row.as_ref().is_none_or(|row| row.eval(env) == round);
+        let offset = self.place.as_ref().map(|place| Some(place.eval(env)? - self.first));
+        move |at| (is_in_row && offset.is_none_or(|it| it == Some(at as i128))) != self.is_excepted
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Counted {
+    /// The elements of a row, or of a matrix, that pass all these tests of single numbers.
+    Rounds(Vec<Test>),
+    /// The times that a choice takes this kind.
+    Kind(Id, usize),
+    /// A letter in a string, or in all the rows of a grid.
+    Letter(Id, u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amount {
+    AtLeast,
+    AtMost,
+    Exactly,
+}
+
+impl Amount {
+    /// The least and greatest counts that are this amount of `bound`.
+    pub fn range(self, bound: i128) -> RangeInclusive<i128> {
+        match self {
+            Self::AtLeast => bound..=i128::MAX,
+            Self::AtMost => 0..=bound,
+            Self::Exactly => bound..=bound,
+        }
+    }
+}
+
+/// A list of edges, and two vertices that it has a path between.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    pub ends: [Id; 2],
+    pub from: Expr,
+    pub to: Expr,
+    pub is_directed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -203,7 +271,14 @@ impl Test {
             Self::HasAtLeast(id, ..) | Self::Total(id, _) => vec![*id],
             Self::Is(ids, _) => ids.clone(),
             Self::Differ(earlier, later) => vec![*later, *earlier],
-            Self::Any(_) | Self::If(..) => self.simple().into_iter().flat_map(Self::ids).collect(),
+            Self::Any(_) | Self::If(..) | Self::Count(Counted::Rounds(_), ..) => {
+                self.simple().into_iter().flat_map(Self::ids).collect()
+            }
+            Self::Apart(earlier, later) => [&later[..], earlier].concat(),
+            Self::LettersAt(Spot { id, .. }, _)
+            | Self::Covers(id, ..)
+            | Self::Count(Counted::Kind(id, _) | Counted::Letter(id, _), ..) => vec![*id],
+            Self::Path(route) => route.ends.to_vec(),
         }
     }
 
@@ -215,6 +290,9 @@ impl Test {
             }
             Self::If(conditions, test) => {
                 conditions.iter().chain([&**test]).flat_map(Self::simple).collect()
+            }
+            Self::Count(Counted::Rounds(tests), ..) => {
+                tests.iter().flat_map(Self::simple).collect()
             }
             _ => vec![self],
         }
@@ -241,6 +319,8 @@ pub enum Property {
     Balanced,
     /// Digits with no leading zero: a number too long to hold.
     Numeral,
+    /// No letter comes twice.
+    Unrepeated,
     // Of a row.
     Distinct,
     Sorted,
@@ -256,11 +336,27 @@ pub enum Property {
     Connected,
     /// No directed cycle.
     Acyclic,
+    // Of a list of points.
+    /// The corners of a strictly convex polygon, counterclockwise.
+    Convex,
+    ConvexClockwise,
 }
 
 impl Property {
     pub fn is_of_one_value(self) -> bool {
-        matches!(self, Self::Even | Self::Odd | Self::Prime | Self::Balanced | Self::Numeral)
+        matches!(
+            self,
+            Self::Even
+                | Self::Odd
+                | Self::Prime
+                | Self::Balanced
+                | Self::Numeral
+                | Self::Unrepeated
+        )
+    }
+
+    pub fn is_of_points(self) -> bool {
+        matches!(self, Self::Convex | Self::ConvexClockwise)
     }
 
     pub fn is_of_matrix(self) -> bool {
@@ -400,6 +496,15 @@ impl InputSpec {
             Test::Has(id, ..) | Test::HasAtLeast(id, _, _, false) | Test::Total(id, _) => {
                 self.row_of(*id)
             }
+            Test::Count(Counted::Letter(id, _), ..) | Test::Covers(id, ..) => self.row_of(*id),
+            Test::Count(Counted::Kind(choice, _), ..) => self.scope(*choice),
+            Test::Count(..) => {
+                self.last_needed(test).and_then(|id| self.matrix_of(id).or(self.scope(id)))
+            }
+            Test::Apart(..) | Test::Path(_) => self.row_of(test.ids()[0]),
+            Test::Is(ids, Property::Symmetric) if self.kind(ids[0]) == Kind::Text => {
+                self.row_of(ids[0])
+            }
             Test::Is(ids, Property::Distinct) => self.matrix_of(ids[0]).or(self.row_of(ids[0])),
             Test::Is(ids, property) if property.is_of_matrix() => self.matrix_of(ids[0]),
             Test::Is(ids, property) if !property.is_of_one_value() => self.row_of(ids[0]),
@@ -424,6 +529,23 @@ impl InputSpec {
         let mut all = Vec::new();
         collect(&self.layout, &mut all);
         all
+    }
+
+    /// Every choice, with its kinds.
+    pub fn choices(&self) -> Vec<(Id, &[Vec<Node>])> {
+        let bodies = self.repeats().into_iter().map(|repeat| &repeat.body);
+        let nodes = [&self.layout].into_iter().chain(bodies).flatten();
+        nodes
+            .filter_map(|node| {
+                if let Node::Choice(id, kinds) = node { Some((*id, &kinds[..])) } else { None }
+            })
+            .collect()
+    }
+
+    /// The word that a kind of a choice begins with.
+    pub fn keyword(&self, choice: Id, kind: usize) -> Option<&str> {
+        let (_, kinds) = self.choices().into_iter().find(|(id, _)| *id == choice)?;
+        if let Node::Literal(word) = kinds.get(kind)?.first()? { Some(word) } else { None }
     }
 
     pub fn has(&self, id: Id, property: Property) -> bool {

@@ -1,16 +1,15 @@
 //! Checks an input against a spec's rules.
 
-use std::collections::HashSet;
-
 use super::bounds::Bounds;
-use super::document::{Document, Event, Spans};
+use super::document::{Document, Event};
 use super::env::Env;
 use super::error::Mistake;
 use super::expr::{Id, format_fixed};
 use super::print;
-use super::property::{self, first_out_of_order, first_repeat, number_passes};
+use super::property::{self, first_repeat, number_passes};
 use super::read::read;
-use super::spec::{InputSpec, Node, Property, Test, Total, Until};
+use super::rounds::Rounds;
+use super::spec::{Counted, InputSpec, Node, Test, Until};
 use crate::model::text::brief;
 
 /// A rule that a value breaks.
@@ -34,8 +33,14 @@ impl Validator {
     pub fn new(spec: InputSpec) -> Self {
         let mut rules = vec![Vec::new(); spec.variables.len()];
         for (number, rule) in spec.rules.iter().enumerate() {
-            if !matches!(rule.test, Test::Compare(..) | Test::Sum(..) | Test::Any(_) | Test::If(..))
-            {
+            if !matches!(
+                rule.test,
+                Test::Compare(..)
+                    | Test::Sum(..)
+                    | Test::Any(_)
+                    | Test::If(..)
+                    | Test::Count(Counted::Rounds(_) | Counted::Kind(..), ..)
+            ) {
                 rules[spec.group(&rule.test).unwrap_or(rule.test.ids()[0])].push(number);
             }
         }
@@ -99,6 +104,10 @@ impl Validator {
         let mut totals = vec![0_i128; sums.len()];
         // The place of each variable's latest value.
         let mut latest = vec![0; self.spec.variables.len()];
+        let tallies = &self.bounds.tallies;
+        let mut counts = vec![0_i128; tallies.len()];
+        // The part of each column that its latest whole repeat covers.
+        let mut rows = vec![0..0; self.spec.variables.len()];
         document.walk(&self.spec, |event, env| {
             match event {
                 Event::Value(id, at) => {
@@ -111,6 +120,11 @@ impl Validator {
                     {
                         *total = total.saturating_add(sum.check.left.eval(env).unwrap_or(0));
                     }
+                    for (tally, count) in
+                        tallies.iter().zip(&mut counts).filter(|(tally, _)| tally.owner == id)
+                    {
+                        *count += i128::from(tally.clauses.iter().all(|clause| clause.holds(env)));
+                    }
                 }
                 Event::Begin(repeat, at) => {
                     let count = self.bounds.of[repeat.id].count.as_ref();
@@ -121,10 +135,35 @@ impl Validator {
                     }
                 }
                 Event::End(repeat, spans) => {
-                    for (&rule, test) in self.rules[repeat.id].iter().zip(self.tests(repeat.id)) {
-                        if let Some(offset) =
-                            self.first_breach(test, repeat.id, document, spans, env)
+                    self.spec.inside(repeat.id).for_each(|id| rows[id] = spans.of(id));
+                    let whole = Rounds {
+                        spec: &self.spec,
+                        bounds: &self.bounds,
+                        repeat: repeat.id,
+                        document,
+                        rows: &rows,
+                        env,
+                    };
+                    for (tally, count) in
+                        tallies.iter().zip(&mut counts).filter(|(tally, _)| tally.over == repeat.id)
+                    {
+                        let of_kind = |kind| {
+                            whole.numbers(tally.owner).iter().filter(|it| **it == kind).count()
+                                as i128
+                        };
+                        if !tally
+                            .allowed(env)
+                            .contains(&tally.kind.map_or(std::mem::take(count), of_kind))
                         {
+                            report(Breach {
+                                rule: Some(tally.rule),
+                                id: tally.owner,
+                                at: spans.of(tally.owner).start,
+                            })?;
+                        }
+                    }
+                    for (&rule, test) in self.rules[repeat.id].iter().zip(self.tests(repeat.id)) {
+                        if let Some(offset) = whole.first_breach(test) {
                             let id = test.ids()[0];
                             report(Breach {
                                 rule: Some(rule),
@@ -165,6 +204,16 @@ impl Validator {
         let text = move |id: Id| document.texts[id].get(latest[id]);
         let passes = move |test: &Test| match (test, text(id)) {
             (Test::Differ(earlier, _), own) => text(*earlier) != own,
+            (Test::LettersAt(spot, letters), Some(text)) => {
+                let is_meant = spot.offsets(&self.spec, env);
+                text.iter()
+                    .enumerate()
+                    .all(|(at, letter)| !is_meant(at) || letters.contains(letter))
+            }
+            (Test::Count(Counted::Letter(_, letter), amount, bound), Some(text)) => {
+                let found = text.iter().filter(|other| *other == letter).count() as i128;
+                bound.eval(env).is_none_or(|bound| amount.range(bound).contains(&found))
+            }
             (_, Some(text)) => text_passes(text, test),
             (_, None) => number_passes(document.numbers[id][latest[id]], test),
         };
@@ -176,68 +225,6 @@ impl Validator {
             .copied()
             .filter(move |&rule| !passes(&self.spec.rules[rule].test));
         checks.chain(clauses).chain(others)
-    }
-
-    /// The place in a repeat of the first value that breaks a rule about all of them.
-    fn first_breach(
-        &self,
-        test: &Test,
-        repeat: Id,
-        document: &Document,
-        spans: Spans,
-        env: &Env,
-    ) -> Option<usize> {
-        let numbers = |id: Id| document.numbers[id].get(spans.of(id)).unwrap_or_default();
-        let texts = |id: Id| document.texts[id].get(spans.of(id)).unwrap_or_default();
-        let (ids, property) = match test {
-            Test::Has(id, letter, times) => {
-                let found = texts(*id).iter().flatten().filter(|other| *other == letter).count();
-                return (found != *times).then_some(0);
-            }
-            Test::HasAtLeast(id, letters, times, _) => {
-                let found = texts(*id).iter().flatten().filter(|letter| letters.contains(letter));
-                return (found.count() < *times).then_some(0);
-            }
-            Test::Total(id, wanted) => {
-                let total =
-                    numbers(*id).iter().fold(0_i128, |total, value| total.saturating_add(*value));
-                return match wanted {
-                    Total::AtLeast(least) => total < least.eval(env)?,
-                    Total::Remainder(divisor, left) => total.rem_euclid(*divisor) != *left,
-                }
-                .then_some(0);
-            }
-            Test::Is(ids, property) => (ids, *property),
-            _ => return None,
-        };
-        let row = numbers(ids[0]);
-        match property {
-            Property::Distinct if ids.len() == 1 && !row.is_empty() => first_repeat(row),
-            Property::Distinct => first_repeat((0..spans.of(ids[0]).len()).map(|at| {
-                Vec::from_iter(ids.iter().map(|&id| (numbers(id).get(at), texts(id).get(at))))
-            })),
-            Property::Sorted | Property::NonIncreasing => {
-                first_out_of_order(row, property).or(first_out_of_order(texts(ids[0]), property))
-            }
-            Property::Permutation => {
-                let first = self.bounds.least(ids[0]).unwrap_or(1);
-                let all = first..first + row.len() as i128;
-                row.iter().position(|value| !all.contains(value)).or_else(|| first_repeat(row))
-            }
-            _ if property.is_of_matrix() => {
-                property::first_bad_cell(row, spans.of(repeat + 1).len(), property)
-            }
-            _ => {
-                let edges: Vec<_> =
-                    row.iter().copied().zip(numbers(ids[1]).iter().copied()).collect();
-                let span = self.bounds.span(ids, repeat, env);
-                // With no bounds to count them by, the vertices are those that the edges name.
-                let named = || HashSet::<&i128>::from_iter(row.iter().chain(numbers(ids[1]))).len();
-                let vertices =
-                    span.map_or_else(|| named().max(1) as i128, |(low, high)| high - low + 1);
-                property::first_bad_edge(&edges, vertices, property)
-            }
-        }
     }
 
     /// Reads an input, or says where it first breaks the layout or a rule.

@@ -8,7 +8,7 @@ use super::tree::{Force, Tree};
 use super::wording::Wording;
 use super::{aligned, grammar};
 use crate::input::InputSpec;
-use crate::input::expr::{Expr, Id, parse_fixed};
+use crate::input::expr::{Expr, Id, Op, parse_fixed};
 use crate::input::read::{has_lines, read as read_input};
 use crate::input::spec::{Kind, Origin, Relation, Test};
 use crate::input::validate::Validator;
@@ -194,6 +194,7 @@ fn add_least_lengths(spec: &mut InputSpec) {
     let is_open = |spec: &InputSpec, id: Id| {
         let has = |is_upper: bool| {
             spec.rules.iter().any(|rule| match &rule.test {
+                Test::Compare(left, ..) if left.has(Op::Mod) => false,
                 Test::Compare(left, relation, right) | Test::Sum(left, relation, right) => {
                     if is_upper || *relation == Relation::Equal { left } else { right }.mentions(id)
                 }

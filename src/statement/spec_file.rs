@@ -39,7 +39,7 @@ fn lowered(
     is_rival: bool,
 ) -> Result<(InputSpec, usize), Mistake> {
     let Builder { mut spec, names, rows, .. } = Builder::build(&tree.layouts[0], respaced)?;
-    let setting = Setting { names: &names, is_statement: false, is_directed: false };
+    let setting = Setting { names: &names, is_statement: false, is_directed: None };
     for lowered in lower::claims(&mut spec, setting, &tree.claims, |_| is_rival) {
         lowered.mistakes.into_iter().next().map_or(Ok(()), Err)?;
         lowered.tests.into_iter().for_each(|test| lower::add_rule(&mut spec, test));

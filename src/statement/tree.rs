@@ -28,8 +28,8 @@ pub struct Tree {
     pub sentences: Vec<String>,
     /// The lines that say more about the input than was read.
     pub unread: Vec<usize>,
-    /// Edges lead one way.
-    pub is_directed: bool,
+    /// Whether edges lead one way, if that is said.
+    pub is_directed: Option<bool>,
 }
 
 // The layout.
@@ -38,6 +38,8 @@ pub struct Tree {
 pub struct Layout {
     pub main: Vec<Entry>,
     pub parts: Vec<Part>,
+    /// Some of its lines are not described, so only the samples speak for it.
+    pub is_guessed: bool,
 }
 
 impl Layout {
@@ -258,6 +260,16 @@ pub enum Claim {
     /// All the claims of at least one list hold.
     Either(Vec<Vec<Claim>>),
     When(Vec<Condition>, Vec<Claim>),
+    /// How many there are of something.
+    Count(Counting, Sign, Math),
+}
+
+#[derive(Clone, Debug)]
+pub enum Counting {
+    /// The elements, or the letters, of which these claims hold.
+    Where(Vec<Claim>),
+    /// The queries that begin with this word.
+    Kind(String),
 }
 
 impl Claim {
@@ -287,7 +299,22 @@ pub struct Subject {
     pub is_everywhere: bool,
     /// The names are taken together, as in `(x, y)`, and not as in `x and y`.
     pub is_tuple: bool,
+    /// It is in the story's words, as "the weights" is, so it may not be a value of the input.
+    pub is_vague: bool,
+    /// Several rows are taken as one, as in `A_1, ..., A_N, B_1, ..., B_M`.
+    pub is_pooled: bool,
+    /// The members of each `(x, y)`, if several are listed.
+    pub tuples: Vec<Vec<Math>>,
+    /// It is one letter of a string.
+    pub letter: Option<Position>,
     pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Position {
+    /// So many letters come before it.
+    After(usize),
+    Last,
 }
 
 impl Subject {
@@ -329,8 +356,17 @@ pub enum Trait {
     /// It is one letter, not a longer string.
     OneLetter,
     OneOf(Vec<Choice>),
-    /// It has so many of these letters: exactly, or at least.
-    Has(Vec<u8>, Sign, usize),
+    /// It has so many of these letters.
+    Has(Vec<u8>, Sign, Math),
+    /// One of these letters is at that position.
+    At(Position, Vec<u8>),
+    /// It has each value within its bounds so many times.
+    Covers(Sign, usize),
+    /// Its values are not all the same, or not all this one.
+    Varied(Option<Choice>),
+    Coprime,
+    /// A path leads from the one vertex to the other.
+    Route(Math, Math),
     SameLength,
     NoLeadingZero,
     Directed(bool),
@@ -344,6 +380,17 @@ pub enum Trait {
     Rivals(Vec<Trait>, Vec<Trait>),
     /// As in "an integer such that ...".
     Also(Vec<Claim>),
+}
+
+impl Trait {
+    pub fn is_bound(&self) -> bool {
+        matches!(self, Self::Bound(..) | Self::OneOf(_) | Self::Remainder(..))
+    }
+
+    pub fn is_of_graph(&self) -> bool {
+        matches!(self, Self::NoLoops | Self::NoRepeatedEdges | Self::Reachable | Self::Route(..))
+            || matches!(self, Self::Property(property) if property.is_of_graph())
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::random::Random;
+use crate::input::property::reached;
 
 #[derive(Clone, Copy, Default)]
 pub struct Demands {
@@ -83,6 +84,41 @@ pub fn edges(
         };
     }
     edges
+}
+
+/// Renames vertices, or changes one edge, so that a path leads from one vertex to another.
+pub fn join(
+    random: &mut Random,
+    edges: &mut [(usize, usize)],
+    [from, to]: [usize; 2],
+    is_directed: bool,
+    demands: Demands,
+) {
+    if edges.is_empty() || reached(edges, from, is_directed).contains(&to) {
+        return;
+    }
+    let anywhere = random.below(edges.len());
+    let found = reached(edges, edges[anywhere].0, is_directed);
+    if found.len() < 2 || is_directed && demands.ascending {
+        edges[anywhere] = (from, to);
+        return;
+    }
+    let swapped = |vertex, [a, b]: [usize; 2]| {
+        if vertex == a {
+            b
+        } else if vertex == b {
+            a
+        } else {
+            vertex
+        }
+    };
+    let goal = if random.percent(50) { found.len() - 1 } else { 1 + random.below(found.len() - 1) };
+    let first = [found[0], from];
+    let second = [swapped(found[goal], first), to];
+    for edge in edges {
+        let [a, b] = [edge.0, edge.1].map(|vertex| swapped(swapped(vertex, first), second));
+        *edge = if demands.ascending { (a.min(b), a.max(b)) } else { (a, b) };
+    }
 }
 
 fn add_edges(

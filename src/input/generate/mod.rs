@@ -9,6 +9,7 @@ mod fill;
 mod graphs;
 mod numbers;
 mod plan;
+mod polygons;
 mod random;
 mod reach;
 mod scale;

@@ -41,7 +41,7 @@ impl Source {
         &self,
         random: &mut Random,
         mut scale: Scale,
-        hints: Hints,
+        mut hints: Hints,
     ) -> Option<(Document, Vec<u8>)> {
         for attempt in 1..=ATTEMPTS {
             if let Some(document) = fill(&self.validator, &self.sizes, scale, hints, random)
@@ -52,7 +52,11 @@ impl Source {
             // Large attempts are slow, and tiny ones may have no room for what the rules demand.
             match scale.size {
                 _ if attempt % 3 != 0 => {}
-                31.. => scale.size = (scale.size.min(scale.room()) / 8).max(8),
+                31.. => {
+                    // A size that is pushed to its bound would stay there, however small the scale became.
+                    hints.pushed = &[];
+                    scale.size = (scale.size.min(scale.room()) / 8).max(8);
+                }
                 _ => {
                     scale = Scale {
                         size: scale.size + 1,

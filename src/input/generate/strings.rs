@@ -117,3 +117,11 @@ pub fn place_marks(
     }
     Some(())
 }
+
+/// Makes a square grid symmetric. `None` if it is not square.
+pub fn mirror(rows: &mut [Vec<u8>]) -> Option<()> {
+    rows.iter().all(|row| row.len() == rows.len()).then_some(())?;
+    let cells = (0..rows.len()).flat_map(|row| (0..row).map(move |column| (row, column)));
+    cells.for_each(|(row, column)| rows[row][column] = rows[column][row]);
+    Some(())
+}

@@ -4,7 +4,7 @@ use super::conditions::is_about_indexes;
 use super::cursor::Cursor;
 use super::tokens::{PICTURE, Token};
 use super::vocabulary::Vocabulary;
-use crate::statement::tree::Condition;
+use crate::statement::tree::{Chain, Condition, Sign};
 
 /// Each thing that is taken out is given with the number of tokens that came before it.
 #[derive(Default)]
@@ -18,9 +18,18 @@ pub struct Sentence {
 impl Sentence {
     pub fn new(tokens: &[Token], vocabulary: &Vocabulary) -> Self {
         let (mut sentence, mut at) = (Self::default(), 0);
+        let is_of_lines =
+            !vocabulary.is_spec() && tokens.iter().any(|token| token.is("line|lines"));
         while let Some(token) = tokens.get(at) {
+            if let Some(end) = is_of_lines.then(|| bare_bounds(tokens, at, vocabulary)).flatten() {
+                sentence.tokens.pop_if(|last| last.is("with"));
+                sentence.tokens.extend(Some(token).filter(|first| first.is_name).cloned());
+                sentence.asides.push((sentence.tokens.len(), tokens[at..end].to_vec()));
+                at = end;
+                continue;
+            }
             let Some(inside) = aside(&tokens[at..]).filter(|_| {
-                !sentence.tokens.last().is_some_and(|last| last.is("floor|ceil|min|max"))
+                !sentence.tokens.last().is_some_and(|last| last.is("floor|ceil|min|max|gcd"))
             }) else {
                 sentence.tokens.push(token.clone());
                 at += 1;
@@ -41,6 +50,21 @@ impl Sentence {
         cursor.remarks = &self.remarks;
         cursor
     }
+}
+
+/// Where bounds that begin at `at` end, if they stand in a value's place with no parentheses, as in
+/// `an integer 1 <= N <= 9` and `a number k with 0 <= k <= 9`.
+fn bare_bounds(tokens: &[Token], at: usize, vocabulary: &Vocabulary) -> Option<usize> {
+    let before = tokens[..at].last()?;
+    (before.is("integer|integers|number|numbers") || before.is("with|,") && !tokens[at].is_name)
+        .then_some(())?;
+    let mut cursor = Cursor::new(tokens, vocabulary);
+    cursor.at = at;
+    let chains = cursor.chains()?;
+    let is_bounds =
+        |chain: &Chain| chain.signs.contains(&Sign::AT_MOST) || chain.signs.contains(&Sign::LESS);
+    let is_list = tokens[at].is_name && chains[0].lists[0].len() > 1;
+    (is_bounds(&chains[0]) && !is_about_indexes(&chains[0]) && !is_list).then_some(cursor.at)
 }
 
 /// What is in the parentheses that `tokens` begins with, unless it is part of an expression.
@@ -64,8 +88,9 @@ fn aside(tokens: &[Token]) -> Option<&[Token]> {
         .or_else(|| Some(unclosed()? - usize::from(tokens[unclosed()? - 1].is("-|,"))))?;
     let inside = tokens.get(1..end)?;
     // `( and )` lists two letters.
-    let is_prose =
-        |token: &Token| token.is_english() && !token.is("min|max|floor|ceil|abs|frac|mod|and|or");
+    let is_prose = |token: &Token| {
+        token.is_english() && !token.is("min|max|gcd|floor|ceil|abs|frac|mod|and|or")
+    };
     let is_letters =
         inside.first().is_some_and(|first| first.shape == super::tokens::Shape::Quoted);
     (is_letters
@@ -83,8 +108,7 @@ fn remark(inside: &[Token], sentence: &[Token], vocabulary: &Vocabulary) -> Opti
     let is_range = |condition: &Condition| match condition {
         Condition::Chain(chain) => {
             // In `(1 <= q <= Q)` after `l_q`, the middle is an index too. In `a_n (1 <= n <= 9)` it is not.
-            let is_letter = matches!(&chain.lists[..], [_, middle, last] if !last[0].names().is_empty()
-                && middle.iter().all(|member| matches!(member.names()[..], [word] if word.index.is_empty() && is_subscript(&word.name))));
+            let is_letter = matches!(&chain.lists[..], [_, middle @ .., last] if !middle.is_empty() && !last[0].names().is_empty() && middle.iter().flatten().all(|member| matches!(member.names()[..], [word] if word.index.is_empty() && is_subscript(&word.name))));
             is_about_indexes(chain) || is_letter && sentence.iter().all(|token| token.key != "…")
         }
         Condition::Kind(_) => true,

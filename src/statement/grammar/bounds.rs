@@ -1,5 +1,6 @@
 //! Bounds in words: `between 1 and 9`, `of length at most N`, `exactly one "S"`, `not exceeding 10^9`.
 
+use super::conditions::ORDINALS;
 use super::cursor::Cursor;
 use super::tokens::Shape;
 use crate::input::spec::Kind;
@@ -24,7 +25,7 @@ const SIGNS: [(&str, Sign); 12] = [
 ];
 
 const LETTER_UNITS: &str = "character|characters|letter|letters|symbol|symbols|chars";
-const PLACES: &str = "decimal_places|decimal_place|digits_after|digit_after|decimal_digits_after|fractional_digits *the|a|decimal|point";
+pub const PLACES: &str = "decimal_places|decimal_place|digits_after|digit_after|decimal_digit_after|decimal_digits_after|fractional_digits *the|a|decimal|point";
 
 type Limits = Vec<(Sign, Math)>;
 
@@ -44,18 +45,34 @@ impl Cursor<'_> {
             *measure = Measure::Length;
             let exact = self.attempt(|cursor| {
                 cursor.eat("*of|is|exactly");
+                cursor.take(|token| token.key == "-" && token.touches);
                 cursor.amount().filter(|_| !cursor.sees("to|or_more|or_less"))
             });
             self.eat(LETTER_UNITS);
             let exact = exact.map(|length| Trait::Bound(Measure::Length, Sign::EQUAL, length));
             return Some(exact.into_iter().collect());
         }
+        if self
+            .attempt(|cursor| {
+                cursor
+                    .need("?are|is equal|the_same")
+                    .filter(|()| *measure == Measure::Length && cursor.is_at_boundary())
+            })
+            .is_some()
+        {
+            return Some(vec![Trait::SameLength]);
+        }
+        if self.eat("given to the")
+            && let Some(places) = self.choose(&ORDINALS)
+        {
+            return self.need("decimal place").map(|()| vec![Trait::Places(places as u32)]);
+        }
         if self.eat("?of|with ?an|the absolute value|values") {
             *measure = Measure::Magnitude;
             return Some(Vec::new());
         }
         self.attempt(|cursor| {
-            let counts = cursor.eat("?only consisting_of|consists_of|consist_of|containing|contains|contain|composed_of|made_of|of")
+            let counts = cursor.eat("?only consisting_of|consists_of|consist_of|containing|contains|contain|composed_of|made_of|of|given_to")
                 || cursor.before().is_some_and(|verb| verb.is("has|have|having|with"));
             // As in `contains one "K", and exactly two "R"s`.
             let is_listed = cursor.sees("exactly|at_least") && cursor.before().is_some_and(|last| last.is("and|,"));
@@ -73,10 +90,10 @@ impl Cursor<'_> {
         })
     }
 
-    fn limits(&mut self) -> Option<Limits> {
+    pub fn limits(&mut self) -> Option<Limits> {
         let range = self.attempt(|cursor| {
             let middle = cursor.choose(&[
-                ("?in_the_range|in_range|within_the_range between", "and"),
+                ("?in_the_range|in_range|within_the_range between", "and|…"),
                 ("in|within ?the range|interval|segment ?of|from ?[", ",|to|…"),
                 ("in [", ","),
                 ("?from", "to|through|up_to"),
@@ -88,7 +105,8 @@ impl Cursor<'_> {
             Some(vec![(Sign::AT_LEAST, low), (Sign::AT_MOST, high)])
         });
         let worded = |cursor: &mut Self| {
-            let sign = cursor.choose(&SIGNS)?;
+            let follows_verb = cursor.before().is_some_and(|last| last.is("is|are|be"));
+            let sign = cursor.choose(&SIGNS).or_else(|| follows_verb.then(|| cursor.sign())?)?;
             let measured = cursor.eat("that_of|the_length_of");
             let bound = cursor.amount()?;
             let mut limits =
@@ -122,7 +140,9 @@ impl Cursor<'_> {
         if self.eat(PLACES) {
             return Some(vec![Trait::Places(u32::try_from(last?.1).ok()?)]);
         }
-        if let Some(traits) = self.attempt(|cursor| cursor.copies(last.filter(|_| counts)?)) {
+        if let Some(traits) =
+            self.attempt(|cursor| cursor.copies(limits.last().filter(|_| counts)?.clone()))
+        {
             return Some(traits);
         }
         let mut traits = on(Measure::Length, limits);
@@ -137,7 +157,7 @@ impl Cursor<'_> {
             return Some(vec![Trait::Has(
                 (b'!'..=b'~').filter(|letter| !others.contains(letter)).collect(),
                 Sign::AT_LEAST,
-                1,
+                Math::Number(1),
             )]);
         } else if self
             .attempt(|cursor| {
@@ -150,7 +170,7 @@ impl Cursor<'_> {
         {
             // "At least one digit" is not a length, though "at most 9 digits" is.
             if last == Some((Sign::AT_LEAST, 1)) && limits.len() == 1 {
-                return Some(vec![Trait::Has(letters, Sign::AT_LEAST, 1)]);
+                return Some(vec![Trait::Has(letters, Sign::AT_LEAST, Math::Number(1))]);
             }
             traits.push(Trait::Letters(letters));
         } else {
@@ -160,9 +180,16 @@ impl Cursor<'_> {
     }
 
     /// The letters in `exactly one "S" and "G"`.
-    fn copies(&mut self, (sign, times): (Sign, usize)) -> Option<Vec<Trait>> {
+    pub fn copies(&mut self, (sign, mut times): (Sign, Math)) -> Option<Vec<Trait>> {
         self.eat("occurrence|occurrences|copy|copies of");
-        self.eat("?the character|letter|symbol|digit");
+        // `N characters "a" and "b"` is a length and an alphabet, but `N letters "a", N letters "b"` counts.
+        let is_counted =
+            self.sees("characters|letters") && self.ahead(3).is_some_and(|next| next.is_name);
+        self.eat(if is_counted {
+            "characters|letters"
+        } else {
+            "?the character|letter|symbol|digit"
+        });
         if let Some(class) = self.take(|token| token.shape == Shape::Class && token.text.is_ascii())
         {
             return Some(vec![Trait::Has(super::letters::letters_of(&class.text), sign, times)]);
@@ -171,12 +198,20 @@ impl Cursor<'_> {
         let mut traits = Vec::new();
         while let Some(letter) = self.attempt(|cursor| {
             (traits.is_empty() || cursor.eat(",|and ?and")).then_some(())?;
+            let own = cursor.attempt(|cursor| {
+                cursor.amount().filter(|_| {
+                    !traits.is_empty()
+                        && cursor.eat("?characters|letters")
+                        && cursor.peek().is_some_and(|next| next.shape == Shape::Quoted)
+                })
+            });
+            times = own.unwrap_or(times.clone());
             let is_letter = |shape| shape == Shape::Quoted || (traits.is_empty() && is_spec);
             cursor.take(|token| {
                 token.text.len() == 1 && token.index.is_empty() && is_letter(token.shape)
             })
         }) {
-            traits.push(Trait::Has(letter.text.clone().into_bytes(), sign, times));
+            traits.push(Trait::Has(letter.text.clone().into_bytes(), sign, times.clone()));
             if self.eat("'") || self.peek().is_some_and(|next| next.touches) {
                 self.eat("s|'s");
             }

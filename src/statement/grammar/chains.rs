@@ -20,14 +20,14 @@ struct List {
 }
 
 impl Cursor<'_> {
-    fn sign(&mut self) -> Option<Sign> {
+    pub fn sign(&mut self) -> Option<Sign> {
         let Shape::Sign(sign) = self.peek()?.shape else { return None };
         self.at += 1;
         Some(sign)
     }
 
     /// An expression, or `the sum of` one.
-    fn member(&mut self) -> Option<Math> {
+    pub fn member(&mut self) -> Option<Math> {
         let summed = self.attempt(|cursor| {
             cursor.eat("?the");
             cursor.take(|token| token.is("sum|total") || token.text == "sum")?;

@@ -2,14 +2,15 @@
 
 use super::cursor::Cursor;
 use super::tokens::Shape;
-use crate::statement::tree::{Claim, Condition, Subject, Trait};
+use crate::input::spec::Property;
+use crate::statement::tree::{Chain, Claim, Condition, Math, Sign, Subject, Trait};
 
 /// Words that only announce a promise.
 pub const ASSURANCE: [&str; 6] = [
     "it's|it_is|it_will_be|you_are|is|we|input|the_input *also|additionally|further|always guaranteed|guarantee|guarantees|ensured|assured|known|given ?, ?that",
     "you|we can|may *also|safely assume|consider ?that",
     "note|assume|suppose ?also that",
-    "additionally|in_addition|also|moreover|furthermore|besides|here|however|guaranteed_that ?,",
+    "additionally|in_addition|also|moreover|furthermore|besides|here|however|guaranteed_that|that_is|in_other_words|formally|specifically|notice_that ?,",
     "?the following|additional constraint|constraints|condition|conditions|inequality|inequalities *hold|holds|is|are|satisfied|met|on_the_input|for_all_queries :",
     "?the ?input|values satisfies|satisfy|meets *the|following|constraints|conditions|:",
 ];
@@ -80,12 +81,16 @@ impl Cursor<'_> {
     fn claim(&mut self) -> Option<Vec<Claim>> {
         let start = self.at;
         self.attempt(|cursor| {
-            let claims = cursor
+            let mut claims = cursor
                 .choice_by_sign()
                 .or_else(|| cursor.comparisons())
                 .or_else(|| cursor.graph_promise())
+                .or_else(|| cursor.count_promise())
                 .or_else(|| cursor.sentence())?;
             cursor.eat("?always holds|hold|is_satisfied|is_true");
+            if let Some(count) = cursor.attempt(|cursor| cursor.counted_for(&claims)) {
+                claims = vec![count];
+            }
             let mut conditions = Vec::new();
             while let Some(more) = cursor.attempt(|cursor| cursor.closing_conditions()) {
                 conditions.extend(more);
@@ -105,7 +110,16 @@ impl Cursor<'_> {
 
     fn comparisons(&mut self) -> Option<Vec<Claim>> {
         self.attempt(|cursor| {
-            let chains = cursor.chains()?;
+            // In `A > 0 (i != j), A = 0 (i = j)`, each remark is about its own chain.
+            let (all, start) = (cursor.tokens, cursor.at);
+            let mut remarks = cursor.remarks.iter().map(|(at, _)| *at).filter(|&at| at > start);
+            let end = remarks.next().filter(|&at| {
+                all.get(at).is_some_and(|next| next.key == ",") && remarks.next().is_some()
+            });
+            cursor.tokens = &all[..end.unwrap_or(all.len())];
+            let chains = cursor.chains();
+            cursor.tokens = all;
+            let chains = chains?;
             let is_over =
                 cursor.is_at_boundary() || cursor.sees("holds|hold|is_satisfied|is_true|always|in");
             is_over.then(|| chains.into_iter().map(Claim::Chain).collect())
@@ -127,27 +141,52 @@ impl Cursor<'_> {
     }
 
     /// A subject, and what is said of it.
-    fn sentence(&mut self) -> Option<Vec<Claim>> {
+    pub fn sentence(&mut self) -> Option<Vec<Claim>> {
         self.attempt(|cursor| {
-            let (mut subject, is_vague) = cursor.subject()?;
+            let start = cursor.at;
+            let mut subject = cursor.subject()?;
             subject.of_letters |= cursor.sees("*will|only|each|all|both consist|consists");
             let traits = cursor.predicate(&subject)?;
-            // "The colours are distinct" is about the input, but "the answer is at most 9" may not be.
-            let is_bound = |(found, _): &(Trait, _)| {
-                matches!(found, Trait::Bound(..) | Trait::OneOf(_) | Trait::Remainder(..))
-            };
-            (!is_vague || !traits.iter().any(is_bound)).then_some(())?;
+            // "Each weight is at most 9" is about the input, but "the area is at most 9" may not be.
+            let words = &cursor.tokens[start..cursor.at];
+            let is_general = (words[0].is("each|every|all")
+                || words.iter().any(|word| word.is("are"))
+                || words[0].key.ends_with('s'))
+                && !words.iter().any(|word| word.is("has|have|contains|contain"));
+            (!subject.is_vague
+                || is_general && !subject.is_sum
+                || !traits.iter().any(|(found, _)| found.is_bound()))
+            .then_some(())?;
+            // "The input is valid" promises something that no trait stands for.
+            (!traits.is_empty() || !cursor.before()?.is("valid|correct")).then_some(())?;
+            if subject.tuples.len() > 1
+                && matches!(traits[..], [(Trait::Property(Property::Distinct), _)])
+            {
+                return Some(unequal_tuples(&subject));
+            }
             let is_of_kind = traits.iter().all(|(found, _)| matches!(found, Trait::Kind(_)));
             cursor.attempt(|cursor| {
                 cursor.need("?, except ?for").filter(|()| is_of_kind).map(|()| cursor.names())
             });
             let likewise = cursor.attempt(|cursor| {
-                cursor.need("?, and so is|are|does").and_then(|()| cursor.subject())
+                cursor.need("?, and so is|are|does")?;
+                let (names, _) = cursor.names();
+                (!names.is_empty()).then(|| Subject::of(&names, subject.place))
             });
-            let subjects = [subject].into_iter().chain(likewise.map(|(subject, _)| subject));
+            let subjects = [subject].into_iter().chain(likewise);
             Some(subjects.map(|subject| Claim::Is(subject, traits.clone())).collect())
         })
     }
+}
+
+/// `(a, b), (c, d) and (e, f) are distinct`.
+fn unequal_tuples(subject: &Subject) -> Vec<Claim> {
+    let tuples: Vec<Math> =
+        subject.tuples.iter().map(|members| Math::Tuple(members.clone(), false)).collect();
+    let unequal = |a: usize, b: usize| {
+        Claim::Chain(Chain::of(tuples[a].clone(), Sign::UNEQUAL, tuples[b].clone(), subject.place))
+    };
+    (0..tuples.len()).flat_map(|b| (0..b).map(move |a| unequal(a, b))).collect()
 }
 
 fn when(conditions: Vec<Condition>, claims: Vec<Claim>) -> Vec<Claim> {

@@ -16,7 +16,7 @@ pub const ORDINALS: [(&str, usize); 9] = [
     ("ninth", 9),
 ];
 
-const QUERIES: &str = "query|queries|operation|operations|event|events|request|requests";
+pub const QUERIES: &str = "query|queries|operation|operations|event|events|request|requests";
 
 impl Cursor<'_> {
     /// Conditions with the word that opens them. There are none in `for every i`.
@@ -52,10 +52,10 @@ impl Cursor<'_> {
         self.eat("( i , j )") || (self.eat(letters) && self.eat("?,_j|and_j"))
     }
 
-    fn kind_of_query(&mut self) -> Option<String> {
+    pub fn kind_of_query(&mut self) -> Option<String> {
         self.attempt(|cursor| {
             cursor.eat(QUERIES);
-            cursor.eat("*of|in|the");
+            cursor.eat("*of|in|with|the");
             let kind = match cursor.choose(&ORDINALS) {
                 Some(number) => {
                     cursor.need("type|kind|format|form").map(|()| number.to_string())?
@@ -67,7 +67,7 @@ impl Cursor<'_> {
                     token.text.split(' ').next()?.into()
                 }
             };
-            cursor.eat(QUERIES);
+            _ = cursor.eat(QUERIES) || cursor.eat(&format!("of {QUERIES}"));
             Some(kind)
         })
     }

@@ -21,7 +21,7 @@ const CLASSES: [(&str, &str); 10] = [
 ];
 
 const NOUNS: &str = "letters|letter|alphabets|alphabet|alphabetic|alphabetical";
-const FILLERS: &str = "english|latin|characters|character|symbols|symbol|of_the_english|of_the_latin|of_english|of_latin|only|case|following|:";
+const FILLERS: &str = "english|latin|characters|character|symbols|symbol|of_the_english|of_the_latin|of_english|of_latin|only|case|following|:|two_kinds_of_characters_,";
 const CONSISTING: &str = "?only consisting|consists|consist|composed|made|comprised|built ?up ?only|entirely|solely of|from";
 
 impl Cursor<'_> {
@@ -40,8 +40,10 @@ impl Cursor<'_> {
         }
         let listed = self.attempt(|cursor| {
             cursor.need("one_of|either|equal_to_either|either_of *the|following|characters|letters|strings|words|symbols|integers|numbers|:")?;
-            Some(vec![Trait::OneOf(cursor.choices(true)?)])
-        });
+            match cursor.attempt(|cursor| cursor.need("?digits").and_then(|()| cursor.letter_run())) {
+Some(letters) => Some(vec![Trait::Letters(letters), Trait::OneLetter]),
+None => Some(vec![Trait::OneOf(cursor.choices(true)?)]),
+} });
         listed.or_else(|| {
             self.attempt(|cursor| {
                 let is_listed = cursor.eat(CONSISTING)
@@ -106,7 +108,26 @@ impl Cursor<'_> {
         if has_noun && !has_case {
             letters.extend(letters_of("A-Za-z"));
         }
+        let left_out = self.attempt(|cursor| {
+            cursor.need("that_is_not|other_than|except").filter(|()| !letters.is_empty())?;
+            cursor
+                .peek()
+                .filter(|token| token.shape == Shape::Quoted)
+                .and_then(|_| cursor.alphabet(false))
+        });
+        letters
+            .retain(|letter| left_out.as_ref().is_none_or(|(others, _)| !others.contains(letter)));
         (!letters.is_empty()).then_some((letters, is_single))
+    }
+
+    /// Letters among which there is a range, as in `".", "1", "2", ..., "9"`.
+    fn letter_run(&mut self) -> Option<Vec<u8>> {
+        let start = self.at;
+        let (letters, _) = self.alphabet(false)?;
+        self.tokens[start..self.at]
+            .iter()
+            .any(|token| token.is("…|-|through|to"))
+            .then_some(letters)
     }
 
     fn class(&mut self) -> Option<&'static str> {
@@ -131,11 +152,24 @@ impl Cursor<'_> {
                 .before()
                 .is_some_and(|last| last.is("letters|letter|digits|digit|characters|symbols"));
             let middle = if cursor.eat("between") {
-                "and"
+                "and|-|…"
             } else {
-                cursor.need("?from").map(|()| "-|to|through|…|,_…_,|,_…")?
+                cursor
+                    .need("?from|in_the_range")
+                    .map(|()| "-|to|through|…|,_…_,_or|,_…_,_and|,_…_,|,_…")?
             };
-            (follows_class || cursor.peek()?.shape == Shape::Quoted).then_some(())?;
+            if let Some(&[first, b'-', last]) =
+                cursor.peek().filter(|it| it.shape == Shape::Quoted).map(|it| it.text.as_bytes())
+            {
+                cursor.at += 1;
+                return Some(first..=last).filter(|_| {
+                    first.is_ascii_alphanumeric() && first < last && last - first < 26
+                });
+            }
+            (follows_class
+                || cursor.peek()?.shape == Shape::Quoted
+                || cursor.sees("a -|…|to|through z"))
+            .then_some(())?;
             let first = end(cursor)?;
             cursor.attempt(|cursor| {
                 cursor.need(",").and_then(|()| end(cursor)).filter(|_| cursor.sees(", …"))

@@ -41,7 +41,11 @@ impl Cursor<'_> {
     /// An expression, or a number in words.
     pub fn amount(&mut self) -> Option<Math> {
         let key = &self.peek()?.key;
-        let Some(value) = NUMBER_WORDS.split(' ').position(|word| word == key) else {
+        let scaled = key
+            .parse()
+            .ok()
+            .filter(|_| self.ahead(1).is_some_and(|next| next.is("thousand|million|billion")));
+        let Some(value) = NUMBER_WORDS.split(' ').position(|word| word == key).or(scaled) else {
             return self.math();
         };
         self.at += 1;
@@ -65,13 +69,22 @@ impl Cursor<'_> {
                 while let Math::Binary(Op::Add, first, _) = sum {
                     sum = *first;
                 }
-                let Math::Name(first) = sum else { return None };
+                let (first, is_length) = match sum {
+                    Math::Abs(inner) => (*inner, true),
+                    other => (other, false),
+                };
+                let Math::Name(first) = first else { return None };
                 let name = if first.index.is_empty() {
                     first.name.trim_end_matches(['0', '1'])
                 } else {
                     &first.name
                 };
-                return Some(Math::Sum(Box::new(Math::Name(Word::new(name, first.place)))));
+                let row = Math::Name(Word::new(name, first.place));
+                return Some(Math::Sum(Box::new(if is_length {
+                    Math::Abs(Box::new(row))
+                } else {
+                    row
+                })));
             }
             let term = self.attempt(|cursor| {
                 let op = cursor.choose(&[("+", Op::Add), ("-", Op::Sub)])?;
@@ -163,7 +176,7 @@ impl Cursor<'_> {
         if self.mark("|") {
             return Some(Math::Abs(self.argument("|")?));
         }
-        if self.sees("min|max|floor|ceil|abs|len|length|frac (|{")
+        if self.sees("min|max|gcd|floor|ceil|abs|len|length|frac (|{")
             && (self.ahead(1)?.touches || !self.peek()?.is_name)
         {
             return self.call();
@@ -189,6 +202,11 @@ impl Cursor<'_> {
         match function {
             "min" => fold(Op::Min, self.arguments(closer)?),
             "max" => fold(Op::Max, self.arguments(closer)?),
+            // With an ellipsis it would be of a whole row.
+            "gcd" if !self.tokens.iter().any(|token| token.key == "…") => {
+                fold(Op::Gcd, self.arguments(closer)?)
+            }
+            "gcd" => None,
             "floor" => Some(Math::Floor(self.argument(closer)?)),
             "ceil" => Some(negated(Math::Floor(Box::new(match *self.argument(closer)? {
                 Math::Binary(Op::Div, top, bottom) => Math::binary(Op::Div, negated(*top), *bottom),

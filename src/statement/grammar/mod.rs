@@ -10,6 +10,7 @@ mod bounds;
 mod chains;
 mod claims;
 mod conditions;
+mod counts;
 mod cursor;
 mod format;
 mod graphs;

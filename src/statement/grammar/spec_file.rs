@@ -18,7 +18,7 @@ const HEADINGS: [&str; 7] =
     ["input", "input format", "format", "constraints", "constraint", "入力", "制約"];
 
 /// One of these after the first word makes a line a rule.
-const VERBS: &str = "is are has have consists consist contains form forms in exceed";
+const VERBS: &str = "is are has have consists consist contains form forms in exceed does appears";
 
 pub fn spec_file(bytes: &[u8]) -> Result<Tree, Mistake> {
     let mut tree = Tree::default();
@@ -111,7 +111,7 @@ fn layout(lines: &[Piece]) -> Result<Layout, Mistake> {
         }
         part.kinds = part.kinds.drain(..).map(format::fold).collect::<Result<_, _>>()?;
     }
-    Ok(Layout { main: format::fold(main)?, parts })
+    Ok(Layout { main: format::fold(main)?, parts, is_guessed: false })
 }
 
 /// The name in `query:`, and any layout after it on the same line.

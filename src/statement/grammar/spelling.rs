@@ -28,8 +28,8 @@ const SPELLINGS: &[(&[&str], &str)] = &[
     (&["=="], "="),
     (
         &[
-            "\\ldots", "\\cdots", "\\dotsc", "\\dots", ". . .", "...", "..", "‥", "⋯", "．．",
-            "・・", "··",
+            "\\ldots", "\\cdots", "\\dotsc", "\\dotsb", "\\dots", ". . .", "...", "..", "‥", "⋯",
+            "．．", "・・", "··",
         ],
         "…",
     ),
@@ -42,6 +42,15 @@ const SPELLINGS: &[(&[&str], &str)] = &[
     (&["\\sum", "∑", "Σ"], "sum "),
     (&["\\min"], "min"),
     (&["\\max"], "max"),
+    (&["\\gcd"], "gcd"),
+    (&["\\lbrack"], "["),
+    (&["\\rbrack"], "]"),
+    (&["\\alpha"], "α"),
+    (&["\\beta"], "β"),
+    (&["\\gamma"], "γ"),
+    (&["\\theta"], "θ"),
+    (&["\\ell"], "l"),
+    (&["\\_"], "_"),
     (&["\\lbrace", "\\{"], "{"),
     (&["\\rbrace", "\\}"], "}"),
     (
@@ -51,7 +60,7 @@ const SPELLINGS: &[(&[&str], &str)] = &[
         ],
         " ",
     ),
-    (&["$", "\\(", "\\)", "\\,", "\\!", "\\_", "{,}", "\u{200b}"], ""),
+    (&["$", "\\(", "\\)", "\\,", "\\!", "{,}", "\u{200b}"], ""),
 ];
 
 /// Commands whose argument is kept as it is.
@@ -155,16 +164,29 @@ fn command(text: &str) -> Option<(usize, String)> {
     let (name, after) = named.split_at(run(named, |letter| letter.is_ascii_alphabetic()));
     let after = if switched.is_some() { after } else { after.strip_prefix('{')? };
     let is_font = FONTS.split(' ').any(|font| font == name);
-    let end = (is_font || ["hspace", "color", "textcolor"].contains(&name))
-        .then(|| after.find('}'))??;
+    let end = (is_font || name == "hspace").then(|| after.find('}'))??;
     let kept = match switched {
         _ if !is_font => " ".into(),
         Some(_) => after[..end].trim().into(),
         None => after[..end].replace("\\#", "#"),
     };
-    // What is coloured stays, and its closing brace then ends the clause.
-    let brace = usize::from(name.ends_with("color") && after[end + 1..].starts_with('{'));
-    Some((text.len() - after.len() + end + 1 + brace, kept))
+    Some((text.len() - after.len() + end + 1, kept))
+}
+
+/// The length of a command that colours or stresses a formula, and the place of any closing brace.
+fn stress(text: &str) -> Option<(usize, Option<usize>)> {
+    let starts = |names: &[&str]| names.iter().find_map(|name| text.strip_prefix(name));
+    let after = match starts(&["\\color", "\\textcolor"]) {
+        Some(colour) => &colour[group_length(colour)?..],
+        None => {
+            starts(&["\\boldsymbol", "\\bm", "\\underline"]).filter(|it| it.starts_with('{'))?
+        }
+    };
+    let start = text.len() - after.len();
+    Some(match group_length(after).filter(|&length| after[..length].ends_with('}')) {
+        Some(length) => (start + 1, Some(start + length - 1)),
+        None => (start, None),
+    })
 }
 
 impl Line {
@@ -178,8 +200,17 @@ impl Line {
             rest = after;
         }
         let mut column = 1 + written[..written.len() - rest.len()].chars().count();
+        // How much is left of the line at each brace that closes a `stress`.
+        let mut closers = Vec::new();
         while let Some(letter) = rest.chars().next() {
-            let (length, plain) = line.respell(rest, letter);
+            let (length, plain) = match stress(rest) {
+                Some((length, closer)) => {
+                    closers.extend(closer.map(|at| rest.len() - at));
+                    (length, String::new())
+                }
+                None if closers.pop_if(|left| *left == rest.len()).is_some() => (1, String::new()),
+                None => line.respell(rest, letter),
+            };
             let is_doubled = line.text.ends_with(ELLIPSIS) && matches!(&*plain, "…" | "." | "・");
             if !(is_doubled || plain == " " && line.text.ends_with(' ')) {
                 line.text += &plain;
@@ -240,7 +271,10 @@ impl Line {
         let after = rest.trim_start_matches([' ', '$']).strip_prefix('_')?.trim_start();
         let before = self.text.trim_end();
         let letters = before.chars().rev().take_while(|letter| letter.is_alphabetic()).count();
-        let is_name = letters == 1 || before.ends_with("query") || before.ends_with("case");
+        let is_name = letters == 1
+            || ["query", "Query", "case", "test", "op"]
+                .iter()
+                .any(|name| name.len() == letters && before.ends_with(name));
         (is_name
             && rest.starts_with(' ')
             && after.starts_with(|c: char| c.is_alphanumeric() || c == '{'))

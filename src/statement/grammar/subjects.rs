@@ -1,15 +1,16 @@
 //! What a sentence is about: `A_i and B_i`, `the length of each string`, `all the points`.
 
 use super::chains::OVER_TESTS;
+use super::conditions::ORDINALS;
 use super::cursor::Cursor;
-use crate::statement::tree::{Math, Measure, Noun, Subject, Word};
+use crate::statement::tree::{Math, Measure, Noun, Position, Subject, Word};
 
 pub const VERBS: &str = "is|are|has|have|consists|consist|contains|contain|form|forms|will|must|does|do|\
     doesn't|don't|won't|equals|equal|can|cannot|can't|lies|lie|satisfies|satisfy|differ|differs|never|\
-    always|ranges|varies|should|represent|represents|describe|describes|make|makes|define|defines|specifies|specify";
+    always|ranges|varies|should|represent|represents|describe|describes|make|makes|define|defines|specifies|specify|begins|starts|ends";
 
 const DETERMINERS: &str = "each|every|all|both|any|the|of|given|these|those|this|them|they|it|its|their|\
-    a|an|also|and|,|provided|described|listed|mentioned|above|following|initial|original|only|two|three|either";
+    a|an|also|and|,|provided|described|listed|mentioned|above|following|initial|original|only|two|three|either|that_of";
 
 const NOUNS: [(&str, Noun); 5] = [
     ("graph|graphs|edges|roads|tree|network", Noun::Graph),
@@ -32,17 +33,18 @@ const NOUNS: [(&str, Noun); 5] = [
 const MAX_UNKNOWN: usize = 4;
 
 impl Cursor<'_> {
-    /// A subject, and whether it is vague: it has no name, and no noun that is known.
-    pub fn subject(&mut self) -> Option<(Subject, bool)> {
+    pub fn subject(&mut self) -> Option<Subject> {
         let mut subject = Subject { place: self.place(), is_tuple: true, ..Subject::default() };
         let (start, mut unknown, mut has_noun) = (self.at, 0, false);
-        let is_spec = self.vocabulary.is_spec();
+        let (is_spec, mut has_dots) = (self.vocabulary.is_spec(), false);
         while !(self.at > start && self.is_at_verb(&subject)) {
             let token = self.peek()?;
             let is_declared = token.is_name
                 && self.vocabulary.names.contains(&token.text)
                 && !self.ahead(1).is_some_and(|next| next.is("of"));
-            if !is_declared && self.measure(&mut subject) {
+            if token.text == "sum" && self.ahead(1).is_some_and(|next| next.is("_|^")) {
+                list(&mut subject, self.member()?);
+            } else if !is_declared && self.measure(&mut subject) {
                 has_noun = true;
             } else if !is_declared && self.place_in_input(&mut subject) {
             } else if let Some(noun) = (!is_declared).then(|| self.choose(&NOUNS)).flatten() {
@@ -60,6 +62,8 @@ impl Cursor<'_> {
                         .all(|word| word.index.is_empty());
             } else if self.eat("…") {
                 self.eat("?, ?and");
+                (subject.is_pooled, has_dots) = (has_dots, true);
+                subject.tuples.clear();
                 let mut last = Subject::default();
                 list(&mut last, self.math()?);
                 whole_rows(&mut subject.listed, &last.listed);
@@ -73,9 +77,10 @@ impl Cursor<'_> {
                 };
                 list(&mut subject, math);
             } else {
-                self.take(|token| token.is_english() && !is_spec && !token.is("if|that|which|who|where|when|no|not|there|for|at|by|with|to|from|between|neither|some|one|first|last"))?;
+                self.take(|token| token.is_english() && !is_spec && !token.is("if|that|which|who|where|when|no|not|there|for|at|by|with|to|from|between|neither|some|one|first|last|answer|solution|result|output"))?;
                 // In "the N points", the name is a count.
-                let is_counted = has_noun || unknown > 0 || self.tokens[start].is("the|all");
+                let is_counted = !subject.is_sum
+                    && (has_noun || unknown > 0 || self.tokens[start].is("the|all"));
                 subject.listed.retain(|math| {
                     !is_counted || math.names().iter().any(|word| !word.index.is_empty())
                 });
@@ -83,18 +88,21 @@ impl Cursor<'_> {
                 unknown += 1;
             }
         }
-        if unknown > 0 && self.tokens[self.at - 1].is_english()
+        if unknown > 0 && !subject.is_sum && self.tokens[self.at - 1].is_english()
             || self.tokens[self.at - 1]
                 .is("points|pairs|integers|numbers|strings|cells|edges|elements|values")
         {
             subject.listed.retain(|math| math.names().iter().any(|word| !word.index.is_empty()));
         }
-        subject.is_everywhere |=
-            subject.is_sum || subject.noun == Noun::Strings && self.tokens[start].is("both|all");
-        let is_pronoun =
-            self.tokens[start..self.at].iter().any(|token| token.is("it|they|them|each|both"));
-        let is_vague = subject.listed.is_empty() && !has_noun && (unknown > 0 || !is_pronoun);
-        (unknown <= MAX_UNKNOWN - usize::from(has_noun)).then_some((subject, is_vague))
+        subject.is_everywhere |= subject.is_sum
+            || subject.noun == Noun::Strings
+                && (self.tokens[start].is("both|all")
+                    || self.tokens[start..self.at].iter().any(|token| token.is("and")));
+        let is_pronoun = self.tokens[start..self.at]
+            .iter()
+            .any(|token| token.is("it|they|them|these|each|both"));
+        subject.is_vague = subject.listed.is_empty() && !has_noun && (unknown > 0 || !is_pronoun);
+        (unknown <= MAX_UNKNOWN - usize::from(has_noun)).then_some(subject)
     }
 
     fn is_at_verb(&self, subject: &Subject) -> bool {
@@ -114,6 +122,9 @@ impl Cursor<'_> {
             .eat("length|lengths|number_of_characters|number_of_letters|number_of_digits *of|in")
         {
             subject.measure = Measure::Length;
+        } else if let Some(position) = self.attempt(Self::position) {
+            (subject.letter, subject.of_letters, subject.noun) =
+                (Some(position), true, Noun::Strings);
         } else if self.eat("absolute value|values") {
             subject.measure = Measure::Magnitude;
         } else if self.eat("character|characters|letter|letters|symbol|symbols|digit|digits *of|in")
@@ -123,6 +134,15 @@ impl Cursor<'_> {
             return false;
         }
         true
+    }
+
+    /// `first character of`.
+    fn position(&mut self) -> Option<Position> {
+        let nth = self.choose(&ORDINALS).map(|number| Position::After(number - 1));
+        let position = nth.or_else(|| {
+            self.choose(&[("initial", Position::After(0)), ("last|final", Position::Last)])
+        })?;
+        self.need("character|characters|letter|letters ?of|in").map(|()| position)
     }
 
     /// Takes `in the input` and `over all test cases`.
@@ -160,7 +180,22 @@ fn list(subject: &mut Subject, math: Math) {
             {
                 subject.listed.push(Math::Name(first.with_index(String::new())));
             }
-            _ => subject.listed.extend(members),
+            // `(A_1, ..., A_N, B_1, ..., B_N)` is the rows `A` and `B`.
+            [Math::Name(first), Math::Name(second), .., Math::Name(other), Math::Name(last)]
+                if first.name == second.name
+                    && other.name == last.name
+                    && first.index == "1"
+                    && members.len() > 4 =>
+            {
+                subject
+                    .listed
+                    .extend([first, last].map(|word| Math::Name(word.with_index(String::new()))));
+                subject.is_pooled = true;
+            }
+            _ => {
+                subject.tuples.push(members.clone());
+                subject.listed.extend(members)
+            }
         },
         Math::Abs(inner)
             if matches!(*inner, Math::Name(_)) && subject.listed.is_empty() && !subject.is_sum =>

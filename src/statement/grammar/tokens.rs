@@ -153,6 +153,14 @@ fn subscripts(word: Piece, name: usize, index: &mut String) -> Result<usize, Mis
             break;
         }
     }
+    // `f(i)` is an element of the row `f`, though `n(i+1)` is a product.
+    if let Some(call) = ["(i)", "(j)", "(i,j)", "(i, j)"]
+        .into_iter()
+        .find(|call| end == 1 && text[end..].starts_with(call))
+    {
+        found.push(call.replace(['(', ')', ' '], ""));
+        end += call.len();
+    }
     *index = found.join(",");
     Ok(end)
 }

@@ -2,15 +2,15 @@
 
 use super::chains::OVER_TESTS;
 use super::cursor::Cursor;
-use super::tokens::Shape;
+use super::tokens::{Shape, Token};
 use crate::input::spec::{INTEGER, Kind, Property};
-use crate::statement::tree::{Math, Measure, Place, Sign, Subject, Trait};
+use crate::statement::tree::{Math, Measure, Place, Position, Sign, Subject, Trait};
 
 /// Words between traits that add nothing to them.
 const LINKS: &str = ",|and|that|which|is|are|be|will|must|should|also|all|a|an|the|each|both|with|whose|its|their|\
     has|have|having|always|guaranteed_to|given_as|given|form|forms|make|makes|lies|lie|it|they|each_of_which|\
     each_of_them|represent|represents|describe|describes|does|do|only|can_vary|varies|ranges|ranging|but|in_total|\
-    define|defines|specifies|specify";
+    define|defines|specifies|specify|where_each_character|where_each_letter";
 
 /// Words that may close a trait, and add nothing to it.
 const CLOSERS: &str = "inclusive|inclusively|,_inclusive|,_inclusively|each|only|long|respectively|in_total|\
@@ -19,6 +19,8 @@ const CLOSERS: &str = "inclusive|inclusively|,_inclusive|,_inclusively|each|only
 /// Nouns that say no more than the subject does.
 const NOUNS: &str = "sequence|sequences|array|arrays|number|numbers|value|values|graph|pairs|elements|vertices|edges|\
     valid|weighted|unweighted|rooted|single|correct";
+
+const UNREPEATED: &str = "without|no|not_contain|not_have|doesn't_contain *any repeated|repeating|duplicate|two_equal|two_or_more_same|the_same letters|characters|alphabets|letter_twice|character_twice";
 
 const PROPERTIES: [(&str, Property); 11] = [
     ("prime|primes", Property::Prime),
@@ -33,7 +35,7 @@ const PROPERTIES: [(&str, Property); 11] = [
     ("tree|trees", Property::Tree),
     ("forest", Property::Forest),
     ("simple", Property::Simple),
-    ("connected", Property::Connected),
+    ("?weakly connected", Property::Connected),
     ("acyclic|dag", Property::Acyclic),
 ];
 
@@ -135,22 +137,80 @@ impl Cursor<'_> {
 
     /// One phrase, which may be several traits or none.
     pub fn one_trait(&mut self, measure: &mut Measure) -> Option<Vec<Trait>> {
-        (self.order().or_else(|| self.permutation()).or_else(|| self.graph_trait()))
-            .or_else(|| self.vertices())
-            .or_else(|| self.bounds(measure))
-            .or_else(|| self.letters())
-            .or_else(|| self.arithmetic(*measure))
-            .or_else(|| self.attempt(Self::each_letter))
-            .or_else(|| self.choose(&PROPERTIES).map(|property| vec![Trait::Property(property)]))
-            .or_else(|| self.kind(*measure))
-            .or_else(|| {
-                self.attempt(|cursor| {
-                    cursor
-                        .need("satisfying|satisfies|satisfy|such_that")
-                        .and_then(|()| Some(vec![Trait::Also(cursor.claims()?)]))
-                })
+        (self
+            .order()
+            .or_else(|| self.need(UNREPEATED).map(|()| vec![Trait::Property(Property::Unrepeated)]))
+            .or_else(|| self.permutation())
+            .or_else(|| self.graph_trait()))
+        .or_else(|| self.attempt(Self::route))
+        .or_else(|| self.attempt(Self::polygon))
+        .or_else(|| self.attempt(Self::each_value_occurs))
+        .or_else(|| self.attempt(Self::end_letter))
+        .or_else(|| self.attempt(Self::grid))
+        .or_else(|| self.vertices())
+        .or_else(|| self.bounds(measure))
+        .or_else(|| self.letters())
+        .or_else(|| self.arithmetic(*measure))
+        .or_else(|| self.attempt(Self::each_letter))
+        .or_else(|| self.choose(&PROPERTIES).map(|property| vec![Trait::Property(property)]))
+        .or_else(|| self.kind(*measure))
+        .or_else(|| {
+            self.attempt(|cursor| {
+                let is_bounded = cursor.sees("with")
+                    && cursor.tokens[cursor.at..].iter().take(4).any(Token::is_sign);
+                cursor
+                    .need(if is_bounded {
+                        "with"
+                    } else {
+                        "satisfying|satisfies|satisfy|such_that"
+                    })
+                    .and_then(|()| Some(vec![Trait::Also(cursor.claims()?)]))
             })
-            .or_else(|| self.need(NOUNS).map(|()| Vec::new()))
+        })
+        .or_else(|| self.need(NOUNS).map(|()| Vec::new()))
+    }
+
+    /// `a convex polygon in clockwise order`.
+    fn polygon(&mut self) -> Option<Vec<Trait>> {
+        self.need("?vertices_of_a|corners_of_a ?strictly convex")?;
+        _ = self.eat("polygon") || self.eat("n - gon");
+        let [counter, clockwise] =
+            [Property::Convex, Property::ConvexClockwise].map(|it| vec![Trait::Property(it)]);
+        let order = self.attempt(|cursor| {
+            cursor.need("*,|and|given|listed|in|the|a")?;
+            cursor
+                .choose(&[
+                    ("counter-clockwise|anti-clockwise ?order|direction", &counter),
+                    ("clockwise ?order|direction", &clockwise),
+                ])
+                .cloned()
+        });
+        Some(order.unwrap_or(vec![Trait::Rivals(counter, clockwise)]))
+    }
+
+    /// In "a grid with H rows and W columns", the layout gives those numbers in any case.
+    fn grid(&mut self) -> Option<Vec<Trait>> {
+        self.need("grid with|of")?;
+        self.math().and_then(|_| self.need("rows and"))?;
+        self.math().and_then(|_| self.need("columns")).map(|()| Vec::new())
+    }
+
+    /// `begins with "a"`, `does not end with "."`.
+    fn end_letter(&mut self) -> Option<Vec<Trait>> {
+        let is_denied = self.eat("not|never|doesn't|don't");
+        let position = self.choose(&[
+            ("begins|begin|starts|start with ?a", Position::After(0)),
+            ("ends|end with ?a", Position::Last),
+        ])?;
+        if is_denied && matches!(position, Position::After(_)) && self.eat("0|zero") {
+            return Some(vec![Trait::NoLeadingZero]);
+        }
+        self.peek().filter(|token| token.shape == Shape::Quoted)?;
+        let (letters, _) = self.alphabet(false)?;
+        Some(vec![Trait::At(
+            position,
+            (b'!'..=b'~').filter(|it| letters.contains(it) != is_denied).collect(),
+        )])
     }
 
     /// In "a tree with N vertices", the bounds give that number in any case.
@@ -180,10 +240,16 @@ impl Cursor<'_> {
             () if self.eat("?strictly positive|natural") => bound(Sign::MORE, 0),
             () if self.eat("negative") => bound(Sign::LESS, 0),
             () if self.eat("non-empty|not_empty") => vec![Trait::Bound(Measure::Length, Sign::AT_LEAST, Math::Number(1))],
-            () if self.eat("binary|01 ?- string|strings|sequence|sequences") => vec![Trait::Letters(b"01".to_vec())],
-            () if self.eat("without|no|not_contain|not_have|doesn't_contain|doesn't_have|don't_contain *any|extra leading zero|zeros|zeroes") => vec![Trait::NoLeadingZero],
+            () if self.eat("coprime|co-prime|relatively_prime") => vec![Trait::Coprime],
+() if self.eat("binary|01|bit|zero-one ?- string|strings|sequence|sequences|word") => vec![Trait::Letters(b"01".to_vec())],
+            () if self.eat("without|no|not_contain|not_have|doesn't_contain|doesn't_have|don't_contain *any|extra leading") && self.zeros() => vec![Trait::NoLeadingZero],
             () => return None,
         })
+    }
+
+    fn zeros(&mut self) -> bool {
+        self.eat("zero|zeros|zeroes")
+            || self.take(|token| token.text == "0").is_some() && self.eat("?s|'s")
     }
 
     /// `contains all of "A", "B" and "C"`.
@@ -191,13 +257,16 @@ impl Cursor<'_> {
         self.need("contains|contain|containing all|each|both ?of")?;
         let (letters, _) = self.alphabet(false)?;
         Some(
-            letters.into_iter().map(|letter| Trait::Has(vec![letter], Sign::AT_LEAST, 1)).collect(),
+            letters
+                .into_iter()
+                .map(|letter| Trait::Has(vec![letter], Sign::AT_LEAST, Math::Number(1)))
+                .collect(),
         )
     }
 
     fn arithmetic(&mut self, measure: Measure) -> Option<Vec<Trait>> {
         if let Some((property, remainder)) =
-            self.choose(&[("even", (Property::Even, 0)), ("odd", (Property::Odd, 1))])
+            self.choose(&[("?of even", (Property::Even, 0)), ("?of odd", (Property::Odd, 1))])
         {
             let is_value = measure == Measure::Value && !self.eat("length");
             return Some(vec![if is_value {
@@ -238,17 +307,22 @@ impl Cursor<'_> {
     }
 
     fn permutation(&mut self) -> Option<Vec<Trait>> {
-        self.need("permutation|permutations")?;
+        self.need("permutation|permutations|rearrangement")?;
         let mut traits = vec![Trait::Property(Property::Permutation)];
         if let Some(letters) = self.attempt(|cursor| {
-            cursor.need("of").and_then(|()| cursor.take(|token| token.shape == Shape::Quoted))
+            cursor.need("of")?;
+            let word = cursor.peek().filter(|token| token.shape == Shape::Quoted)?;
+            cursor
+                .take(|token| token.text.len() > 1)
+                .map(|_| word.text.clone().into_bytes())
+                .or_else(|| Some(cursor.alphabet(false)?.0))
         }) {
-            let letters = letters.text.as_bytes();
+            let letters = &letters[..];
             let times = |letter: u8| {
                 Trait::Has(
                     vec![letter],
                     Sign::EQUAL,
-                    letters.iter().filter(|other| **other == letter).count(),
+                    Math::Number(letters.iter().filter(|other| **other == letter).count() as i128),
                 )
             };
             let whole = [

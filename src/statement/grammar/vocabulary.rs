@@ -9,7 +9,7 @@ const ENGLISH: &str = "the|of|and|or|is|are|in|has|have|an|as|at|be|by|do|go|he|
     for|all|any|not|but|than|that|then|where|when|with|each|every|from|over|across|such|holds|hold|only|\
     inclusive|consists|consist|contains|contain|form|forms|integer|integers|number|numbers|string|strings|\
     line|lines|equal|equals|either|both|also|always|will|must|does|between|through|satisfying|satisfies|\
-    otherwise|means|which|whose|exactly|sum|min|max|mod|floor|ceil|abs|frac|length|value|values|th|st|nd|rd|\
+    otherwise|means|which|whose|exactly|sum|min|max|gcd|mod|floor|ceil|abs|frac|length|value|values|th|st|nd|rd|\
     one|two|three|given|i.e|id|my|me|am|oh|ok|guaranteed|letters|characters|digits|case|cases|these|they|this|\
     lowercase|uppercase|lower|upper|small|capital|english|latin|digit|letter|character|implies|odd|even|prime|positive|distinct|divisible";
 
@@ -112,7 +112,12 @@ impl Vocabulary {
                 let is_short = key.len() <= 2
                     && !key.starts_with(|first| ('а'..='я').contains(&first))
                     || (key.len() == 3 && key.ends_with("ij"));
-                self.is_spec() || is_numbered || is_short
+                // `FJ` is somebody's initials, unless it is the product of `F` and `J`.
+                let is_initials = key.len() == 2
+                    && token.text.chars().all(|it| it.is_ascii_uppercase())
+                    && !token.text.chars().any(|it| self.names.contains(&it.to_string()))
+                    && next.is_none_or(|next| next.shape == Shape::Word || next.key == "'s");
+                self.is_spec() || is_numbered || is_short && !is_initials
             }
         }
     }

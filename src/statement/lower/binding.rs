@@ -100,6 +100,14 @@ impl Comparison<'_> {
                     (left, right) if self.whole_rows => {
                         match (left.parse::<i64>(), right.parse::<i64>()) {
                             (Ok(left), Ok(right)) => left < right,
+                            (Err(_), Err(_)) => {
+                                left.starts_with(&format!("{right}-"))
+                                    || right.starts_with(&format!("{left}+"))
+                                    || left
+                                        .rsplit_once('-')
+                                        .zip(right.rsplit_once('-'))
+                                        .is_some_and(|(a, b)| a.1 > b.1)
+                            }
                             (left, _) => left.is_ok(),
                         }
                     }
@@ -155,6 +163,9 @@ impl Comparison<'_> {
         if let Some(tests) = property.filter(|_| conditions.is_empty()) {
             return Ok(tests);
         }
+        if binder.mixes_rounds(&own) {
+            return Err("any two elements can only be said to be unequal, or in order".into());
+        }
         let [left, right] = sides?;
         let is_empty = left == right && self.relation != Relation::Equal;
         let test = Test::Compare(left, self.relation, right);
@@ -201,6 +212,18 @@ impl<'a> Binder<'a> {
         let last =
             picks.iter().map(|pick| pick.1).max().ok_or("this compares no value of the layout")?;
         Ok(Self { comparison, spec, names, picks, letters, last })
+    }
+
+    /// Whether different letters run over one repeat, as in `A_i + A_j`.
+    fn mixes_rounds(&self, picks: &[Pick]) -> bool {
+        let last = |&(_, id, term): &Pick| {
+            let (subscript, repeat) =
+                subscripts(&term.index).into_iter().zip(self.spec.subscripts(id)).next_back()?;
+            Some((repeat, offset_from_letter(subscript, self.names)?.0))
+        };
+        let uses: Vec<(Id, char)> = picks.iter().filter_map(last).collect();
+        !self.comparison.whole_rows
+            && uses.iter().any(|a| uses.iter().any(|b| a.0 == b.0 && a.1 != b.1))
     }
 
     fn index(&self, letter: char, offset: i128) -> Result<Expr, String> {

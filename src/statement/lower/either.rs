@@ -2,7 +2,7 @@
 
 use super::expression::combine;
 use crate::input::expr::{Expr, Id, Op};
-use crate::input::spec::{Relation, Test};
+use crate::input::spec::{Property, Relation, Test};
 
 /// One list of values, if each alternative gives the same variable some.
 pub fn merged(alternatives: &[Vec<Test>]) -> Option<Test> {
@@ -26,6 +26,10 @@ pub fn merged(alternatives: &[Vec<Test>]) -> Option<Test> {
             id,
             (0..=u8::MAX).filter(|letter| a.contains(letter) || b.contains(letter)).collect(),
         )),
+        // `x_i != x_j or y_i != y_j`.
+        (Test::Is(a, Property::Distinct), Test::Is(b, Property::Distinct)) => {
+            Some(Test::Is([a, b].concat(), Property::Distinct))
+        }
         _ => None,
     })
 }

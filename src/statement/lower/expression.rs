@@ -177,9 +177,15 @@ impl<'a> Operands<'a> {
         let (name, index) = (&word.name, &word.index);
         let mut term =
             self.names.find(name, index).or_else(|| self.names.find_in_any_case(name, index))?;
-        let preferences: [&dyn Fn(&Id) -> bool; 2] = [&|id| !self.excluded.contains(id), &|&id| {
-            self.names.line(id) == Some(word.place.line)
-        }];
+        // In `1 <= r_i <= r`, the last `r` is another value than the row.
+        let is_subscripted = |id: &Id| {
+            self.all.iter().any(|seen| matches!(seen, Operand::Term(it) if !it.index.is_empty() && it.candidates == [*id]))
+        };
+        let is_bare = term.index.is_empty();
+        let preferences: [&dyn Fn(&Id) -> bool; 3] =
+            [&|id| !self.excluded.contains(id), &|id| !(is_bare && is_subscripted(id)), &|&id| {
+                self.names.line(id) == Some(word.place.line)
+            }];
         for is_preferred in preferences {
             if term.candidates.iter().any(is_preferred) {
                 term.candidates.retain(is_preferred);

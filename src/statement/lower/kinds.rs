@@ -1,7 +1,7 @@
 //! Settles what a rule shows about the kinds of its variables, and checks that it suits them.
 
 use crate::input::expr::{Expr, Id, MAX_VALUE, Op};
-use crate::input::spec::{INTEGER, InputSpec, Kind, Property, Relation, Test};
+use crate::input::spec::{Counted, INTEGER, InputSpec, Kind, Property, Relation, Test};
 
 /// A decimal in a comparison makes its variables decimals with as many places. A graph, or a matrix
 /// with a property, holds integers.
@@ -9,7 +9,7 @@ pub fn settle(spec: &mut InputSpec, tests: &[Test], counts: &[Id]) {
     let mut places = 0;
     for test in tests {
         if let Test::Is(ids, property) = test
-            && (property.is_of_matrix() || property.is_of_graph())
+            && (property.is_of_matrix() || property.is_of_graph() || property.is_of_points())
         {
             for &id in ids {
                 if spec.kind(id) == Kind::Unknown {
@@ -17,10 +17,12 @@ pub fn settle(spec: &mut InputSpec, tests: &[Test], counts: &[Id]) {
                 }
             }
         }
-        if let Test::Total(id, _) = test
-            && spec.kind(*id) == Kind::Unknown
-        {
-            spec.variables[*id].kind = INTEGER;
+        if let Test::Total(..) | Test::Among(..) | Test::Covers(..) | Test::Path(_) = test {
+            for id in test.ids() {
+                if spec.kind(id) == Kind::Unknown {
+                    spec.variables[id].kind = INTEGER;
+                }
+            }
         }
         if let Test::Compare(left, _, right) = test {
             for side in [left, right] {
@@ -125,7 +127,7 @@ fn digits_below(bound: &Expr) -> Expr {
 pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
     let name = |id: Id| &spec.variables[id].name;
     let wanted = match test {
-        Test::Any(_) | Test::If(..) => {
+        Test::Any(_) | Test::If(..) | Test::Count(Counted::Rounds(_), ..) => {
             return test.simple().into_iter().find_map(|inner| clash(spec, inner));
         }
         Test::Compare(left, _, right) | Test::Sum(left, _, right) => {
@@ -142,7 +144,19 @@ pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
         {
             return Some("these values are not on the same lines".into());
         }
-        Test::Is(_, Property::Distinct | Property::Sorted | Property::NonIncreasing) => {
+        Test::Apart(earlier, later) => {
+            let is_round = |ids: &[Id]| {
+                ids.iter()
+                    .all(|&id| spec.row_of(id).is_some() && spec.row_of(id) == spec.row_of(ids[0]))
+            };
+            let around = |ids: &[Id]| {
+                spec.row_of(ids[0]).map(|row| (spec.scope(row), spec.variables[row].branch))
+            };
+            let is_sound = is_round(earlier) && is_round(later) && around(earlier) == around(later);
+            return (!is_sound).then(|| "these rows are not in the same part of the input".into());
+        }
+        Test::Is(_, Property::Distinct | Property::Sorted | Property::NonIncreasing)
+        | Test::Count(Counted::Kind(..), ..) => {
             return None;
         }
         Test::Alphabet(id, letters) if letters.is_empty() => {
@@ -153,8 +167,13 @@ pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
         | Test::Has(..)
         | Test::HasAtLeast(..)
         | Test::Differ(..)
-        | Test::Is(_, Property::Balanced | Property::Numeral) => Kind::Text,
-        Test::Among(..) | Test::Total(..) | Test::Is(..) => INTEGER,
+        | Test::LettersAt(..)
+        | Test::Count(Counted::Letter(..), ..)
+        | Test::Is(_, Property::Balanced | Property::Numeral | Property::Unrepeated) => Kind::Text,
+        Test::Is(ids, Property::Symmetric) if spec.matrix_of(ids[0]).is_none() => Kind::Text,
+        Test::Among(..) | Test::Total(..) | Test::Is(..) | Test::Covers(..) | Test::Path(_) => {
+            INTEGER
+        }
     };
     let id = test.ids().into_iter().find(|&id| spec.kind(id) != wanted)?;
     Some(format!(

@@ -27,13 +27,14 @@ pub struct Builder<'p> {
 
 impl<'p> Builder<'p> {
     pub fn build(
-        Layout { main, parts }: &'p Layout,
+        Layout { main, parts, is_guessed }: &'p Layout,
         respaced: Option<usize>,
     ) -> Result<Self, Mistake> {
         let (spec, names, scopes) = Default::default();
         let used = vec![false; parts.len()];
         let mut builder = Self { spec, names, rows: 0, respaced, parts, used, scopes, nesting: 0 };
         builder.spec.layout = builder.entries(main)?;
+        builder.spec.inferred = *is_guessed;
         if !builder.spec.ids().any(|id| builder.spec.is_value(id)) {
             let cause = "there is no layout, such as `N` or `A_1 ... A_N`";
             return Err(Place { line: 1, column: 1 }.mistake(cause));

@@ -5,25 +5,30 @@
 //! Last, `kinds` checks that each test suits what its variables turned out to be.
 
 mod binding;
+mod chains;
 mod claims;
 mod either;
 mod expression;
 mod indexes;
 mod kinds;
 mod layout;
+mod letters;
+mod lowering;
+mod measures;
 mod names;
+mod properties;
 mod subjects;
 mod traits;
 
-pub use self::claims::Setting;
 pub use self::layout::Builder;
+pub use self::lowering::Setting;
 pub use self::names::Names;
 
-use self::claims::{Lowering, MAX_RULES};
+use self::lowering::{Lowering, MAX_RULES};
 use super::tree::{Claim, Force, Math, Measure, Noun, Sign, Stated, Trait};
 use crate::input::Mistake;
 use crate::input::expr::{Expr, Id};
-use crate::input::spec::{InputSpec, Origin, Property, Relation, Test};
+use crate::input::spec::{InputSpec, Origin, Property, Relation, Spot, Test};
 
 /// What one claim came to.
 #[derive(Clone, Default)]
@@ -49,12 +54,17 @@ pub fn claims(
         .filter(|&id| spec.is_number(id))
         .collect();
     let (own_rules, mut all) = (spec.rules.len(), vec![Lowered::default(); claims.len()]);
-    // The edges of "the graph" are told by their bounds, and hints only fill what promises leave.
+    // The edges of "the graph" are told by their bounds, and hints and vague words only fill
+    // what promises leave.
     let mut order: Vec<usize> = (0..claims.len()).collect();
     order.sort_by_key(|&at| {
-        setting
-            .is_statement
-            .then(|| (is_of_graph(&claims[at].claim), claims[at].force == Force::Hint))
+        setting.is_statement.then(|| {
+            (
+                is_of_graph(&claims[at].claim),
+                claims[at].force == Force::Hint,
+                matches!(&claims[at].claim, Claim::Is(subject, _) if subject.is_vague),
+            )
+        })
     });
     for at in order {
         let Stated { claim, place, force } = &claims[at];
@@ -66,7 +76,7 @@ pub fn claims(
         if *force == Force::Hint {
             tests.retain(|test| mistakes.is_empty() && is_unsaid(spec, test));
             if tests.is_empty()
-                && !matches!(claim, Claim::Is(_, traits) if traits.iter().all(|(found, _)| matches!(found, Trait::Kind(_))))
+                && !matches!(claim, Claim::Is(_, traits) if traits.iter().all(|(found, _)| matches!(found, Trait::Kind(_) | Trait::Places(_))))
             {
                 spec.variables
                     .iter_mut()
@@ -97,6 +107,7 @@ pub fn claims(
     }
     spec.rules.truncate(own_rules);
     suit_kinds(spec, claims, &mut all, &counts);
+    add_whole_alphabets(&mut all);
     all
 }
 
@@ -124,8 +135,34 @@ fn suit_kinds(spec: &mut InputSpec, claims: &[Stated], all: &mut [Lowered], coun
     }
 }
 
+/// Rules for a grid's diagonal and for the rest of it give its alphabet between them.
+fn add_whole_alphabets(all: &mut [Lowered]) {
+    let tests: Vec<Test> = all.iter().flat_map(|lowered| lowered.tests.clone()).collect();
+    for lowered in all {
+        let whole = |test: &Test| {
+            let Test::LettersAt(spot @ Spot { is_excepted: true, .. }, others) = test else {
+                return None;
+            };
+            let own = tests.iter().find_map(|test| match test {
+                Test::LettersAt(same, letters)
+                    if *same == Spot { is_excepted: false, ..spot.clone() } =>
+                {
+                    Some(letters)
+                }
+                _ => None,
+            })?;
+            Some(Test::Alphabet(
+                spot.id,
+                (0..=u8::MAX).filter(|it| own.contains(it) || others.contains(it)).collect(),
+            ))
+        };
+        let alphabets: Vec<Test> = lowered.tests.iter().filter_map(whole).collect();
+        lowered.tests.extend(alphabets);
+    }
+}
+
 fn is_of_graph(claim: &Claim) -> bool {
-    matches!(claim, Claim::Is(subject, traits) if subject.noun == Noun::Graph || traits.iter().any(|(found, _)| matches!(found, Trait::Property(property) if property.is_of_graph())))
+    matches!(claim, Claim::Is(subject, traits) if subject.noun == Noun::Graph || traits.iter().any(|(found, _)| found.is_of_graph()))
 }
 
 /// Whether a hint gives what no rule so far does: a bound on that side, or letters.
@@ -146,7 +183,7 @@ fn is_unsaid(spec: &InputSpec, hint: &Test) -> bool {
         Test::Alphabet(id, _) | Test::Words(id, _) | Test::Among(id, _) => {
             !known.any(|test| matches!(test, Test::Alphabet(same, _) | Test::Words(same, _) | Test::Among(same, _) if same == id))
         }
-        Test::If(..) | Test::Any(_) => false,
+        Test::If(..) | Test::Any(_) | Test::Path(_) | Test::Count(..) => false,
         _ => !known.any(|test| test == hint),
     }
 }

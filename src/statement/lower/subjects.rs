@@ -1,9 +1,9 @@
 //! Finds the variables that a sentence is about, by their names or by a noun such as "the strings".
 
-use super::claims::Lowering;
+use super::lowering::Lowering;
 use crate::input::Mistake;
 use crate::input::expr::{Expr, Id};
-use crate::input::spec::{Kind, Property, Relation, Test};
+use crate::input::spec::{InputSpec, Kind, Property, Relation, Test};
 use crate::statement::grammar::subscripts;
 use crate::statement::tree::{Math, Measure, Noun, Subject, Trait};
 
@@ -16,13 +16,53 @@ pub struct Named {
     pub of_letters: bool,
 }
 
+pub const NO_SUBJECT: &str = "say which values this is about";
+
+/// A subject, with all that its sentence says of it.
+pub struct About<'a> {
+    pub subject: &'a Subject,
+    pub named: Named,
+    pub traits: Vec<&'a Trait>,
+}
+
 impl Named {
     pub fn ids(&self) -> Vec<Id> {
-        self.all.iter().map(|(id, _)| *id).collect()
+        let mut ids: Vec<Id> = Vec::new();
+        for (id, _) in &self.all {
+            if !ids.contains(id) {
+                ids.push(*id);
+            }
+        }
+        ids
+    }
+
+    /// The subscripts, such as `1` and `N`, to which the subject keeps a test of a row's values.
+    pub fn fixed_subscripts(&self, test: &Test, spec: &InputSpec) -> Vec<&str> {
+        let id = match test {
+            Test::Among(id, _) | Test::Words(id, _) => *id,
+            Test::Is(ids, Property::Even | Property::Odd | Property::Prime) => ids[0],
+            _ => return Vec::new(),
+        };
+        let own = self.all.iter().filter(|(other, _)| *other == id && spec.row_of(id).is_some());
+        let own: Vec<&str> = own.map(|(_, index)| index.as_str()).collect();
+        if own.iter().all(|index| is_fixed(index)) { own } else { Vec::new() }
     }
 }
 
+/// Whether subscripts name one element, as `1` and `N` do and `i` does not.
+fn is_fixed(index: &str) -> bool {
+    !index.is_empty() && !index.contains(|letter: char| letter.is_lowercase() && letter != 'n')
+}
+
 impl Lowering<'_> {
+    pub fn set_kind(&mut self, subjects: &[(Id, String)], kind: Kind) -> Vec<Test> {
+        for (id, _) in subjects {
+            let known = &mut self.spec.variables[*id].kind;
+            *known = if *known == Kind::Unknown { kind } else { *known };
+        }
+        Vec::new()
+    }
+
     pub fn named(&mut self, subject: &Subject, traits: &[&Trait]) -> Result<Named, Mistake> {
         let mut named = Named { of_letters: subject.of_letters, ..Named::default() };
         for math in &subject.listed {
@@ -40,7 +80,7 @@ impl Lowering<'_> {
             for id in term.candidates {
                 let depth = if term.index.is_empty() { 0 } else { subscripts(&term.index).len() };
                 named.of_letters |= depth > self.spec.subscripts(id).len();
-                if named.all.iter().all(|(known, _)| *known != id) {
+                if !named.all.contains(&(id, term.index.clone())) {
                     named.all.push((id, term.index.clone()));
                 }
             }
@@ -48,6 +88,14 @@ impl Lowering<'_> {
         if subject.listed.is_empty() && self.setting.is_statement && subject.noun != Noun::Graph {
             named.all =
                 self.meant(subject, traits).into_iter().map(|id| (id, String::new())).collect();
+        }
+        if subject.is_vague && traits.iter().any(|found| found.is_bound()) {
+            named.all.retain(|&(id, _)| !self.is_bounded(id) && self.spec.is_in_row(id));
+            let [(id, _)] = named.all[..] else { return Err(subject.place.mistake(NO_SUBJECT)) };
+            self.operands.doubts.push(format!(
+                "bounds with no name are read as those of {}",
+                self.spec.variables[id].name
+            ));
         }
         Ok(named)
     }
@@ -60,6 +108,8 @@ impl Lowering<'_> {
                 found,
                 Trait::Letters(_)
                     | Trait::Has(..)
+                    | Trait::At(..)
+                    | Trait::Property(Property::Unrepeated)
                     | Trait::Bound(Measure::Length, ..)
                     | Trait::Kind(Kind::Text)
                     | Trait::SameLength
@@ -72,7 +122,7 @@ impl Lowering<'_> {
         let wants_row = subject.is_sum
             || traits.iter().any(|found| {
                 matches!(found, Trait::Property(property) if !property.is_of_one_value())
-                    || matches!(found, Trait::Rivals(..))
+                    || matches!(found, Trait::Rivals(..) | Trait::Covers(..) | Trait::Varied(_))
             });
         let is_coordinate =
             |id: Id| spec.variables[id].name.to_lowercase().contains(['x', 'y', 'z']);
@@ -89,7 +139,11 @@ impl Lowering<'_> {
         let preferences: [&dyn Fn(&Id) -> bool; 3] = [
             &|id| subject.is_everywhere || is_before(id),
             &|&id| !wants_row || spec.scope(id).is_some(),
-            &|&id| subject.noun != Noun::Coordinates || is_coordinate(id),
+            &|&id| {
+                subject.noun != Noun::Coordinates
+                    || is_coordinate(id)
+                    || spec.row_of(id).is_some() && !self.is_bounded(id) && !wants_row
+            },
         ];
         for is_preferred in preferences {
             if ids.iter().any(is_preferred) {
@@ -158,7 +212,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn is_bounded(&self, id: Id) -> bool {
+    pub fn is_bounded(&self, id: Id) -> bool {
         self.above(id).next().is_some()
     }
 
@@ -170,6 +224,28 @@ impl Lowering<'_> {
                 .find(|&other| self.spec.scope(other) < self.spec.scope(id))
         };
         outer(id).or_else(|| self.above(id).flat_map(Expr::ids).find_map(outer))
+    }
+
+    /// The bounds that a statement leaves out for a graph's vertices, if a value counts those.
+    pub fn vertex_bounds(&self, ends: [Id; 2], found: &Trait) -> Vec<Test> {
+        let (spec, row) = (&*self.spec, self.spec.scope(ends[0]).unwrap_or_default());
+        let is_open = self.setting.is_statement
+            && !self.is_hint
+            && !ends.iter().any(|&end| self.is_bounded(end));
+        let is_count =
+            |&id: &Id| spec.sees(row, id) && spec.variables[id].name.eq_ignore_ascii_case("n");
+        let is_needed = matches!(found, Trait::Reachable | Trait::Property(Property::Connected));
+        let Some(count) = spec.ids().find(is_count).filter(|_| is_open && is_needed) else {
+            return Vec::new();
+        };
+        let first = i128::from(!self.operands.is_rival);
+        let bounds = |end| {
+            [
+                Test::at_most(Expr::Number(first), Expr::Var(end)),
+                Test::at_most(Expr::Var(end), Expr::Var(count).plus(first - 1)),
+            ]
+        };
+        ends.into_iter().flat_map(bounds).collect()
     }
 
     /// Whether some row gives each vertex a parent before it, which makes a tree in any case.
@@ -192,8 +268,8 @@ impl Lowering<'_> {
                 .any(|other| matches!(other, Trait::Directed(said) if *said == is_directed))
         };
         let is_statement = self.setting.is_statement;
-        let is_directed =
-            is_statement && (self.setting.is_directed || is_said(true) || self.operands.is_rival);
+        let is_directed = is_statement
+            && (self.setting.is_directed == Some(true) || is_said(true) || self.operands.is_rival);
         let is = |property| Test::Is(vec![u, v], property);
         let no_loops = Test::Compare(Expr::Var(u), Relation::Unequal, Expr::Var(v));
         let is_simple =
@@ -213,7 +289,7 @@ impl Lowering<'_> {
             Trait::NoRepeatedEdges => {
                 vec![is(if is_directed { Property::Distinct } else { Property::Simple })]
             }
-            _ if self.setting.is_directed => {
+            _ if self.setting.is_directed == Some(true) => {
                 return Err("a directed graph can't be made strongly connected".into());
             }
             _ => vec![is(Property::Connected)],

@@ -62,8 +62,7 @@ impl Form {
     pub fn blocks(self, text: &str) -> Result<Vec<Block>, String> {
         match self {
             Self::Text => Ok(text.lines().map(|line| Block::Line(line.into())).collect()),
-            // Codeforces puts three dollars round a formula.
-            Self::Markdown => markdown::blocks(&text.replace("$$$", "$")),
+            Self::Markdown => markdown::blocks(text),
             Self::Latex => Ok(latex::blocks(text)),
             Self::Html => html::blocks(text),
         }

@@ -106,9 +106,8 @@ impl Title {
             | "output data"
             | "output file"
             | "outputs" => Self::OutputFormat,
-            "constraints" | "constraint" | "limits" | "input constraints" | "restrictions" => {
-                Self::Constraints
-            }
+            "constraints" | "constraint" | "constrains" | "limits" | "input constraints"
+            | "restrictions" => Self::Constraints,
             "interaction" | "interaction protocol" | "input and output" | "input output" => {
                 Self::Interaction
             }

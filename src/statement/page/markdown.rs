@@ -16,11 +16,22 @@ struct Converter<'a> {
     taken: usize,
     quote_depth: usize,
     html_block: String,
+    /// It has its formulas in backticks, which otherwise quote letters and words.
+    quotes_formulas: bool,
 }
 
 pub fn blocks(source: &str) -> Result<Vec<Block>, String> {
     let (html, html_block) = Default::default();
-    let mut converter = Converter { source, html, taken: 0, quote_depth: 0, html_block };
+    // Codeforces puts three dollars round a formula, and MathJax may have `\(` and `\)`.
+    let source = ["$$$", "\\( ", " \\)"]
+        .iter()
+        .fold(unindented(source), |text, mark| text.replace(mark, "$"));
+    let source = source.as_str();
+    let is_bounds =
+        |code: &str| !code.contains('\n') && (code.contains('≤') || code.contains("<="));
+    let quotes_formulas = source.split('`').skip(1).step_by(2).any(is_bounds);
+    let mut converter =
+        Converter { source, html, taken: 0, quote_depth: 0, html_block, quotes_formulas };
     for (event, range) in Parser::new_ext(source, Options::ENABLE_MATH).into_offset_iter() {
         if range.end > converter.taken
             || matches!(event, Event::End(TagEnd::BlockQuote(_) | TagEnd::List(_)))
@@ -31,9 +42,22 @@ pub fn blocks(source: &str) -> Result<Vec<Block>, String> {
     Ok(converter.html.finish())
 }
 
+/// Converters from HTML may leave its indentation before a fence or a quote, which would then be code.
+fn unindented(source: &str) -> String {
+    let one = |line| {
+        let rest = str::trim_start(line);
+        if line.len() - rest.len() > 8 && (rest.starts_with("```") || rest.starts_with("> $")) {
+            rest
+        } else {
+            line
+        }
+    };
+    source.split_inclusive('\n').map(one).collect()
+}
+
 /// Converters from HTML leave these in formulas.
 fn unescaped(formula: &str) -> String {
-    formula.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").replace('\n', " ")
+    formula.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">").replace('\n', " ")
 }
 
 /// Whether this is a sample with no fence, in which `*`, `#` and `_` are not markup.
@@ -53,7 +77,10 @@ impl Converter<'_> {
             }
             Event::End(tag) => self.end(tag, range),
             Event::Text(text) => self.html.text(&text),
-            Event::Code(code) => self.html.text(&format!("`{code}`")),
+            Event::Code(code) if self.quotes_formulas && code.contains(char::is_alphabetic) => {
+                self.html.text(&format!("${code}$"))
+            }
+            Event::Code(code) => self.html.text(&format!("`{}`", unescaped(&code))),
             Event::InlineMath(math) | Event::DisplayMath(math) => {
                 self.html.text(&format!("${}$", unescaped(math.trim())))
             }

@@ -89,6 +89,10 @@ fn title_of(block: &Block, current: &Part) -> Option<(Title, Option<Block>)> {
             };
             let is_heading = match (current.title, title, text) {
                 // An input may hold any word, so only its answer's heading ends it.
+                // USACO's older pages explain it and describe the output first, under headings in capitals.
+                (SampleInput, OutputFormat | Notes, None) => {
+                    line.trim_end().ends_with(':') && line.starts_with(['I', 'O'])
+                }
                 (SampleInput, ..) => matches!(title, Output | SampleOutput | SampleInput),
                 (_, Notes | Other, Some(_)) => in_sample || current.title == Output,
                 (_, InputFormat | OutputFormat | Constraints, Some(_)) => true,
@@ -99,6 +103,11 @@ fn title_of(block: &Block, current: &Part) -> Option<(Title, Option<Block>)> {
             is_heading.then(|| (title, text.map(|text| Block::Line(text.into()))))
         }
     }
+}
+
+/// Whether a heading is such as `OUTPUT: (file cows.out)`, which heads a description.
+fn names_file(block: &Block) -> bool {
+    matches!(block, Block::Line(line) | Block::Heading(line) if line.contains("(file "))
 }
 
 /// The page's parts. None has the title `Input` or `Output`: each is a description or a sample.
@@ -118,7 +127,9 @@ pub fn parts(blocks: Vec<Block>) -> Vec<Part> {
         in_examples = in_examples || (title == Title::Examples && may_show());
         let title = match title {
             Title::Input if in_examples => Title::SampleInput,
-            Title::Output if current.title == Title::SampleInput => Title::SampleOutput,
+            Title::Output if current.title == Title::SampleInput && !names_file(&block) => {
+                Title::SampleOutput
+            }
             other => other,
         };
         parts.push(std::mem::replace(&mut current, Part { title, body: Vec::from_iter(text) }));

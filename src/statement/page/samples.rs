@@ -126,7 +126,13 @@ impl Samples {
         let is_worded = firsts.all(is_prose);
         let mut samples = Self::default();
         for (at, part) in parts.iter().enumerate() {
-            let next = parts.get(at + 1).filter(|next| next.title == Title::SampleOutput);
+            let is_between =
+                |next: &&Part| matches!(next.title, Title::Notes | Title::OutputFormat);
+            let next = parts[at + 1..]
+                .iter()
+                .take(3)
+                .find(|next| !is_between(next))
+                .filter(|next| next.title == Title::SampleOutput);
             match (part.title, next) {
                 (Title::SampleTable, _) => samples.add_table(&part.body, habits),
                 (Title::SampleInput, Some(both))

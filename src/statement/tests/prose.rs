@@ -22,7 +22,7 @@ fn lines(spec: &InputSpec) -> Vec<String> {
     lines
 }
 
-const STATEMENTS: [(&str, &str); 14] = [
+const STATEMENTS: [(&str, &str); 29] = [
     (
         "The first line contains two integers n and k (1 ≤ k ≤ n ≤ 2·105) — the number of jars and of lids.\n\nThe second line contains n distinct integers a1, a2, ..., an ( - 109 ≤ ai ≤ 109), where ai is the label of the i-th jar.",
         "n k\na_1 ... a_n\n1 <= k <= n <= 2e5\n-10^9 <= a_i <= 10^9\na is distinct",
@@ -79,6 +79,66 @@ const STATEMENTS: [(&str, &str); 14] = [
         "The streets are one-way.\nINPUT\nThe first line contains n, m (2 ≤ n, m ≤ 9). The next m lines contain integers u, v (1 ≤ u, v ≤ n). The graph has no multiple edges.",
         "n m\nu_1 v_1\n:\nu_m v_m\n2 <= n, m <= 9\n1 <= u_i, v_i <= n\nu v is distinct",
     ),
+    (
+        "The herd has N cows (1 ≤ N ≤ 9) and K pails (2 ≤ K ≤ 5).\nINPUT\nThe first line contains N and K.",
+        "N K\n1 <= N <= 9\n2 <= K <= 5",
+    ),
+    (
+        "The first line has an integer 1 ≤ n ≤ 9, the number of days. The next line has n integers 0 ≤ r_j ≤ 15, the rain. The last line has a number k with 2 ≤ k ≤ 4.",
+        "n\nr_1 ... r_n\nk\n1 <= n <= 9\n0 <= r_i <= 15\n2 <= k <= 4",
+    ),
+    (
+        "The first line contains n (1 ≤ n ≤ 9). The second line contains n integers f(1), ..., f(n) (1 ≤ f(i) ≤ n) — the old permutation.",
+        "n\nf_1 ... f_n\n1 <= n <= 9\n1 <= f_i <= n\nf is a permutation",
+    ),
+    (
+        "N M\nA_1 ... A_N\nB_1 ... B_M\nLIMITS\n1 ≤ N, M ≤ 4\n1 ≤ A_i, B_j ≤ 9\nA_1, ..., A_N, B_1, ..., B_M are distinct.",
+        "N M\nA_1 ... A_N\nB_1 ... B_M\n1 <= N, M <= 4\n1 <= A_i, B_i <= 9\nA is distinct\nB is distinct\nA_i != B_j",
+    ),
+    (
+        "N\nl_1 r_1\n:\nl_N r_N\nLIMITS\n1 ≤ N ≤ 4\n0 < l_1 < r_1 < l_2 < ... < l_N < r_N < 99",
+        "N\nl_1 r_1\n:\nl_N r_N\n1 <= N <= 4\n0 < l_i < r_i < 99\nr_i < l_{i+1}\nl is increasing",
+    ),
+    (
+        "The input is in the following format, where test_i denotes the i-th test case:\n\nT\ntest_1\n:\ntest_T\n\nEach test case is in the following format:\n\nN\nLIMITS\n1 ≤ T, N ≤ 9",
+        "T\ntest_1\n:\ntest_T\ntest:\nN\n1 <= T, N <= 9",
+    ),
+    (
+        "The first line has n and m (2 ≤ n, m ≤ 9). Then there are m lines. Each line has two integers a and b (1 ≤ a, b ≤ n). All lanes are one-way lanes. You can assume that it is possible to get from inn 1 to inn n.",
+        "n m\na_1 b_1\n:\na_m b_m\n2 <= n, m <= 9\n1 <= a_i, b_i <= n\na b has a directed path from 1 to n",
+    ),
+    (
+        "The only line has a string of length n. Each character is one of a–z.\nLIMITS\n1 ≤ n ≤ 9",
+        "s\n1 <= |s| <= 9\ns in [a-z]",
+    ),
+    (
+        "The first line has n (1 ≤ n ≤ 9). The next n lines each contain an integer, the weight of a sack. All weights are positive and do not exceed 2 million.",
+        "n\na_1\n:\na_n\n1 <= n <= 9\n0 < a_i <= 2e6",
+    ),
+    (
+        "The first line contains t (1 ≤ t ≤ 9), the number of test cases. The next lines contain descriptions of the test cases. Each test case consists of a single line containing an integer n (2 ≤ n ≤ 5).",
+        "t\ncase_1\n:\ncase_t\ncase:\nn\n1 <= t <= 9\n2 <= n <= 5",
+    ),
+    (
+        "The first line has r and n (1 ≤ r, n ≤ 9). Each of the next n lines has an integer ri (1 ≤ ri ≤ r).",
+        "r n\nr'_1\n:\nr'_n\n1 <= r, n <= 9\n1 <= r'_i <= r",
+    ),
+    (
+        "The only line has a real number d (1 ≤ d ≤ 9), written to a precision of 2 digits after the point.",
+        "d\n1 <= d <= 9\nd has 2 decimal places",
+    ),
+    (
+        "* Line 1: Two integers, N and M (1 <= N, M <= 9).\n\n* Lines 2..1+N: Each line contains a length-M string of 'X's and '.'s.",
+        "N M\ns_1\n:\ns_N\n1 <= N, M <= 9\n|s_i| = M\ns in [.X]",
+    ),
+    (
+        "There are several test cases. Each is a line with two integers a and b (1 ≤ a, b ≤ 9). A case with a = 0 and b = 0 ends the input.",
+        "case ...\n0 0\ncase:\na b\n1 <= a, b <= 9",
+    ),
+    (
+        "The input consists of T cases. The first line holds T (1 ≤ T ≤ 9). Each case is a line with two integers, the width, 1 ≤ w ≤ 5, and the height, 2 ≤ h ≤ 7.",
+        "T\ncase_1\n:\ncase_T\ncase:\nw h\n1 <= T <= 9\n1 <= w <= 5\n2 <= h <= 7",
+    ),
 ];
 
 #[test]
@@ -93,8 +153,14 @@ fn prose_means_what_its_spec_does() {
 
 #[test]
 fn a_promise_is_kept_as_unread_and_an_explanation_is_not() {
-    let promises =
-        ["It is guaranteed that an answer exists.", "Some jar is full.", "No three jars touch."];
+    let promises = [
+        "It is guaranteed that an answer exists.",
+        "Some jar is full.",
+        "No three jars touch.",
+        "It is guaranteed that the list is valid.",
+        "Lids may repeat, but no jar is on the floor.",
+        "The solution is unique.",
+    ];
     let explanations = "If a_i = 0, the jar is empty. a_i = 1 means a full jar. The jars are numbered from 1 to n.";
     let layout = "The first line contains n (1 ≤ n ≤ 9). The next line contains n integers a_i (0 ≤ a_i ≤ 1).";
     let read = read(&format!("{layout} {explanations} {}", promises.join(" ")), &[]);
@@ -130,4 +196,12 @@ fn where_the_layout_is_unread_the_samples_give_it_and_the_bounds_still_hold() {
     let read = read(statement, &[b"3\n5 1 8\n", b"2\n4 4\n"]);
     assert!(read.inferred && read.validate(b"1\n900\n").is_ok(), "{read}");
     assert!(read.without_guesses().validate(b"1\n901\n").is_err());
+}
+
+#[test]
+fn the_samples_say_what_is_on_lines_that_are_not_described() {
+    let statement = "The first line has n (2 ≤ n ≤ 9). The next n-1 lines describe the tree.";
+    let read = read(statement, &[b"4\n1 2\n2 3\n2 4\n"]);
+    assert!(read.inferred && read.to_string().contains("u v is a tree"), "{read}");
+    assert_eq!(read.without_guesses().validate(b"2\n2 1\n"), Ok(()));
 }

@@ -8,8 +8,14 @@ const ROW: &str = "N\nA_1 ... A_N\n1 <= N <= 6\n";
 const EDGES: &str = "N M\nu_1 v_1\n:\nu_M v_M\n2 <= N <= 6\n1 <= M <= 5\n1 <= u_i, v_i <= N\n";
 const STRINGS: &str = "S\nT\n1 <= |S|, |T| <= 3\nS, T in [abc]\n";
 
+const TWO_ROWS: &str = "N\nA_1 ... A_N\nB_1 ... B_N\n1 <= N <= 4\n1 <= A_i, B_i <= 8\n";
+const GRID: &str = "N\nS_{1,1}...S_{1,N}\n:\nS_{N,1}...S_{N,N}\n2 <= N <= 5\nS in [ab-]\n";
+const POINTS: &str = "N\nx_1 y_1\n:\nx_N y_N\n3 <= N <= 40\n-999 <= x_i, y_i <= 999\n";
+const QUERIES: &str = "Q\nquery_1\n:\nquery_Q\nquery:\n1 x\nquery:\n2\n1 <= Q <= 9\n1 <= x <= 5\n";
+const SMALL: &str = "N\nA_1 ... A_N\n2 <= N <= 6\n0 <= A_i <= 2\n";
+
 /// A layout, a rule, an input that keeps it, and one that does not.
-const RULES: [(&str, &str, &str, &str); 22] = [
+const RULES: [(&str, &str, &str, &str); 48] = [
     (EDGES, "The graph is undirected and acyclic", "3 2\n2 1\n1 3", "3 3\n1 2\n2 3\n1 3"),
     (EDGES, "The graph has no self-loops", "2 2\n1 2\n1 2", "2 1\n1 1"),
     (ROW, "A is a permutation of 0..N-1", "2\n1 0", "2\n1 2"),
@@ -32,6 +38,47 @@ const RULES: [(&str, &str, &str, &str); 22] = [
     (STRINGS, "S and T are distinct", "ab\nba", "ab\nab"),
     (STRINGS, "S and T have the same length", "ab\nba", "ab\na"),
     (STRINGS, "S contains at least one `c`", "ac\na", "ab\nc"),
+    (STRINGS, "S does not end with `c`", "cb\nc", "bc\na"),
+    (STRINGS, "The first letter of S is `b`", "ba\na", "ab\nb"),
+    (STRINGS, "S_i != S_j", "abc\naa", "aba\na"),
+    (STRINGS, "T has at most 1 `a`", "aa\nab", "b\naba"),
+    ("K\nS\n1 <= K <= 3\n|S| = 2K\nS in [ab]\n", "S has exactly K `a`", "2\nabba", "2\nabbb"),
+    (GRID, "S_{i,i} is `-`\nS_{i,j} is `a` or `b` for i != j", "2\n-a\nb-", "2\n--\nb-"),
+    (GRID, "S_{1,1} and S_{N,N} are `a`", "2\nab\nba", "2\nab\nab"),
+    (GRID, "S_{i,1} is `b`", "2\nba\nb-", "2\nbb\nab"),
+    (GRID, "S_{i,j} = S_{j,i}", "2\nab\nb-", "2\nab\nab"),
+    (GRID, "There are exactly two pairs (i, j) with S_{i,j} = `a`", "2\nab\nba", "2\nab\nbb"),
+    (TWO_ROWS, "A is distinct\nB is distinct\nA_i != B_j", "2\n1 2\n3 4", "2\n1 2\n3 1"),
+    (
+        "N\nl_1 r_1\n:\nl_N r_N\n3 <= N <= 30\n",
+        "1 <= l_i < r_i <= 2N\nl is increasing\nr is increasing\nl_i != r_j",
+        "3\n1 3\n2 4\n5 6",
+        "3\n1 3\n3 4\n5 6",
+    ),
+    (POINTS, "(x_i, y_i) != (y_j, x_j)", "3\n1 2\n1 3\n2 3", "3\n1 2\n1 3\n2 1"),
+    (
+        POINTS,
+        "x y is a convex polygon in counterclockwise order",
+        "3\n0 0\n1 0\n0 1",
+        "3\n0 0\n0 1\n1 0",
+    ),
+    (
+        POINTS,
+        "x y is a convex polygon in clockwise order",
+        "3\n0 0\n0 1\n1 0",
+        "5\n0 3\n2 -2\n-3 1\n3 1\n-2 -2",
+    ),
+    (EDGES, "u v has a directed path from 1 to N", "3 2\n2 3\n1 2", "3 2\n3 2\n1 2"),
+    (EDGES, "u v is simple\nu v has a path from 1 to N", "3 2\n3 2\n1 2", "3 1\n1 2"),
+    (QUERIES, "There is at least one query of type 2", "2\n1 4\n2", "1\n1 4"),
+    (QUERIES, "The number of queries of the first type is at most 1", "2\n1 4\n2", "2\n1 4\n1 1"),
+    (SMALL, "Not all of A_1, ..., A_N are equal", "3\n1 1 2", "3\n1 1 1"),
+    (SMALL, "A_i = 0 for exactly 2 indices i", "3\n0 1 0", "3\n0 0 0"),
+    (SMALL, "Each of 0, ..., 2 appears at least once in A", "4\n2 0 1 1", "4\n2 0 0 2"),
+    (SMALL, "A_1 and A_N are 0", "3\n0 1 0", "3\n0 0 1"),
+    (SMALL, "\\sum_{i=1}^{N} A_i is even", "2\n1 1", "2\n1 2"),
+    ("a b c\n1 <= a, b, c <= 2\n", "Not all of a, b and c are the same", "1 1 2", "2 2 2"),
+    ("a b\n1 <= a, b <= 99\n", "a and b are coprime", "4 9", "6 9"),
 ];
 
 #[test]
@@ -64,6 +111,7 @@ fn no_word_of_a_rule_is_skipped() {
         "A is distinct (but for one)",
         "A is sorted by size",
         "N is odd unless small",
+        "A_i + A_j <= 5",
     ] {
         let error = read_spec(format!("{ROW}{rule}").as_bytes(), &[]);
         assert!(matches!(error, Err(SpecError::Spec(mistake)) if mistake.line == 4), "{rule}");
@@ -85,8 +133,9 @@ fn a_comment_may_be_in_any_encoding() {
 fn a_size_that_no_input_comes_near_is_reported() {
     let rows = "N\nl_1 r_1\n:\nl_N r_N\n1 <= N <= 5000\n1 <= l_i <= r_i <= 10^5\n";
     assert_eq!(Generator::new(&spec(rows)).unreached(1), [""; 0]);
+    assert_eq!(Generator::new(&spec(&format!("{rows}r_i < l_{{i+1}}"))).unreached(1), [""; 0]);
     let unreached =
-        Generator::new(&spec(&format!("{rows}l_i < l_{{i+1}}\nr_i < r_{{i+1}}"))).unreached(1);
+        Generator::new(&spec(&format!("{rows}l_i > l_{{i+1}}\nr_i > r_{{i+1}}"))).unreached(1);
     assert!(
         matches!(&unreached[..], [only] if only.starts_with("N may be 5000, but")),
         "{unreached:?}"

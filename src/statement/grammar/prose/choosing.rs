@@ -56,7 +56,10 @@ impl Scanner<'_> {
         let start = cursor.at;
         let Some(mut group) = may_begin.then(|| cursor.group()).flatten() else { return false };
         let is_restated = clause.groups.last().is_some_and(|last| last.names.is_empty())
-            && (group.range.is_some() || cursor.tokens[start - 1].is(":|-|of|containing"));
+            && (group.range.is_some()
+                || cursor.tokens[start - 1].is(":|-|of|containing")
+                || cursor.tokens[start - 1].is(",")
+                    && cursor.tokens[start].is("values|numbers|integers"));
         if is_restated && (group.count.is_some() || !group.names.is_empty()) {
             restate(clause, &mut group);
         } else if !self.is_wanted(cursor, clause, &group, is_followed) {

@@ -21,6 +21,8 @@ pub struct Loose {
     pub is_bounded: bool,
     /// It stands only within parentheses.
     pub is_aside: bool,
+    /// It is one of the names in `contains N, M and K`.
+    pub is_listed: bool,
 }
 
 #[derive(Default)]
@@ -31,6 +33,8 @@ pub struct Clause {
     /// It speaks of "the number of" something, which is a value if there is no other.
     pub has_number: bool,
     pub counts_tests: bool,
+    /// It says that there are several tests.
+    pub is_multiple: bool,
     /// It speaks of a length, which may be that of a string to come.
     pub has_length: bool,
     /// It goes on with the line before: "this is followed by".
@@ -131,16 +135,15 @@ impl Clause {
         };
         content.mentioned =
             self.loose.iter().filter(is_compared).map(|loose| unindexed(&loose.word)).collect();
-        let has_own = self
-            .loose
-            .iter()
-            .any(|loose| !loose.is_aside && naming.used.contains(&loose.word.name));
+        let has_own = self.loose.iter().any(|loose| {
+            loose.is_listed || !loose.is_aside && naming.used.contains(&loose.word.name)
+        });
         let is_value = |loose: &&Loose| {
             loose.is_bounded
                 || !has_groups
                     && self.locator.is_some()
                     && (!has_own || !loose.is_aside)
-                    && naming.used.contains(&loose.word.name)
+                    && (loose.is_listed || naming.used.contains(&loose.word.name))
         };
         for loose in self.loose.iter().filter(is_value) {
             let word = if naming.is_repeated { unindexed(&loose.word) } else { loose.word.clone() };

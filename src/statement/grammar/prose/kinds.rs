@@ -3,6 +3,8 @@
 use super::clause::unindexed;
 use super::outline::block;
 use super::pictures::placeholder;
+use super::rivals::GAP;
+use crate::statement::grammar::conditions::QUERIES;
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::spelling::Line;
 use crate::statement::grammar::tokens::{Shape, Token, tokens};
@@ -25,10 +27,23 @@ impl Cursor<'_> {
             self.at += 1;
             return Some(items);
         }
+        // "A query `2`: ..." shows a kind with no values.
+        if is_item
+            && first.shape == Shape::Quoted
+            && self.before().is_some_and(|last| last.is(QUERIES))
+            && self.ahead(1)?.key == ":"
+        {
+            self.at += 1;
+            return Some(vec![Item::Literal(first.text.clone())]);
+        }
+        let is_keyword =
+            first.text.len() > 2 && first.text.bytes().all(|letter| letter.is_ascii_uppercase());
         (is_item
             && self.at == 0
-            && (matches!(first.shape, Shape::Number | Shape::Quoted) || first.is("+|?|!")))
-        .then_some(())?;
+            && (matches!(first.shape, Shape::Number | Shape::Quoted)
+                || first.is("+|?|!")
+                || is_keyword))
+            .then_some(())?;
         let end = 1 + self.tokens[1..]
             .iter()
             .take_while(|token| token.is_name || token.key == "a")
@@ -78,7 +93,7 @@ impl Kinds {
         let mut layout = layout.clone();
         let kinds = self.0.iter().map(|items| vec![Entry::Line(items.clone())]).collect();
         let named = placeholder(&layout.main, &layout.parts)
-            .filter(|word| !word.name.starts_with("line"))
+            .filter(|word| !word.name.starts_with(GAP))
             .cloned();
         if let Some(word) = named {
             layout.parts.push(Part { name: word.name, place: word.place, kinds });

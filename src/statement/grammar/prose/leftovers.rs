@@ -14,13 +14,13 @@ const EXPLANATIONS: &str = "means|mean|meaning|denotes|denote|denoting|denoted|r
     correspond|corresponding|stands|specifies|specify|defines|define|gives|shows|is_the|are_the|equals|numbered|\
     indexed|separated|if|otherwise|may|can|might|possible|possibly|allowed|follow|follows|following|format|see|\
     refer|example|sample|consider|respectively|undirected|bi-directional|directed|two-way|where|multiple|several|\
-    not_necessarily|not_guaranteed|standard_input|note|recall|arbitrary|any_order|same_order|independent|spaces|:";
+    not_necessarily|not_guaranteed|standard_input|note|recall|arbitrary|any_order|same_order|independent|spaces|one-way|unidirectional|:";
 
 /// Sentences that are advice, or about scoring.
 const ASIDES: &str = "lld|i64d|cin|scanf|hack|hacks|awarded|pretests|subtask|subproblem|64-bit|32-bit|fast|slow|can_be_shown|can_be_proved|can_be_proven|can_show";
 
 /// After one of these, a clause says what might be, not what is.
-pub const SUPPOSING: &str = "if|when|whether|unless|means|meaning|denotes|not_guaranteed|not_necessarily|possible_that|may|might|otherwise|in_case|for_example|e_._g|such_that";
+pub const SUPPOSING: &str = "if|when|whether|unless|means|meaning|denotes|not_guaranteed|not_necessarily|possible_that|may|might|otherwise|in_case|for_example|e_._g|such_that|one_of_the_following_holds|one_of_the_following_conditions";
 
 const RESTATING: &str = "i_._e|that_is|in_other_words|which_means|formally";
 
@@ -34,6 +34,8 @@ pub struct Leftovers {
     /// Some claim was read, and what is left may only say it again.
     pub has_claims: bool,
     is_restated: bool,
+    /// The words that are left, from an "and" after a claim on.
+    pub words_after: usize,
 }
 
 impl Leftovers {
@@ -41,7 +43,15 @@ impl Leftovers {
     pub fn skip(&mut self, cursor: &mut Cursor) {
         let Some(token) = cursor.peek() else { return };
         self.is_restated |= self.has_claims && cursor.sees(RESTATING);
+        // "Some may coincide, but none is at the school".
+        self.is_supposed &= !cursor.sees("but|however no|none");
         self.is_supposed |= self.is_restated || cursor.sees(SUPPOSING);
+        let begins_clause = cursor.before().is_none_or(|last| last.is("but|however"));
+        self.has_promise |= begins_clause && cursor.sees("no|none");
+        self.words_after += usize::from(
+            self.words_after > 0 && token.is_english()
+                || self.has_claims && !self.is_supposed && token.key == "and",
+        );
         let is_counted = cursor.before().is_some_and(|last| last.is("of|not|necessarily|by|with"));
         let is_about_spaces = cursor.sees("does|doesn't|do|don't|there ~spaces|whitespace");
         let is_bound = token.is_sign() && token.key != "=";

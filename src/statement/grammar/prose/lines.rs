@@ -4,11 +4,12 @@ use super::clause::{Clause, Content, Loose, Naming};
 use super::leftovers::{self, Leftovers};
 use super::locators::{Locator, TESTS};
 use super::values::{Group, Sort};
+use crate::input::spec::Property;
 use crate::statement::grammar::asides::Sentence;
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::tokens::Token;
 use crate::statement::tree::{
-    Claim, Force, Item, Math, Measure, Noun, Place, Sign, Subject, Trait, Word,
+    Claim, Force, Item, Math, Measure, Noun, Place, Row, Sign, Subject, Trait, Word,
 };
 
 use super::choosing::describe;
@@ -119,6 +120,21 @@ impl Scanner<'_> {
         let Some(token) = cursor.peek().filter(|token| token.is_name && !token.is("i|j")) else {
             return;
         };
+        // "In the following format, where test_i denotes a test" names a part of the picture to come.
+        if leftovers::has(cursor, "following format")
+            && cursor.ahead(1).is_some_and(|next| next.is("denotes|represents"))
+        {
+            return;
+        }
+        // "The input consists of T cases" does not say where `T` stands.
+        if cursor.at < 6
+            && cursor.before().is_some_and(|last| last.is("of"))
+            && cursor.tokens.len() < cursor.at + 7
+            && leftovers::has(cursor, &format!("lines|{TESTS}"))
+        {
+            clause.is_multiple = leftovers::has(cursor, TESTS);
+            return;
+        }
         let is_length = cursor.before().is_some_and(|last| last.is("length"))
             && clause.groups.iter().any(|group| group.sort != Sort::Numbers);
         let is_bounding = |(at, aside): &(usize, Vec<Token>)| {
@@ -126,6 +142,12 @@ impl Scanner<'_> {
                 && aside.iter().any(Token::is_sign)
                 && aside.iter().any(|inner| inner.text == token.text)
         };
+        let lead = cursor.tokens[..cursor.at]
+            .iter()
+            .rfind(|token| !token.is_name && !token.is(",|and|the|("));
+        let is_listed = lead
+            .is_some_and(|lead| lead.is("contains|contain|containing|has|holds|gives"))
+            && cursor.ahead(1).is_none_or(|next| next.is(",|and|.|;|:|-|)|separated|coordinates"));
         if !is_length && !cursor.ahead(1).is_some_and(|next| next.touches && next.is("-|th")) {
             self.add_loose(
                 clause,
@@ -134,6 +156,7 @@ impl Scanner<'_> {
                     at: cursor.at,
                     is_bounded: sentence.asides.iter().any(is_bounding),
                     is_aside: false,
+                    is_listed,
                 },
             );
         }
@@ -164,7 +187,13 @@ impl Scanner<'_> {
             for token in names.filter(|_| aside.iter().any(Token::is_sign)) {
                 self.add_loose(
                     clause,
-                    Loose { word: token.word(), at: *at, is_bounded: false, is_aside: true },
+                    Loose {
+                        word: token.word(),
+                        at: *at,
+                        is_bounded: false,
+                        is_aside: true,
+                        is_listed: false,
+                    },
                 );
             }
         }
@@ -173,6 +202,7 @@ impl Scanner<'_> {
     /// Adds the line of a clause that ends at the token `end`.
     fn close(&mut self, mut clause: Clause, sentence: &Sentence, end: usize, place: Place) {
         self.take_asides(&mut clause, sentence, end);
+        self.outline.is_multiple |= clause.is_multiple;
         if let Some(locator) = clause.locator.clone() {
             self.pictures
                 .iter_mut()
@@ -209,6 +239,14 @@ impl Scanner<'_> {
         }
         if is_added {
             self.declare(words.iter().map(|word| format!("{}{}", word.name, word.index)));
+        }
+        // In "n integers - the first permutation", only the explanation says what they are.
+        if let [Item::Row(Row { words, is_joined: false, .. })] = &content.items[..]
+            && is_added
+            && sentence.tokens.iter().any(|token| token.is("permutation"))
+        {
+            let is = vec![(Trait::Property(Property::Permutation), place)];
+            self.state(vec![Claim::Is(Subject::of(words, place), is)], place, Force::Hint);
         }
         self.state_content(content, size, is_added, place);
         self.has_length = if is_added { has_length } else { self.has_length };

@@ -146,6 +146,7 @@ impl Cursor<'_> {
         };
         let (first, last) = (end("…|through|to")?, end(":|each|contain|describe")?);
         let count = match first.parse::<u8>() {
+            Ok(2) if last.starts_with("1+") => last[2..].into(),
             Ok(first) => format!("{last}-{}", first.checked_sub(1)?),
             _ => format!("{last}-({first})+1"),
         };
@@ -189,12 +190,16 @@ impl Cursor<'_> {
     fn line(&mut self) -> Option<Locator> {
         // "One line with ..." begins an item of a list of lines.
         let is_listed = self.at == 0 && self.sees("one|a ?single line with|containing");
+        // "The last number of the first line" and "after the first line" only point at a line.
+        let points = |last: &Token| last.is("after|following") || last.is("of") && self.at > 2;
+        (!(self.before().is_some_and(points) && self.sees("the first|second|third")))
+            .then_some(())?;
         let has_article = self.eat("the|a|this|that");
         let ordinal = self.choose(&ORDINALS);
-        let is_only = self.eat("?and ?the only|single|sole");
+        let is_only = self.eat("?, ?and ?the only|single|sole ?,");
         let is_numbered =
             |cursor: &mut Self| cursor.math().and_then(|_| cursor.need("?- th|st|nd|rd"));
-        let is_later = self.eat("next|following|last|final|another|subsequent")
+        let is_later = self.eat("?and next|following|last|final|another|subsequent")
             || self.attempt(is_numbered).is_some();
         let is_one = self.eat("one|separate|same");
         self.eat("?input|non-empty");
@@ -204,17 +209,14 @@ impl Cursor<'_> {
                     && self.sees("contains|of_input|of_the_input|is_given")
             })
         })?;
-        let number = self.attempt(|cursor| {
-            cursor
-                .take(|token| token.shape == Shape::Number)
-                .filter(|_| !has_article && cursor.sees(":"))
-        });
+        let number =
+            self.attempt(|cursor| cursor.math().filter(|_| !has_article && cursor.sees(":")));
         let of = self.of();
         self.eat("of|in ?the ?standard input|file ?file|data");
         let of = of.or_else(|| self.of());
         let is_first = ordinal == Some(1)
             || (is_only && ordinal.is_none() && of.is_some())
-            || number.is_some_and(|number| number.key == "1");
+            || matches!(number, Some(Math::Number(1)));
         match () {
             () if ordinal.is_some()
                 || is_later
@@ -273,7 +275,7 @@ impl Cursor<'_> {
     /// if the input just ends.
     pub fn closing_line(&mut self) -> Option<Vec<String>> {
         self.attempt(|cursor| {
-            if cursor.eat("until|till|by|with|at|to ?the end-of-file|end_of_file|eof|end_of_input|end_of_the_input|end_of_the_file") {
+            if cursor.eat("until|till|by|with|at|to ?the|an end-of-file|end_of_file|eof|end_of_input|end_of_the_input|end_of_the_file") {
                 return Some(Vec::new());
             }
             cursor.need("end_of_input|end_of_the_input|terminated|terminates|input_ends|last_test_case_is_followed|last_case_is_followed|last_dataset_is_followed")?;

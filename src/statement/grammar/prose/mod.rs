@@ -13,6 +13,7 @@ mod locators;
 mod outline;
 mod passages;
 mod pictures;
+mod rivals;
 mod scan;
 mod story;
 mod values;

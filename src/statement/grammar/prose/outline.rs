@@ -2,7 +2,8 @@
 
 use super::clause::Content;
 use super::locators::{CASE, Locator};
-use crate::statement::tree::{Block, Entry, Item, Layout, Part, Place, Row, Word};
+use super::rivals::{self, GAP, downwards};
+use crate::statement::tree::{Block, Entry, Item, Layout, Part, Place, Word};
 
 /// Prose that describes more lines, or nests deeper, is not read further.
 const MAX_LINES: usize = 100;
@@ -26,7 +27,7 @@ pub struct Outline {
     /// The count of lines that are announced and not yet described, and whether "each" was said.
     announced: Option<(String, bool, Place)>,
     /// The values of the last line have no names, so a later sentence may describe them again.
-    is_unnamed: bool,
+    pub is_unnamed: bool,
     /// The count of tests.
     pub tests: Option<String>,
     /// There are said to be several tests.
@@ -54,24 +55,6 @@ impl Default for Outline {
 
 pub fn block(body: Vec<Entry>, count: Option<String>, place: Place) -> Entry {
     Entry::Block(Block { body, from: "1".into(), to: count, place })
-}
-
-/// The same values with each round of a row on a line of its own, and if asked, each other value.
-pub fn downwards(entries: &[Entry], parts_values: bool) -> Vec<Entry> {
-    let own_line = |item: &Item| match item {
-        Item::Row(Row { words, from, to: to @ Some(_), is_joined: false }) => {
-            let body = vec![Entry::Line(words.iter().cloned().map(Item::Word).collect())];
-            Entry::Block(Block { body, from: from.clone(), to: to.clone(), place: words[0].place })
-        }
-        _ => Entry::Line(vec![item.clone()]),
-    };
-    let each = |entry: &Entry| match entry {
-        Entry::Line(items) if parts_values || items.len() == 1 => {
-            items.iter().map(own_line).collect()
-        }
-        _ => vec![entry.clone()],
-    };
-    entries.iter().flat_map(each).collect()
 }
 
 impl Outline {
@@ -137,7 +120,7 @@ impl Outline {
     /// Lines that were announced and never described are taken to have one value each.
     fn fill_gap(&mut self) {
         let line = |place: Place| {
-            Entry::Line(vec![Item::Word(Word::new(&format!("line{}", place.line), place))])
+            Entry::Line(vec![Item::Word(Word::new(&format!("{GAP}{}", place.line), place))])
         };
         if let Some((Locator::Line { .. }, place)) = self.next.take() {
             self.entries().push(line(place));
@@ -171,7 +154,7 @@ impl Outline {
             && self.announced.is_none()
             && !matches!(self.next, Some((Locator::Line { .. }, _))))
         .then_some(())?;
-        let last = Layout { main: vec![self.entries().last()?.clone()], parts: Vec::new() };
+        let last = Layout { main: vec![self.entries().last()?.clone()], ..Layout::default() };
         let names: Vec<String> =
             last.words().into_iter().map(|(word, _)| word.name.clone()).collect();
         (names.len() == count).then(|| {
@@ -252,6 +235,8 @@ impl Outline {
                 self.is_unnamed = content.is_unnamed;
                 return true;
             }
+            // "Each of them" is the test that has just begun.
+            Some((Locator::EachLine, _)) if self.levels.len() > 1 && self.entries().is_empty() => {}
             Some((Locator::EachLine, _))
                 if !matches!(self.entries().last(), Some(Entry::Block(_))) =>
             {
@@ -316,7 +301,9 @@ impl Outline {
         let mut levels = self.levels.clone();
         while let Some(level) = levels.pop() {
             let Some(outer) = levels.last_mut() else {
-                return self.with_open_end(Layout { main: level.entries, parts });
+                let layout = Layout { main: level.entries, parts, is_guessed: false };
+                let is_open = (self.is_multiple || self.closing.is_some()) && self.tests.is_none();
+                return rivals::with_open_end(layout, is_open, self.closing.as_deref());
             };
             let name = if level.noun == CASE || self.tests == level.count {
                 CASE.into()
@@ -334,36 +321,5 @@ impl Outline {
             }
         }
         Vec::new()
-    }
-
-    fn with_open_end(&self, layout: Layout) -> Vec<Layout> {
-        let is_open = (self.is_multiple || self.closing.is_some())
-            && self.tests.is_none()
-            && layout.parts.iter().all(|part| part.name != CASE);
-        if layout.main.is_empty() || !is_open {
-            return Vec::from_iter(Some(layout).filter(|layout| !layout.main.is_empty()));
-        }
-        let place = Place::default();
-        let row = Row {
-            words: vec![Word::new(CASE, place)],
-            from: "1".into(),
-            to: None,
-            is_joined: false,
-        };
-        let closing = self
-            .closing
-            .iter()
-            .filter(|words| !words.is_empty())
-            .map(|words| Entry::Line(words.iter().cloned().map(Item::Literal).collect()));
-        let mut open = Layout {
-            main: [Entry::Line(vec![Item::Row(row)])].into_iter().chain(closing).collect(),
-            parts: layout.parts.clone(),
-        };
-        let test = match &layout.main[..] {
-            [Entry::Block(Block { to: None, body, .. })] => body.clone(),
-            all => all.to_vec(),
-        };
-        open.parts.push(Part { name: CASE.into(), place, kinds: vec![test] });
-        vec![open, layout]
     }
 }

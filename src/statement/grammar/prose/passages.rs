@@ -64,6 +64,12 @@ impl Passages {
                     in_picture = true;
                 }
                 _ if line.is_empty() => {}
+                // A line that is set apart shows a kind of query, as an item of a list may.
+                _ if is_fenced && !has_pictures => {
+                    let shown =
+                        line.strip_prefix("- ").map_or(line.into(), |rest| format!("\"-\" {rest}"));
+                    paragraph = format!("- {shown}");
+                }
                 _ => {
                     paragraph.extend([if is_wrapped { " " } else { "" }, line]);
                     in_picture = false;

@@ -15,7 +15,7 @@ pub struct Pictures {
 }
 
 pub fn names(lines: &[Entry]) -> Vec<String> {
-    let layout = Layout { main: lines.to_vec(), parts: Vec::new() };
+    let layout = Layout { main: lines.to_vec(), ..Layout::default() };
     layout
         .words()
         .into_iter()

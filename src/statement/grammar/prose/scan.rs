@@ -6,12 +6,14 @@ use super::clause::unindexed;
 use super::kinds::Kinds;
 use super::leftovers::{self, Leftovers, has};
 use super::locators::TESTS;
-use super::outline::{Outline, downwards};
+use super::outline::Outline;
 use super::passages::{Passage, Written};
 use super::pictures::{self, Pictures};
+use super::rivals::{self, downwards};
 use crate::input::spec::Property;
 use crate::statement::grammar::asides::Sentence;
-use crate::statement::grammar::conditions::is_about_indexes;
+use crate::statement::grammar::bounds::PLACES;
+use crate::statement::grammar::conditions::{QUERIES, is_about_indexes};
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::tokens::{Shape, Token};
 use crate::statement::grammar::vocabulary::Vocabulary;
@@ -25,6 +27,11 @@ const JOINTS: &str = ",|;|:|-|and|but|that|where|so|i.e|also|.";
 /// No layout has more names, and no list more values, than these.
 const MAX_NAMES: usize = 1000;
 const MAX_QUOTED: usize = 100;
+/// With a zero, these tell of a closing line in a sentence that may begin with that line.
+const ENDING: &str = "ends_the_input|terminates_the_input|marks_the_end|signals_the_end|indicates_the_end|follows_the_last|\
+file_will_end|input_will_end|end_of_data|last_line_in_the_input|last_line_of_the_input_contains_0|followed_by_a_final_line";
+/// More words than this after a promise and an "and" are another promise.
+const MAX_FILLER: usize = 3;
 
 pub struct Scanner<'a> {
     pub vocabulary: &'a Vocabulary,
@@ -99,6 +106,14 @@ impl<'a> Scanner<'a> {
         if leftovers::is_advice(&cursor) || self.is_subtask {
             return;
         }
+        if self.outline.closing.is_none()
+            && has(&cursor, ENDING)
+            && has(&cursor, "0|zero|zeros|zeroes")
+            && !has(&cursor, "first line")
+        {
+            self.outline.closing = Some(vec!["0".into()]);
+            return;
+        }
         if has(&cursor, "tree") {
             let place = Place { line, column: 0 };
             self.state(
@@ -107,6 +122,7 @@ impl<'a> Scanner<'a> {
                 Force::Hint,
             );
         }
+        self.state_places(&sentence, line);
         self.is_choice = has(&cursor, "one_of|either") && has(&cursor, "formats|forms|types|kinds");
         self.outline.is_multiple |= has(
             &cursor,
@@ -116,10 +132,33 @@ impl<'a> Scanner<'a> {
         );
         let (left, is_used) = self.lay_out(&sentence, written.is_item, Place { line, column: 0 });
         let is_loose = left.has_words
-            && (leftovers::is_assured(&sentence.tokens) && !is_used
-                || !(is_used || left.has_explanation || written.is_item));
+            && (leftovers::is_assured(&sentence.tokens)
+                && (!is_used || left.words_after > MAX_FILLER && !has(&cursor, "root"))
+                || !(is_used
+                    || left.has_explanation
+                    || written.is_item
+                    || is_naming(&cursor)
+                    || lists_kinds(&cursor)));
         if self.asides(&sentence, line, left.is_supposed) | left.has_promise | is_loose | is_empty {
             self.tree.unread.push(line);
+        }
+    }
+
+    /// However a sentence comes to speak of decimal places, they are those of the input's decimals.
+    fn state_places(&mut self, sentence: &Sentence, line: usize) {
+        let (mut cursor, place) = (sentence.cursor(self.vocabulary), Place { line, column: 0 });
+        for at in 0..cursor.tokens.len() {
+            cursor.at = at;
+            if let Some(Math::Number(places @ 1..=18)) =
+                cursor.amount().filter(|_| cursor.sees(PLACES))
+            {
+                let subject = Subject { noun: Noun::Numbers, place, ..Subject::default() };
+                return self.state(
+                    vec![Claim::Is(subject, vec![(Trait::Places(places as u32), place)])],
+                    place,
+                    Force::Hint,
+                );
+            }
         }
     }
 
@@ -128,8 +167,10 @@ impl<'a> Scanner<'a> {
         let is_empty = tokens.is_empty();
         let sentence = self.sentence(tokens);
         let cursor = sentence.cursor(self.vocabulary);
-        let is_lead_in =
-            has(&cursor, "following|follows") && has(&cursor, "constraints|conditions|:");
+        let ends = |marks| sentence.tokens.last().is_some_and(|last| last.is(marks));
+        let is_lead_in = has(&cursor, "following|follows")
+            && (ends(":") || has(&cursor, "constraints|conditions") && !has(&cursor, ":"))
+            || lists_kinds(&cursor);
         if !leftovers::is_advice(&cursor) && self.promises(&sentence, line) && !is_lead_in
             || is_empty
         {
@@ -239,8 +280,9 @@ impl<'a> Scanner<'a> {
         };
         for layout in layouts {
             let with_kinds = self.kinds.within(&layout);
-            let is_likelier =
-                has_gaps || pictures::placeholder(&layout.main, &layout.parts).is_some();
+            let is_likelier = has_gaps
+                || self.outline.is_unnamed
+                || pictures::placeholder(&layout.main, &layout.parts).is_some();
             let [first, second] =
                 if is_likelier { [with_kinds, Some(layout)] } else { [Some(layout), with_kinds] };
             self.tree.layouts.extend(first.into_iter().chain(second));
@@ -249,6 +291,12 @@ impl<'a> Scanner<'a> {
             [false, true].map(|all| Layout { main: downwards(&layout.main, all), ..layout.clone() })
         });
         self.tree.layouts.extend(turned.into_iter().flatten());
+        if let Some(first) = self.tree.layouts.first().cloned() {
+            let is_free =
+                |name: &str| !self.declared.contains(name) && !self.vocabulary.names.contains(name);
+            self.tree.layouts.extend(rivals::joined(&first));
+            self.tree.layouts.extend(rivals::with_gaps_filled(&first, &is_free));
+        }
         let (letters, words): (Vec<Choice>, Vec<Choice>) =
             self.quoted.drain(..).partition(|quoted| quoted.text.len() == 1);
         for (of_letters, choices) in
@@ -272,6 +320,19 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// Whether a sentence only gives a name to one of the things: "City 1 is the capital".
+fn is_naming(cursor: &Cursor) -> bool {
+    matches!(cursor.tokens, [thing, number, verb, name, ..] if thing.is_english() && number.shape == Shape::Number && verb.is("is") && (name.is("the") || name.text.starts_with(char::is_uppercase)))
+}
+
+/// Whether a sentence only says that each query is of one of the kinds, as the layout does.
+fn lists_kinds(cursor: &Cursor) -> bool {
+    has(cursor, QUERIES)
+        && !has(cursor, "at_least|at_most|first|last|valid|satisfy|satisfies")
+        && !cursor.tokens.iter().any(Token::is_sign)
+        && has(cursor, "is|are *given|in|of|the one_of|format|form|type")
+}
+
 /// Whether a claim gives a name one value, as "`a_i = 1` means" does.
 fn is_definition(claim: &Claim) -> bool {
     match claim {
@@ -289,6 +350,6 @@ fn is_definition(claim: &Claim) -> bool {
                 })
         }
         Claim::When(_, claims) => claims.iter().any(is_definition),
-        Claim::Either(_) => false,
+        Claim::Either(_) | Claim::Count(..) => false,
     }
 }

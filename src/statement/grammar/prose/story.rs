@@ -13,8 +13,8 @@ use crate::statement::tree::{Claim, Force, Item, Measure, Place, Subject, Trait}
 /// A sentence with one of these presents what is given, and defines nothing.
 const PRESENTING: &str = "given|have|has|there_is|there_are|consider|got|found|received";
 
-/// Whether the statement's graph is directed.
-pub fn is_directed<'a>(passages: impl Iterator<Item = &'a Passage>) -> bool {
+/// Whether the statement's graph is directed, if it says.
+pub fn is_directed<'a>(passages: impl Iterator<Item = &'a Passage>) -> Option<bool> {
     let (mut one_way, mut two_way) = (false, false);
     for passage in passages {
         let Passage::Sentence(Written { tokens, .. }) = passage else { continue };
@@ -27,7 +27,7 @@ pub fn is_directed<'a>(passages: impl Iterator<Item = &'a Passage>) -> bool {
                 || token.is("way|directional") && is_before("one");
         }
     }
-    one_way && !two_way
+    (one_way || two_way).then_some(!two_way)
 }
 
 impl Scanner<'_> {

@@ -4,7 +4,7 @@ use crate::input::spec::{INTEGER, Kind, Property};
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::format::subscripts;
 use crate::statement::grammar::tokens::{Shape, Token, spelled};
-use crate::statement::tree::{Math, Measure, Trait, Word};
+use crate::statement::tree::{Math, Measure, Sign, Trait, Word};
 
 const FILLERS: &str = "a|an|the|single|only|exactly|space-separated|whitespace-separated|space-delimited|separated|\
     another|more|other|next|following|sole|decimal|long|given|initial|non-zero_length|not_necessarily_distinct|possibly_equal";
@@ -57,7 +57,11 @@ impl Cursor<'_> {
             let start = cursor.at;
             let is_set_off = cursor.eat(",|:|-|of|namely|denoted_by|called");
             let (names, range) = cursor.names();
-            let is_whole = range.is_some() || cursor.is_at_boundary() || cursor.sees("(");
+            let is_whole = range.is_some()
+                || cursor.is_at_boundary()
+                || cursor.sees(
+                    "(|indicating|denoting|describing|representing|meaning|giving|specifying",
+                );
             if names.is_empty() || (is_set_off && !is_whole) {
                 cursor.at = start;
             } else {
@@ -95,7 +99,9 @@ impl Cursor<'_> {
             } else if token.is(ADJECTIVES) {
                 group.traits.extend(self.one_trait(&mut Measure::Value)?);
                 self.eat(",|and");
-            } else if self.eat("binary") {
+            } else if let Some(length) = self.attempt(Self::length_before_noun) {
+                group.traits.push(Trait::Bound(Measure::Length, Sign::EQUAL, length));
+            } else if self.eat("binary|bit|zero-one") {
                 group.traits.push(Trait::Letters(b"01".to_vec()));
             } else if let Some(count) = self.attempt(|cursor| {
                 cursor.count_of_values().filter(|_| group.count.is_none() && unknown == 0)
@@ -112,6 +118,14 @@ impl Cursor<'_> {
             }
         }
         Some(has_noun || (group.count.is_some() && !group.names.is_empty()))
+    }
+
+    /// The length in `a length-N string` and `a 48-character string`.
+    fn length_before_noun(&mut self) -> Option<Math> {
+        if self.eat("length -") {
+            return self.math();
+        }
+        self.amount().filter(|_| self.eat("- character|letter") && self.sees("string|word"))
     }
 
     fn noun(&mut self, group: &mut Group) -> bool {

@@ -1,19 +1,23 @@
 //! Fills in one document, value by value. It may fail, and is then tried again.
 
+mod repeats;
+mod texts;
+
 use std::collections::HashSet;
 
 use super::numbers::{self, Style};
-use super::plan::{Plan, Planner, scaled};
+use super::plan::{Plan, scaled};
 use super::random::Random;
 use super::scale::Scale;
-use super::{steer, strings};
-use crate::input::bounds::narrow;
+use super::steer;
+use crate::input::bounds::{Tally, narrow};
+use crate::input::clause::Clause;
 use crate::input::document::Document;
 use crate::input::env::Env;
 use crate::input::expr::{Id, Values};
 use crate::input::guess::Limit;
 use crate::input::property::number_has;
-use crate::input::spec::{InputSpec, Kind, Node, Property, Relation, Repeat, Test};
+use crate::input::spec::{InputSpec, Kind, Node, Relation, Test};
 use crate::input::validate::Validator;
 
 /// No input has more values or letters than this, whatever the spec demands.
@@ -46,6 +50,9 @@ struct Filler<'a> {
     /// How many values the current round may have.
     room: i128,
     totals: Vec<i128>,
+    /// For each tally, the rounds that have counted, and whether the current one must or must not.
+    counts: Vec<i128>,
+    aims: Vec<Option<bool>>,
     /// For each rule, the values that are taken, if it wants them distinct.
     taken: Vec<HashSet<Vec<u8>>>,
     /// A round is being drawn again, so its values should be as free as they can.
@@ -78,6 +85,8 @@ pub fn fill(
         rounds: Vec::new(),
         room: scale.room(),
         totals: vec![0; validator.bounds.sums.len()],
+        counts: vec![0; validator.bounds.tallies.len()],
+        aims: vec![None; validator.bounds.tallies.len()],
         taken: vec![HashSet::new(); spec.rules.len()],
         is_retry: false,
         work_left: 5000,
@@ -88,7 +97,26 @@ pub fn fill(
     Some(filler.document)
 }
 
-impl Filler<'_> {
+impl<'a> Filler<'a> {
+    /// The tallies of `id` that the current round is to count for.
+    fn aimed(&self, id: Id) -> impl Iterator<Item = &'a Tally> {
+        let tallies = self.validator.bounds.tallies.iter().zip(&self.aims);
+        tallies
+            .filter(move |(tally, aim)| tally.owner == id && **aim == Some(true))
+            .map(|(tally, _)| tally)
+    }
+
+    /// Values that rise from round to round must leave room for the rounds that are to come.
+    fn paced(&self, id: Id, (low, high): (i128, i128)) -> (i128, i128) {
+        let (Some(&(_, round, count)), climbers @ 1..) =
+            (self.rounds.last(), self.validator.bounds.of[id].climbers)
+        else {
+            return (low, high);
+        };
+        let steps = ((count - round) * climbers) as i128;
+        (low, if steps <= 2 { high } else { high.min(low + 1 + (high - low) * 2 / steps) })
+    }
+
     fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
         for node in nodes {
             match node {
@@ -101,8 +129,10 @@ impl Filler<'_> {
                             vec![self.random.pick(&all); self.random.pick(&[0, 0, 1, 4])];
                         self.plans[*id].palette = [all, favourite].concat();
                     }
+                    let aimed = self.aimed(*id).find_map(|tally| tally.kind);
                     let kind = self
                         .kept(*id)
+                        .or(aimed)
                         .unwrap_or_else(|| self.random.pick(&self.plans[*id].palette).into());
                     self.document.numbers[*id].push(kind);
                     self.nodes(&kinds[kind as usize])?;
@@ -127,156 +157,6 @@ impl Filler<'_> {
         (0..=MAX_VALUES / rounds.max(1)).contains(&count).then_some(count as usize)
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Option<()> {
-        let (validator, id) = (self.validator, repeat.id);
-        let count = match &validator.bounds.of[id].count {
-            Some(count) => count.eval(&self.env)?,
-            None => {
-                self.kept(id).unwrap_or_else(|| self.random.between(1, self.scale.size.min(20)))
-            }
-        };
-        let count = self.affordable(count)?;
-        self.document.numbers[id].push(count as i128);
-        let first = self.env.begin(self.spec, repeat);
-        let inside = self.spec.inside(id);
-        if self.spec.row_of(id).is_none() {
-            self.plans[inside.clone()].iter_mut().for_each(|plan| plan.palette.clear());
-        }
-        Planner {
-            validator,
-            random: self.random,
-            env: &self.env,
-            scale: self.scale,
-            repeat: id,
-            count,
-        }
-        .plan(&mut self.plans);
-        for limit in self.hints.pushed.iter().filter(|limit| self.spec.scope(limit.id) == Some(id))
-        {
-            let values = self.plans[limit.id].values.iter_mut();
-            if let Some(furthest) = if limit.is_upper { values.max() } else { values.min() } {
-                *furthest = limit.value;
-            }
-        }
-        for (sum, total) in validator.bounds.sums.iter().zip(&mut self.totals) {
-            *total = if sum.over == id { 0 } else { *total };
-        }
-        let distinct = self.distinct_rules(id);
-        let (room, mut starts, mut marks) = (self.room, Vec::new(), Vec::new());
-        self.document.mark(inside.clone(), &mut starts);
-        self.room /= count.max(1) as i128;
-        let (was_retry, depth) = (self.is_retry, self.rounds.len());
-        for round in 0..count {
-            self.env.set(id, first + round as i128);
-            self.document.mark(inside.clone(), &mut marks);
-            let (totals, round_room) = (self.totals.clone(), self.room);
-            self.work_left += 4;
-            for attempt in 0.. {
-                self.rounds.truncate(depth);
-                self.rounds.push((id, round, count));
-                (self.is_retry, self.room) = (attempt > 0, round_room);
-                if self.nodes(&repeat.body).is_some() && self.take(&distinct) {
-                    break;
-                }
-                let wasted: usize =
-                    inside.clone().zip(&marks).map(|(id, mark)| self.document.len(id) - mark).sum();
-                self.work_left -= 1 + 4 * wasted.saturating_sub(inside.len()) as i128;
-                if attempt >= RETRIES || self.work_left < 0 {
-                    return None;
-                }
-                self.document.rewind(inside.clone(), &marks);
-                self.totals.clone_from(&totals);
-            }
-        }
-        self.rounds.truncate(depth);
-        (self.room, self.is_retry) = (room, was_retry);
-        self.finish(id, count, &starts)
-    }
-
-    /// The rules that each round of a repeat must be new under, unless its plan sees to that.
-    fn distinct_rules(&mut self, repeat: Id) -> Vec<usize> {
-        let mut rules = Vec::new();
-        for (number, rule) in self.spec.rules.iter().enumerate() {
-            let Test::Is(ids, Property::Distinct) = &rule.test else { continue };
-            if self.spec.group(&rule.test) == Some(repeat) {
-                self.taken[number].clear();
-            }
-            if self.spec.scope(ids[0]) == Some(repeat)
-                && !ids.iter().all(|&id| self.plans[id].is_binding)
-            {
-                rules.push(number);
-            }
-        }
-        rules
-    }
-
-    /// Notes the latest values under each rule. False if some were taken already.
-    fn take(&mut self, rules: &[usize]) -> bool {
-        rules.iter().all(|&rule| {
-            let mut key = Vec::new();
-            for id in self.spec.rules[rule].test.ids() {
-                key.extend(self.env.get(id).unwrap_or(0).to_le_bytes());
-                key.extend(self.document.texts[id].last().into_iter().flatten());
-            }
-            self.taken[rule].insert(key)
-        })
-    }
-
-    /// Sees to the rules that are easiest to keep once all the rounds are there.
-    fn finish(&mut self, repeat: Id, count: usize, starts: &[usize]) -> Option<()> {
-        for (id, &start) in self.spec.inside(repeat).zip(starts) {
-            let tests = self
-                .validator
-                .tests(repeat)
-                .filter(|test| matches!(test, Test::Is(ids, _) if ids[0] == id));
-            for test in tests {
-                let cells = self.document.numbers[id]
-                    .get_mut(start..)
-                    .filter(|cells| cells.len() == count * count);
-                let texts = self.document.texts[id].get_mut(start..).unwrap_or_default();
-                match (test, cells) {
-                    (Test::Is(_, Property::Symmetric), Some(cells)) => {
-                        (0..cells.len())
-                            .filter(|at| at % count < at / count)
-                            .for_each(|at| cells[at] = cells[at % count * count + at / count]);
-                    }
-                    (Test::Is(_, Property::ZeroDiagonal), Some(cells)) => {
-                        cells.iter_mut().step_by(count + 1).for_each(|cell| *cell = 0)
-                    }
-                    (Test::Is(_, Property::Sorted), _) => texts.sort(),
-                    (Test::Is(_, Property::NonIncreasing), _) => texts.sort_by(|a, b| b.cmp(a)),
-                    _ => {}
-                }
-            }
-            for test in self.validator.tests(repeat).filter(|test| test.ids()[0] == id) {
-                strings::top_up(
-                    self.random,
-                    self.document.texts[id].get_mut(start..).unwrap_or_default(),
-                    test,
-                    self.validator.alphabet(id),
-                )?;
-            }
-            let marks = self.marks(id);
-            if self.spec.row_of(id) == Some(repeat) && !marks.is_empty() && !self.is_kept(id) {
-                strings::place_marks(self.random, &mut self.document.texts[id][start..], &marks)?;
-            }
-        }
-        Some(())
-    }
-
-    fn is_kept(&self, id: Id) -> bool {
-        self.hints.template.is_some_and(|(_, is_kept)| is_kept[id])
-    }
-
-    /// The letters that a string or a grid must have an exact number of.
-    fn marks(&self, id: Id) -> Vec<(u8, usize)> {
-        let mark = |test: &Test| match *test {
-            Test::Has(owner, letter, times) if owner == id => Some((letter, times)),
-            _ => None,
-        };
-        self.validator.tests(self.spec.row_of(id).unwrap_or(id)).filter_map(mark).collect()
-    }
-
     /// `siblings` are the nodes of the line or part that the value is in.
     fn value(&mut self, id: Id, siblings: &[Node]) -> Option<()> {
         let (validator, is_text) = (self.validator, self.spec.kind(id) == Kind::Text);
@@ -286,7 +166,9 @@ impl Filler<'_> {
             return None;
         }
         let limits = &validator.bounds.of[id];
-        let range = limits.clauses.iter().fold(range, |range, (_, clause)| {
+        let aimed: Vec<&Clause> = self.aimed(id).flat_map(|tally| &tally.clauses).collect();
+        let clauses = limits.clauses.iter().map(|(_, clause)| clause).chain(aimed.iter().copied());
+        let range = clauses.fold(self.paced(id, range), |range, clause| {
             steer::within(clause, id, range, &mut self.env, self.random)
         });
         let plan = &self.plans[id];
@@ -312,7 +194,10 @@ impl Filler<'_> {
                 self.adjust(id, value, range)
             };
             let snapped = |check| steer::with_remainder(check, id, value, range, &self.env);
-            let value = limits.checks.iter().find_map(snapped).unwrap_or(value);
+            let wished = aimed.iter().filter_map(|clause| {
+                if let Clause::Check(check) = clause { Some(check) } else { None }
+            });
+            let value = limits.checks.iter().chain(wished).find_map(snapped).unwrap_or(value);
             self.env.set(id, value);
             if !validator.allows_number(id, value, &self.env) {
                 continue;
@@ -337,12 +222,6 @@ impl Filler<'_> {
             return Some(());
         }
         None
-    }
-
-    /// Whether a string is unlike each earlier one that it must differ from.
-    fn differs(&self, id: Id, text: &Vec<u8>) -> bool {
-        let is_same = |test: &Test| matches!(test, Test::Differ(earlier, _) if self.document.texts[*earlier].last() == Some(text));
-        !self.validator.tests(id).any(is_same)
     }
 
     /// Moves a number to one that is in its set, or that is even, odd or prime as it must be.
@@ -523,58 +402,5 @@ impl Filler<'_> {
             _ => 0,
         };
         nodes.iter().map(weight).fold(0, i128::saturating_add)
-    }
-
-    fn text(&mut self, id: Id, length: i128) -> Option<Vec<u8>> {
-        let length = self.affordable(length)?;
-        if let Some((template, _)) =
-            self.hints.template.filter(|_| self.kept(id) == Some(length as i128))
-        {
-            return Some(template.texts[id][self.document.len(id)].clone());
-        }
-        let tests = self.validator.tests(id);
-        let has = |property| {
-            tests.clone().any(|test| matches!(test, Test::Is(_, other) if *other == property))
-        };
-        let alphabet = self.validator.alphabet(id)?;
-        if has(Property::Balanced) {
-            return length
-                .is_multiple_of(2)
-                .then(|| strings::brackets(self.random, length, alphabet))?;
-        }
-        let marks = self.marks(id);
-        if self.plans[id].palette.is_empty() || self.is_retry || self.spec.row_of(id).is_none() {
-            let plain: Vec<u8> = alphabet
-                .iter()
-                .copied()
-                .filter(|letter| marks.iter().all(|mark| mark.0 != *letter))
-                .collect();
-            let plain = if plain.is_empty() { alphabet.to_vec() } else { plain };
-            self.plans[id].palette =
-                if self.is_retry { plain } else { strings::palette(self.random, &plain) };
-        }
-        let earlier = self.last_text.replace(id).and_then(|last| self.document.texts[last].last());
-        let is_usable = |earlier: &&Vec<u8>| {
-            marks.is_empty()
-                && !earlier.is_empty()
-                && earlier.iter().all(|letter| alphabet.contains(letter))
-        };
-        let chance = if self.spec.row_of(id).is_some() { 15 } else { 40 };
-        let mut text = match earlier.filter(is_usable) {
-            Some(earlier) if !self.is_retry && self.random.percent(chance) => {
-                strings::piece_of(self.random, length, earlier, alphabet)
-            }
-            _ => strings::text(self.random, length, &self.plans[id].palette),
-        };
-        for test in tests.clone() {
-            strings::top_up(self.random, std::slice::from_mut(&mut text), test, Some(alphabet))?;
-        }
-        if has(Property::Numeral) && *text.first()? == b'0' {
-            text[0] = *alphabet.last()?;
-        }
-        if self.spec.row_of(id).is_none() {
-            strings::place_marks(self.random, std::slice::from_mut(&mut text), &marks)?;
-        }
-        Some(text)
     }
 }
