@@ -360,6 +360,9 @@ pub enum Trait {
     Has(Vec<u8>, Sign, Math),
     /// One of these letters is at that position.
     At(Position, Vec<u8>),
+    /// One of these letters is in that row and column of a grid, or all round its edge.
+    Cell([Math; 2], Vec<u8>),
+    Border(Vec<u8>),
     /// It has each value within its bounds so many times.
     Covers(Sign, usize),
     /// Its values are not all the same, or not all this one.

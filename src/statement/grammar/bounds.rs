@@ -2,7 +2,7 @@
 
 use super::conditions::ORDINALS;
 use super::cursor::Cursor;
-use super::tokens::Shape;
+use super::tokens::{Shape, Token};
 use crate::input::spec::Kind;
 use crate::statement::tree::{Math, Measure, Sign, Trait};
 
@@ -48,7 +48,7 @@ impl Cursor<'_> {
                 cursor.take(|token| token.key == "-" && token.touches);
                 cursor.amount().filter(|_| !cursor.sees("to|or_more|or_less"))
             });
-            self.eat(LETTER_UNITS);
+            self.eat(if self.sees("of between") { "of" } else { LETTER_UNITS });
             let exact = exact.map(|length| Trait::Bound(Measure::Length, Sign::EQUAL, length));
             return Some(exact.into_iter().collect());
         }
@@ -179,10 +179,10 @@ impl Cursor<'_> {
         Some(traits)
     }
 
-    /// The letters in `exactly one "S" and "G"`.
-    pub fn copies(&mut self, (sign, mut times): (Sign, Math)) -> Option<Vec<Trait>> {
+    /// The letters in `exactly one "S" and "G"`, and in `one start and at most two traps`.
+    pub fn copies(&mut self, mut limit: (Sign, Math)) -> Option<Vec<Trait>> {
         self.eat("occurrence|occurrences|copy|copies of");
-        // `N characters "a" and "b"` is a length and an alphabet, but `N letters "a", N letters "b"` counts.
+        // `N letters "a" and "b"` is a length and an alphabet, but `N letters "a", N letters "b"` counts.
         let is_counted =
             self.sees("characters|letters") && self.ahead(3).is_some_and(|next| next.is_name);
         self.eat(if is_counted {
@@ -192,31 +192,42 @@ impl Cursor<'_> {
         });
         if let Some(class) = self.take(|token| token.shape == Shape::Class && token.text.is_ascii())
         {
-            return Some(vec![Trait::Has(super::letters::letters_of(&class.text), sign, times)]);
+            return Some(vec![Trait::Has(
+                super::letters::letters_of(&class.text),
+                limit.0,
+                limit.1,
+            )]);
         }
-        let is_spec = self.vocabulary.is_spec();
-        let mut traits = Vec::new();
-        while let Some(letter) = self.attempt(|cursor| {
-            (traits.is_empty() || cursor.eat(",|and ?and")).then_some(())?;
+        let mut traits = vec![Trait::Has(
+            vec![self.counted_letter(self.vocabulary.is_spec())?],
+            limit.0,
+            limit.1.clone(),
+        )];
+        while let Some((own, letter)) = self.attempt(|cursor| {
+            cursor.need(",|and ?and")?;
             let own = cursor.attempt(|cursor| {
-                cursor.amount().filter(|_| {
-                    !traits.is_empty()
-                        && cursor.eat("?characters|letters")
-                        && cursor.peek().is_some_and(|next| next.shape == Shape::Quoted)
-                })
+                Some((cursor.choose(&SIGNS).unwrap_or(limit.0), cursor.amount()?))
             });
-            times = own.unwrap_or(times.clone());
-            let is_letter = |shape| shape == Shape::Quoted || (traits.is_empty() && is_spec);
-            cursor.take(|token| {
-                token.text.len() == 1 && token.index.is_empty() && is_letter(token.shape)
-            })
+            cursor.eat(if own.is_some() { "characters|letters" } else { "?the" });
+            Some((own, cursor.counted_letter(false)?))
         }) {
-            traits.push(Trait::Has(letter.text.clone().into_bytes(), sign, times.clone()));
-            if self.eat("'") || self.peek().is_some_and(|next| next.touches) {
-                self.eat("s|'s");
-            }
+            limit = own.unwrap_or(limit);
+            traits.push(Trait::Has(vec![letter], limit.0, limit.1.clone()));
         }
-        (!traits.is_empty()).then_some(traits)
+        Some(traits)
+    }
+
+    fn counted_letter(&mut self, may_be_bare: bool) -> Option<u8> {
+        let is_letter = |token: &Token| {
+            token.text.len() == 1
+                && token.index.is_empty()
+                && (may_be_bare || token.shape == Shape::Quoted)
+        };
+        let Some(letter) = self.take(is_letter) else { return self.glossed_letter() };
+        if self.eat("'") || self.peek().is_some_and(|next| next.touches) {
+            self.eat("s|'s");
+        }
+        Some(letter.text.as_bytes()[0])
     }
 }
 

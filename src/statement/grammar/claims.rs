@@ -86,6 +86,8 @@ impl Cursor<'_> {
                 .or_else(|| cursor.comparisons())
                 .or_else(|| cursor.graph_promise())
                 .or_else(|| cursor.count_promise())
+                .or_else(|| cursor.attempt(Self::cell_promise))
+                .or_else(|| cursor.attempt(Self::has_so_many))
                 .or_else(|| cursor.sentence())?;
             cursor.eat("?always holds|hold|is_satisfied|is_true");
             if let Some(count) = cursor.attempt(|cursor| cursor.counted_for(&claims)) {

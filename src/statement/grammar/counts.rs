@@ -101,6 +101,16 @@ impl Cursor<'_> {
         Some(vec![Claim::Count(counting, sign, bound)])
     }
 
+    /// `A has at least one multiple of K`.
+    pub fn has_so_many(&mut self) -> Option<Vec<Claim>> {
+        let subject = self.subject()?;
+        self.need("has|have|contains|contain")?;
+        let (sign, bound) = self.quantity()?;
+        self.sees("multiple|multiples|odd|even|prime|positive|negative|non-zero").then_some(())?;
+        let traits = self.traits(&mut Measure::Value);
+        Some(vec![Claim::Count(Counting::Where(vec![Claim::Is(subject, traits)]), sign, bound)])
+    }
+
     fn counting(&mut self) -> Option<Counting> {
         let start = self.at;
         if let Some(kind) = self.attempt(|cursor| {

@@ -253,6 +253,10 @@ None => Some(vec![Trait::OneOf(cursor.choices(true)?)]),
                 choices.push(choice);
             }
             let is_sure = |choice: &Choice| choice.is_quoted || choice.text.parse::<i64>().is_ok();
+            // "A 3-digit number" and `"a", "b", ...` are no lists of values.
+            (!cursor.sees(", …")
+                && !cursor.peek().is_some_and(|next| next.key == "-" && next.touches))
+            .then_some(())?;
             (choices.len() > 1 && (has_or || is_list) || choices.iter().all(is_sure))
                 .then_some(choices)
         })

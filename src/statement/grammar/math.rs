@@ -195,6 +195,14 @@ impl Cursor<'_> {
         let (function, closer) =
             (self.peek()?.key.as_str(), if self.ahead(1)?.key == "(" { ")" } else { "}" });
         self.at += 2;
+        // `min(A_1, ..., A_N)` is of a whole row, which no expression can say.
+        if self.tokens[self.at..]
+            .iter()
+            .take_while(|token| token.key != closer)
+            .any(|token| token.key == "…")
+        {
+            return self.fail(|| format!("`{function}` can't be of a whole row"));
+        }
         let fold = |op, members: Vec<Math>| {
             members.into_iter().reduce(|left, right| Math::binary(op, left, right))
         };
@@ -202,11 +210,7 @@ impl Cursor<'_> {
         match function {
             "min" => fold(Op::Min, self.arguments(closer)?),
             "max" => fold(Op::Max, self.arguments(closer)?),
-            // With an ellipsis it would be of a whole row.
-            "gcd" if !self.tokens.iter().any(|token| token.key == "…") => {
-                fold(Op::Gcd, self.arguments(closer)?)
-            }
-            "gcd" => None,
+            "gcd" => fold(Op::Gcd, self.arguments(closer)?),
             "floor" => Some(Math::Floor(self.argument(closer)?)),
             "ceil" => Some(negated(Math::Floor(Box::new(match *self.argument(closer)? {
                 Math::Binary(Op::Div, top, bottom) => Math::binary(Op::Div, negated(*top), *bottom),

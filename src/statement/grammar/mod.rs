@@ -7,12 +7,14 @@
 
 mod asides;
 mod bounds;
+mod cells;
 mod chains;
 mod claims;
 mod conditions;
 mod counts;
 mod cursor;
 mod format;
+mod glossary;
 mod graphs;
 mod letters;
 mod math;

@@ -77,7 +77,7 @@ impl Cursor<'_> {
                 };
                 list(&mut subject, math);
             } else {
-                self.take(|token| token.is_english() && !is_spec && !token.is("if|that|which|who|where|when|no|not|there|for|at|by|with|to|from|between|neither|some|one|first|last|answer|solution|result|output"))?;
+                self.take(|token| token.is_english() && !is_spec && !token.is("if|that|which|who|where|when|no|not|there|for|at|by|with|to|from|between|neither|some|one|first|last|answer|solution|result|output|cell|square"))?;
                 // In "the N points", the name is a count.
                 let is_counted = !subject.is_sum
                     && (has_noun || unknown > 0 || self.tokens[start].is("the|all"));
@@ -127,7 +127,8 @@ impl Cursor<'_> {
                 (Some(position), true, Noun::Strings);
         } else if self.eat("absolute value|values") {
             subject.measure = Measure::Magnitude;
-        } else if self.eat("character|characters|letter|letters|symbol|symbols|digit|digits *of|in")
+        } else if self
+            .eat("?j-th character|characters|letter|letters|symbol|symbols|digit|digits *of|in")
         {
             (subject.of_letters, subject.noun) = (true, Noun::Strings);
         } else {

@@ -10,7 +10,7 @@ use crate::statement::tree::{Math, Measure, Place, Position, Sign, Subject, Trai
 const LINKS: &str = ",|and|that|which|is|are|be|will|must|should|also|all|a|an|the|each|both|with|whose|its|their|\
     has|have|having|always|guaranteed_to|given_as|given|form|forms|make|makes|lies|lie|it|they|each_of_which|\
     each_of_them|represent|represents|describe|describes|does|do|only|can_vary|varies|ranges|ranging|but|in_total|\
-    define|defines|specifies|specify|where_each_character|where_each_letter";
+    define|defines|specifies|specify|where_each_character|where_each_letter|where_each_digit";
 
 /// Words that may close a trait, and add nothing to it.
 const CLOSERS: &str = "inclusive|inclusively|,_inclusive|,_inclusively|each|only|long|respectively|in_total|\
@@ -240,7 +240,8 @@ impl Cursor<'_> {
             () if self.eat("?strictly positive|natural") => bound(Sign::MORE, 0),
             () if self.eat("negative") => bound(Sign::LESS, 0),
             () if self.eat("non-empty|not_empty") => vec![Trait::Bound(Measure::Length, Sign::AT_LEAST, Math::Number(1))],
-            () if self.eat("coprime|co-prime|relatively_prime") => vec![Trait::Coprime],
+            () if self.eat("none_of_whose_digits is|are 0|zero") => vec![Trait::Letters(b"123456789".to_vec())],
+() if self.eat("coprime|co-prime|relatively_prime") => vec![Trait::Coprime],
 () if self.eat("binary|01|bit|zero-one ?- string|strings|sequence|sequences|word") => vec![Trait::Letters(b"01".to_vec())],
             () if self.eat("without|no|not_contain|not_have|doesn't_contain|doesn't_have|don't_contain *any|extra leading") && self.zeros() => vec![Trait::NoLeadingZero],
             () => return None,

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::glossary::Glossary;
 use super::tokens::{Shape, Token};
 
 /// These are English, unless the layout has a value of that name.
@@ -35,6 +36,7 @@ pub struct Vocabulary {
     pub names: HashSet<String>,
     /// The powers that a statement spells out in full, without their `^`.
     pub powers: HashSet<String>,
+    pub glossary: Glossary,
 }
 
 impl Vocabulary {

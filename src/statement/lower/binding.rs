@@ -257,7 +257,7 @@ impl<'a> Binder<'a> {
         }
         let place = match offset_from_letter(subscript, self.names) {
             Some((letter, offset)) => self.index(letter, offset)?,
-            None => fixed_subscript(self.spec, self.names, subscript, row)?,
+            None => fixed_subscript(self.spec, self.names, subscript, row.max(self.last))?,
         };
         Ok(if place == Expr::Var(row) { Expr::Var(id) } else { Expr::Item(id, Box::new(place)) })
     }
@@ -304,16 +304,19 @@ impl<'a> Binder<'a> {
     }
 }
 
-/// A subscript such as `1` or `N-1`, which is known before `row` begins.
-fn fixed_subscript(spec: &InputSpec, names: &Names, text: &str, row: Id) -> Result<Expr, String> {
+/// A subscript such as `1`, `N-1` or `s_i`, which is known when `user` is read.
+fn fixed_subscript(spec: &InputSpec, names: &Names, text: &str, user: Id) -> Result<Expr, String> {
     let mut operands = Operands::new(names);
     let expr = operands.expr(&subscript(text)?).map_err(|mistake| mistake.cause)?;
     let resolve = |operand: &Operand| match operand {
-        Operand::Term(term) => term.candidates.iter().copied().find(|&id| spec.sees(row, id)),
+        Operand::Term(term) => {
+            term.candidates.iter().copied().find(|&id| id != user && spec.sees(user, id))
+        }
         Operand::Index(_) => None,
     };
     let ids: Option<Vec<Id>> = operands.all.iter().map(resolve).collect();
-    let ids =
-        ids.ok_or(format!("the subscript `{text}` must be `i`, `i-1`, or known before its row"))?;
+    let ids = ids.ok_or(format!(
+        "the subscript `{text}` must be `i`, `i-1`, or a value that is read before it"
+    ))?;
     Ok(expr.renumbered(&ids))
 }

@@ -3,7 +3,9 @@
 use super::lowering::Lowering;
 use super::subjects::{About, Named};
 use crate::input::expr::{Expr, Id};
-use crate::input::spec::{Amount, Counted, INTEGER, Kind, Property, Relation, Spot, Test};
+use crate::input::spec::{
+    Amount, Counted, INTEGER, Kind, Property, Relation, Repeat, Spot, Test, Until,
+};
 use crate::statement::grammar::{subscript, subscripts};
 use crate::statement::tree::{Choice, Math, Position, Sign, Trait};
 
@@ -146,6 +148,36 @@ impl Lowering<'_> {
         let test = |spot: &Spot| Test::LettersAt(spot.clone(), letters.clone());
         let is_partial = position.is_some() || !spots.iter().all(is_whole);
         Ok(is_partial.then(|| spots.iter().map(test).collect()))
+    }
+
+    /// The tests of one `cell` of a grid, or of all those round its edge.
+    pub fn in_grid(
+        &mut self,
+        about: &About,
+        cell: Option<&[Math; 2]>,
+        letters: &[u8],
+    ) -> Result<Vec<Test>, String> {
+        let is_grid =
+            |id: &Id| self.spec.kind(*id) == Kind::Text && self.spec.subscripts(*id).len() == 1;
+        let id = about.named.ids().into_iter().rfind(is_grid).ok_or("there is no grid")?;
+        let whole = self.spot(id, "", None)?;
+        let rows = self.spec.repeats().into_iter().find(|it| Some(it.id) == self.spec.row_of(id));
+        let Some(Repeat { first, until: Until::Index(last), .. }) = rows.cloned() else {
+            return Err("the grid has no last row".into());
+        };
+        let spots = match cell {
+            Some([row, place]) => {
+                vec![(Some(self.known_before(row, id)?), Some(self.known_before(place, id)?))]
+            }
+            None => vec![
+                (Some(first), None),
+                (Some(last), None),
+                (None, Some(Expr::Number(whole.first))),
+                (None, Some(Expr::length(id).plus(whole.first - 1))),
+            ],
+        };
+        let test = |(row, place)| Test::LettersAt(Spot { row, place, ..whole }, letters.to_vec());
+        Ok(spots.into_iter().map(test).collect())
     }
 
     fn spot(&mut self, id: Id, index: &str, position: Option<Position>) -> Result<Spot, String> {

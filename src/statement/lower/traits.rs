@@ -140,6 +140,8 @@ impl Lowering<'_> {
                 Err("expected the name of a value".into())
             }
             Trait::Property(property) => self.property(about, *property),
+            Trait::Cell(cell, letters) => self.in_grid(about, Some(cell), letters),
+            Trait::Border(letters) => self.in_grid(about, None, letters),
             Trait::Covers(sign, times) => self.covers(about, *sign, *times),
             Trait::Varied(other) => self.varied(&named.ids(), other.as_ref()),
             Trait::SameLength => return self.same_lengths(about),

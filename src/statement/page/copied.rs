@@ -182,7 +182,11 @@ fn copies_at(line: &str, glyphs: &[Glyph], copies: usize) -> Option<(Vec<Range<u
             let end = end + line[end..].bytes().take(8).take_while(|&byte| byte == b'}').count();
             std::mem::replace(&mut start, end)..end
         }));
-        let abut = places.iter().all(|it| it.start < it.end && !line[it.clone()].starts_with(' '));
+        // `1 ≤ x_1 ≤ x_2` is not `1 ≤ x` twice, and no formula begins or ends with a relation.
+        let is_whole = |copy: &str| {
+            !copy.starts_with([' ', '_', '^', '≤', '<']) && !copy.ends_with(['≤', '<'])
+        };
+        let abut = places.iter().all(|it| it.start < it.end && is_whole(&line[it.clone()]));
         (abut && !line[start..].starts_with(char::is_alphanumeric)).then_some((places, all.len()))
     })
 }

@@ -163,6 +163,7 @@ fn a_copied_formula_is_given_once_and_in_its_line() {
         ),
         ("𝑡tt (1≤t≤91≤t≤91 \\le t \\le 9), aa", "$t$ ($1 \\le t \\le 9$), aa"),
         ("11 ≤ aa ≤ 1010", "11 ≤ aa ≤ 1010"),
+        ("(1 ≤ x_1 ≤ x_2 ≤ 9) and 11", "(1 ≤ x_1 ≤ x_2 ≤ 9) and 11"),
         ("1≤A\ni\n\u{200b}\n ≤10\n9\n\nN is odd", "1≤A_{i}≤10^{9}\nN is odd"),
         ("A \ni\n\t\n \n\n=B \nj+1\n\t\n  or so", "A_{i}≠B_{j+1} or so"),
     ] {

@@ -22,7 +22,7 @@ fn lines(spec: &InputSpec) -> Vec<String> {
     lines
 }
 
-const STATEMENTS: [(&str, &str); 29] = [
+const STATEMENTS: [(&str, &str); 33] = [
     (
         "The first line contains two integers n and k (1 ≤ k ≤ n ≤ 2·105) — the number of jars and of lids.\n\nThe second line contains n distinct integers a1, a2, ..., an ( - 109 ≤ ai ≤ 109), where ai is the label of the i-th jar.",
         "n k\na_1 ... a_n\n1 <= k <= n <= 2e5\n-10^9 <= a_i <= 10^9\na is distinct",
@@ -138,6 +138,22 @@ const STATEMENTS: [(&str, &str); 29] = [
     (
         "The input consists of T cases. The first line holds T (1 ≤ T ≤ 9). Each case is a line with two integers, the width, 1 ≤ w ≤ 5, and the height, 2 ≤ h ≤ 7.",
         "T\ncase_1\n:\ncase_T\ncase:\nw h\n1 <= T <= 9\n1 <= w <= 5\n2 <= h <= 7",
+    ),
+    (
+        "If S_{i,j} is `#`, square (i, j) is a hedge; if it is `.`, it is lawn; if it is `G`, it is the gate.\nINPUT\nH W\nS_{1,1}...S_{1,W}\n:\nS_{H,1}...S_{H,W}\nLIMITS\n2 ≤ H, W ≤ 9\nS_{i,j} is `#`, `.` or `G`.\nThere is exactly one gate and at least two lawn squares.\nSquare (1, W) is a hedge.",
+        "H W\nS_1\n:\nS_H\n|S_i| = W\n2 <= H, W <= 9\nS in [#.G]\nS has one G\nS has at least 2 [.]\nS_{1,W} in [#]",
+    ),
+    (
+        "The first line has h and w (3 ≤ h, w ≤ 9). Each of the next h lines has w characters: '.' (water) or '#' (land). All cells on the border are water.",
+        "h w\ns_1\n:\ns_h\n|s_i| = w\n3 <= h, w <= 9\ns in [#.]\ns_{1,j} in [.]\ns_{h,j} in [.]\ns_{i,1} in [.]\ns_{i,|s_i|} in [.]",
+    ),
+    (
+        "You are given an integer a and a string s consisting of digits.\n- 10 ≤ a ≤ 50\nINPUT\na\ns\nLIMITS\n1 ≤ |s| ≤ 5\ns consists of digits.",
+        "a\ns\n10 <= a <= 50\n1 <= |s| <= 5\ns in [0-9]",
+    ),
+    (
+        "The first line has n and k (1 ≤ n, k ≤ 9), the size and the number of items in increasing runs. The next line has n integers. The i-th one is h_i (0 ≤ h_i ≤ 5).",
+        "n k\na_1 ... a_n\n1 <= n, k <= 9\n0 <= a_i <= 5",
     ),
 ];
 

@@ -15,7 +15,7 @@ const QUERIES: &str = "Q\nquery_1\n:\nquery_Q\nquery:\n1 x\nquery:\n2\n1 <= Q <=
 const SMALL: &str = "N\nA_1 ... A_N\n2 <= N <= 6\n0 <= A_i <= 2\n";
 
 /// A layout, a rule, an input that keeps it, and one that does not.
-const RULES: [(&str, &str, &str, &str); 48] = [
+const RULES: [(&str, &str, &str, &str); 51] = [
     (EDGES, "The graph is undirected and acyclic", "3 2\n2 1\n1 3", "3 3\n1 2\n2 3\n1 3"),
     (EDGES, "The graph has no self-loops", "2 2\n1 2\n1 2", "2 1\n1 1"),
     (ROW, "A is a permutation of 0..N-1", "2\n1 0", "2\n1 2"),
@@ -75,6 +75,14 @@ const RULES: [(&str, &str, &str, &str); 48] = [
     (SMALL, "Not all of A_1, ..., A_N are equal", "3\n1 1 2", "3\n1 1 1"),
     (SMALL, "A_i = 0 for exactly 2 indices i", "3\n0 1 0", "3\n0 0 0"),
     (SMALL, "Each of 0, ..., 2 appears at least once in A", "4\n2 0 1 1", "4\n2 0 0 2"),
+    (SMALL, "A has at least one odd number", "2\n0 1", "2\n0 2"),
+    (
+        "N\nL_1 ... L_N\ns t\n1 <= s <= N <= 3\n1 <= L_i <= 4\n",
+        "1 <= t <= L_s",
+        "2\n1 3\n2 3",
+        "2\n1 3\n1 3",
+    ),
+    ("S\nS in [ab]\n", "S is a 3-character string", "aba", "ab"),
     (SMALL, "A_1 and A_N are 0", "3\n0 1 0", "3\n0 0 1"),
     (SMALL, "\\sum_{i=1}^{N} A_i is even", "2\n1 1", "2\n1 2"),
     ("a b c\n1 <= a, b, c <= 2\n", "Not all of a, b and c are the same", "1 1 2", "2 2 2"),
@@ -112,6 +120,7 @@ fn no_word_of_a_rule_is_skipped() {
         "A is sorted by size",
         "N is odd unless small",
         "A_i + A_j <= 5",
+        "N <= min(A_1, ..., A_N)",
     ] {
         let error = read_spec(format!("{ROW}{rule}").as_bytes(), &[]);
         assert!(matches!(error, Err(SpecError::Spec(mistake)) if mistake.line == 4), "{rule}");

@@ -12,12 +12,19 @@ use super::scan::Scanner;
 const INTRODUCERS: &str = "contains|contain|containing|of|by|as|given|follow|follows|:|-|with|is|are|has|have|then|be|holds|gives|come|comes|go|goes";
 /// These describe the last values even from far away.
 const MODIFIERS: &str = "consisting|consists|consist|composed|containing_only|contains_only|of_length|with_length|whose_length|\
-    its_length|not_exceeding|without_leading|sorted|in_increasing|in_ascending|in_non|in_strictly|in_decreasing|in_descending|of_lowercase";
+    its_length|not_exceeding|without_leading|of_lowercase";
+/// So do these, if the values are a row.
+const ORDERS: &str =
+    "sorted|in_increasing|in_ascending|in_non|in_strictly|in_decreasing|in_descending";
 
 impl Scanner<'_> {
     /// Takes values, or words that describe the last ones.
     pub fn values(&mut self, cursor: &mut Cursor, clause: &mut Clause, is_supposed: bool) -> bool {
-        if let Some(group) = clause.groups.last_mut().filter(|_| cursor.sees(MODIFIERS))
+        let is_row =
+            |group: &Group| group.is_plural && (group.names.len() < 2 || group.range.is_some());
+        let is_described =
+            |group: &&mut Group| cursor.sees(MODIFIERS) || cursor.sees(ORDERS) && is_row(group);
+        if let Some(group) = clause.groups.last_mut().filter(is_described)
             && describe(cursor, group)
         {
             return true;

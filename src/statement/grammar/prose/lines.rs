@@ -27,6 +27,7 @@ impl Scanner<'_> {
     ) -> (Leftovers, bool) {
         let (mut cursor, mut left, mut clause) =
             (sentence.cursor(self.vocabulary), Leftovers::default(), Clause::default());
+        let synonyms = self.tree.synonyms.len();
         let (is_assured, mut is_used) = (leftovers::is_assured(&sentence.tokens), false);
         while cursor.peek().is_some() {
             let is_open = clause.groups.is_empty()
@@ -49,7 +50,7 @@ impl Scanner<'_> {
             }
         }
         self.close(clause, sentence, cursor.at, place);
-        (left, is_used)
+        (left, is_used || self.tree.synonyms.len() > synonyms)
     }
 
     /// Takes words that say where values are, or show a whole line.
@@ -121,7 +122,8 @@ impl Scanner<'_> {
             return;
         };
         // "In the following format, where test_i denotes a test" names a part of the picture to come.
-        if leftovers::has(cursor, "following format")
+        if (leftovers::has(cursor, "following format")
+            || cursor.tokens[0].is("here") && token.text.len() > 2)
             && cursor.ahead(1).is_some_and(|next| next.is("denotes|represents"))
         {
             return;

@@ -39,6 +39,11 @@ pub fn statement(wording: Wording) -> Tree {
             Passage::Picture(lines) => vocabulary.names.extend(pictures::names(lines)),
         }
     }
+    for passage in input.iter().chain(&constraints).chain(&story) {
+        if let Passage::Sentence(sentence) = passage {
+            vocabulary.glossary.learn(&sentence.tokens);
+        }
+    }
     let tree = Tree { sentences: passages.sentences, ..Tree::default() };
     let mut scanner = Scanner::new(&vocabulary, tree);
     scanner.tree.is_directed = story::is_directed(input.iter().chain(&constraints).chain(&story));

@@ -8,7 +8,7 @@ use super::values::Sort;
 use crate::input::spec::Property;
 use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::tokens::Token;
-use crate::statement::tree::{Claim, Force, Item, Measure, Place, Subject, Trait};
+use crate::statement::tree::{Chain, Claim, Force, Item, Measure, Place, Subject, Trait};
 
 /// A sentence with one of these presents what is given, and defines nothing.
 const PRESENTING: &str = "given|have|has|there_is|there_are|consider|got|found|received";
@@ -50,6 +50,18 @@ impl Scanner<'_> {
             sentence.asides.iter().filter(|(_, aside)| aside.iter().any(|token| token.is("<|<=")))
         {
             self.clauses(Cursor::new(aside, self.vocabulary), line, Force::Hint);
+        }
+        // Some archives lose the heading above a list of constraints.
+        if is_item
+            && let Some(chains) =
+                cursor.attempt(|cursor| cursor.chains().filter(|_| cursor.is_done()))
+        {
+            let is_bounds = |chain: &Chain| chain.signs.len() > 1 && !chain.is_elided;
+            return self.state(
+                chains.into_iter().filter(is_bounds).map(Claim::Chain).collect(),
+                place,
+                Force::Hint,
+            );
         }
         let is_presenting = has(&cursor, PRESENTING)
             && !has(&cursor, "if|called|call|determine|whether|find|number_of|how");
@@ -103,7 +115,7 @@ impl Scanner<'_> {
             })?;
         (!group.names.is_empty() && group.names.iter().all(|word| self.is_declared(word)))
             .then_some(())?;
-        if !is_permutation {
+        if !is_permutation && !cursor.sees("?, and a|an|two") {
             group
                 .traits
                 .extend(cursor.traits(&mut Measure::Value).into_iter().map(|(found, _)| found));
