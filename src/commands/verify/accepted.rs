@@ -27,7 +27,9 @@ pub(super) fn check(searches: &Searches, report: &mut VerifyReport) -> Result<()
         [("comparing solutions", &ROLES[..]), ("seeking slow inputs", &ROLES[..2])]
     {
         let mut found = search(searches, stage, roles)?;
-        report.compared += found.compared.filter(|_| has_rival && roles == ROLES).unwrap_or(0);
+        let compared = found.compared.filter(|_| has_rival && roles == ROLES).unwrap_or(0);
+        // A search begins with the examples, which are not new.
+        report.compared += compared.saturating_sub(searches.examples().len() as u64);
         if let Some(cause) = found.fault {
             report.head.add_notes([VerifyNote::SearchStopped { stage, cause }]);
             report.not_reached.push(format!("the end of {stage}"));

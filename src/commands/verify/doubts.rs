@@ -64,5 +64,5 @@ fn of_guess(assumption: &Assumption) -> Option<String> {
 }
 
 fn keeps(sentence: &str) -> String {
-    format!("the input keeps `{}`, which was not read", text::brief(sentence, 200))
+    format!("the input keeps a sentence that was not read: {}", text::brief(sentence, 200))
 }

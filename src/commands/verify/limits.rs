@@ -82,9 +82,6 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
     }
     add_breaches(breaches, &source, report);
     report.not_reached.extend(match source {
-        Source::Tests if session.spec_file().is_none() => {
-            Some("the statement's limits: no statement or spec was found".into())
-        }
         Source::Tests => Some("the statement's limits: none could be read; give --spec".into()),
         Source::Both => {
             Some("whether the tests keep the statement: its layout could not be read".into())

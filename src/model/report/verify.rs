@@ -22,7 +22,7 @@ pub struct VerifyReport {
     pub strength: Option<Strength>,
     /// Each has an input of its own.
     pub weaknesses: Vec<Weakness>,
-    /// On how many inputs the accepted solutions were compared with each other.
+    /// On how many new inputs the accepted solutions were compared with each other.
     pub compared: u64,
     /// New inputs on which an accepted solution fails.
     pub findings: Vec<Finding>,

@@ -140,7 +140,7 @@ fn finding(it: &Finding) -> Check {
     let beyond =
         it.beyond_samples.iter().map(|rule| format!("the statement does not demand `{rule}`"));
     let unread = it.unread_sentences.iter().map(|sentence| {
-        format!("the input keeps `{}`, which was not read", text::brief(sentence, 200))
+        format!("the input keeps a sentence that was not read: {}", text::brief(sentence, 200))
     });
     lines.extend(beyond.chain(unread).map(|assumed| format!("assumed: {assumed}")));
     let sentence = match verdict {
