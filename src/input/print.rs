@@ -19,12 +19,13 @@ const MAX_COMMENT: usize = 400;
 pub const INDEX_LETTERS: [&str; 4] = ["i", "j", "k", "l"];
 
 /// How each property is written after `is`.
-const PROPERTY_NAMES: [(Property, &str); 19] = [
+const PROPERTY_NAMES: [(Property, &str); 20] = [
     (Property::Even, "even"),
     (Property::Odd, "odd"),
     (Property::Prime, "prime"),
     (Property::Balanced, "balanced"),
     (Property::Numeral, "a numeral"),
+    (Property::NumeralOrZero, "a numeral or zero"),
     (Property::Distinct, "distinct"),
     (Property::Sorted, "sorted"),
     (Property::NonIncreasing, "non-increasing"),

@@ -157,6 +157,7 @@ pub fn bracket_pairs(text: &[u8]) -> Option<Vec<(usize, usize)>> {
 pub fn text_has(text: &[u8], property: Property) -> bool {
     match property {
         Property::Balanced => bracket_pairs(text).is_some(),
+        Property::NumeralOrZero => text == b"0" || text_has(text, Property::Numeral),
         Property::Unrepeated => first_repeat(text).is_none(),
         Property::Numeral => {
             !matches!(text, [] | [b'0', ..]) && text.iter().all(u8::is_ascii_digit)

@@ -319,6 +319,8 @@ pub enum Property {
     Balanced,
     /// Digits with no leading zero: a number too long to hold.
     Numeral,
+    /// The same, or a lone zero.
+    NumeralOrZero,
     /// No letter comes twice.
     Unrepeated,
     // Of a row.
@@ -351,6 +353,7 @@ impl Property {
                 | Self::Prime
                 | Self::Balanced
                 | Self::Numeral
+                | Self::NumeralOrZero
                 | Self::Unrepeated
         )
     }

@@ -314,7 +314,8 @@ pub struct Subject {
 pub enum Position {
     /// So many letters come before it.
     After(usize),
-    Last,
+    /// So many come after it.
+    Before(usize),
 }
 
 impl Subject {

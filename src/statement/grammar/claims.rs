@@ -6,7 +6,8 @@ use crate::input::spec::Property;
 use crate::statement::tree::{Chain, Claim, Condition, Math, Sign, Subject, Trait};
 
 /// Words that only announce a promise.
-pub const ASSURANCE: [&str; 6] = [
+pub const ASSURANCE: [&str; 7] = [
+    "in|for the ?given|input graph|grid|input ,",
     "it's|it_is|it_will_be|you_are|is|we|input|the_input *also|additionally|further|always guaranteed|guarantee|guarantees|ensured|assured|known|given ?, ?that",
     "you|we can|may *also|safely assume|consider ?that",
     "note|assume|suppose ?also that",

@@ -89,9 +89,12 @@ impl Cursor<'_> {
         let is_existing = self.eat("there *always|will is|are|be|exists|exist ?always")
             || self.eat("each|the test-case|input contains|has");
         let one = (Sign::AT_LEAST, Math::Number(1));
-        let (sign, bound) =
-            self.quantity().or_else(|| (is_existing && self.eat("a|an")).then_some(one))?;
-        if let Some(traits) = self.attempt(|cursor| cursor.copies((sign, bound.clone()))) {
+        let (sign, bound) = self
+            .quantity()
+            .or_else(|| (is_existing && (self.eat("a|an") || self.sees("i|j"))).then_some(one))?;
+        if let Some(traits) = self
+            .attempt(|cursor| cursor.copies((sign, bound.clone())).filter(|_| !cursor.sees(LINKS)))
+        {
             return Some(vec![self.within(Noun::Strings, traits)]);
         }
         let counting = match self.eat("of") {

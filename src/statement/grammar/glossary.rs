@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::tokens::{Shape, Token};
 
 /// These say nothing of what a letter stands for.
-const PLAIN: &str = "a|an|the|is|are|if|it|of|in|and|or|that|this|one|character|characters|cell|cells|square|squares|tile|tiles|string|grid|row|column";
+const PLAIN: &str = "a|an|the|is|are|if|it|of|in|and|or|that|this|one|character|characters|cell|cells|square|squares|tile|tiles|string|strings|grid|row|rows|column|columns|\
+letter|letters|digit|digits|symbol|symbols|chars|number|numbers|integer|integers|line|lines|word|words";
 
 /// For each word, the letter that it is said beside, unless there are several.
 #[derive(Default)]

@@ -21,7 +21,7 @@ const CLASSES: [(&str, &str); 10] = [
 ];
 
 const NOUNS: &str = "letters|letter|alphabets|alphabet|alphabetic|alphabetical";
-const FILLERS: &str = "english|latin|characters|character|symbols|symbol|of_the_english|of_the_latin|of_english|of_latin|only|case|following|:|two_kinds_of_characters_,";
+const FILLERS: &str = "english|latin|characters|character|symbols|symbol|of_the_english|of_the_latin|of_english|of_latin|only|case|following|:|two_kinds_of_characters_,|three_kinds_of|four_kinds_of";
 const CONSISTING: &str = "?only consisting|consists|consist|composed|made|comprised|built ?up ?only|entirely|solely of|from";
 
 impl Cursor<'_> {

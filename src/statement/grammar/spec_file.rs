@@ -18,7 +18,7 @@ const HEADINGS: [&str; 7] =
     ["input", "input format", "format", "constraints", "constraint", "入力", "制約"];
 
 /// One of these after the first word makes a line a rule.
-const VERBS: &str = "is are has have consists consist contains form forms in exceed does appears";
+const VERBS: &str = "is are has have consists consist contains form forms in exceed with";
 
 pub fn spec_file(bytes: &[u8]) -> Result<Tree, Mistake> {
     let mut tree = Tree::default();

@@ -178,9 +178,8 @@ fn stress(text: &str) -> Option<(usize, Option<usize>)> {
     let starts = |names: &[&str]| names.iter().find_map(|name| text.strip_prefix(name));
     let after = match starts(&["\\color", "\\textcolor"]) {
         Some(colour) => &colour[group_length(colour)?..],
-        None => {
-            starts(&["\\boldsymbol", "\\bm", "\\underline"]).filter(|it| it.starts_with('{'))?
-        }
+        None => starts(&["\\displaystyle", "\\boldsymbol", "\\bm", "\\underline"])
+            .filter(|it| it.starts_with('{'))?,
     };
     let start = text.len() - after.len();
     Some(match group_length(after).filter(|&length| after[..length].ends_with('}')) {

@@ -10,7 +10,7 @@ pub const VERBS: &str = "is|are|has|have|consists|consist|contains|contain|form|
     always|ranges|varies|should|represent|represents|describe|describes|make|makes|define|defines|specifies|specify|begins|starts|ends";
 
 const DETERMINERS: &str = "each|every|all|both|any|the|of|given|these|those|this|them|they|it|its|their|\
-    a|an|also|and|,|provided|described|listed|mentioned|above|following|initial|original|only|two|three|either|that_of";
+    a|an|also|and|,|provided|described|listed|mentioned|above|following|initial|original|only|two|three|either|that_of|defined_by|formed_by|'s";
 
 const NOUNS: [(&str, Noun); 5] = [
     ("graph|graphs|edges|roads|tree|network", Noun::Graph),
@@ -141,7 +141,7 @@ impl Cursor<'_> {
     fn position(&mut self) -> Option<Position> {
         let nth = self.choose(&ORDINALS).map(|number| Position::After(number - 1));
         let position = nth.or_else(|| {
-            self.choose(&[("initial", Position::After(0)), ("last|final", Position::Last)])
+            self.choose(&[("initial", Position::After(0)), ("last|final", Position::Before(0))])
         })?;
         self.need("character|characters|letter|letters ?of|in").map(|()| position)
     }

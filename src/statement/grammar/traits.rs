@@ -22,12 +22,13 @@ const NOUNS: &str = "sequence|sequences|array|arrays|number|numbers|value|values
 
 const UNREPEATED: &str = "without|no|not_contain|not_have|doesn't_contain *any repeated|repeating|duplicate|two_equal|two_or_more_same|the_same letters|characters|alphabets|letter_twice|character_twice";
 
-const PROPERTIES: [(&str, Property); 11] = [
+const PROPERTIES: [(&str, Property); 12] = [
     ("prime|primes", Property::Prime),
     (
         "balanced|correct_bracket|regular_bracket|correct_parenthesis *bracket|brackets|parentheses|parenthesis",
         Property::Balanced,
     ),
+    ("numeral or zero", Property::NumeralOrZero),
     ("numeral", Property::Numeral),
     ("?pairwise|mutually distinct|different|unique|differ|differs", Property::Distinct),
     ("symmetric|symmetrical", Property::Symmetric),
@@ -200,12 +201,27 @@ impl Cursor<'_> {
         let is_denied = self.eat("not|never|doesn't|don't");
         let position = self.choose(&[
             ("begins|begin|starts|start with ?a", Position::After(0)),
-            ("ends|end with ?a", Position::Last),
+            ("ends|end with ?a", Position::Before(0)),
         ])?;
         if is_denied && matches!(position, Position::After(_)) && self.eat("0|zero") {
             return Some(vec![Trait::NoLeadingZero]);
         }
-        self.peek().filter(|token| token.shape == Shape::Quoted)?;
+        let word = self.peek().filter(|token| token.shape == Shape::Quoted)?.text.as_bytes();
+        if word.len() > 1 && !is_denied && word.iter().all(u8::is_ascii_graphic) {
+            self.at += 1;
+            let at = |offset| {
+                if let Position::After(_) = position {
+                    Position::After(offset)
+                } else {
+                    Position::Before(word.len() - 1 - offset)
+                }
+            };
+            let letters = word
+                .iter()
+                .enumerate()
+                .map(|(offset, letter)| Trait::At(at(offset), vec![*letter]));
+            return Some(letters.collect());
+        }
         let (letters, _) = self.alphabet(false)?;
         Some(vec![Trait::At(
             position,

@@ -82,6 +82,10 @@ impl Lowering<'_> {
                     _ if !tests.iter().all(is_of_number) || owners.len() != tests.len() => {
                         return Err("only numbers and letters can be counted".into());
                     }
+                    // A name may stand for several values, each of which would have to count by itself.
+                    _ if matches!(&claims[..], [Claim::Chain(chain)] if chain.signs.len() < tests.len()) => {
+                        return Err("these values can't be counted together".into());
+                    }
                     // "At least one of A, B and C is odd".
                     _ if is_some
                         && owners.iter().any(|owner| *owner != owners[0])

@@ -169,7 +169,10 @@ pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
         | Test::Differ(..)
         | Test::LettersAt(..)
         | Test::Count(Counted::Letter(..), ..)
-        | Test::Is(_, Property::Balanced | Property::Numeral | Property::Unrepeated) => Kind::Text,
+        | Test::Is(
+            _,
+            Property::Balanced | Property::Numeral | Property::NumeralOrZero | Property::Unrepeated,
+        ) => Kind::Text,
         Test::Is(ids, Property::Symmetric) if spec.matrix_of(ids[0]).is_none() => Kind::Text,
         Test::Among(..) | Test::Total(..) | Test::Is(..) | Test::Covers(..) | Test::Path(_) => {
             INTEGER

@@ -211,7 +211,9 @@ impl Lowering<'_> {
         }
         spot.place = match (position, row, &parts[..]) {
             (Some(Position::After(before)), ..) => Some(Expr::Number(first + before as i128)),
-            (Some(Position::Last), ..) => Some(Expr::length(id).plus(first - 1)),
+            (Some(Position::Before(after)), ..) => {
+                Some(Expr::length(id).plus(first - 1 - after as i128))
+            }
             (_, Some(row), [one, same]) if one == same && is_free(one) => Some(Expr::Var(row)),
             (.., [.., last]) if !is_free(last) => Some(self.known_before(&subscript(last)?, id)?),
             _ => None,

@@ -28,7 +28,7 @@ use self::lowering::{Lowering, MAX_RULES};
 use super::tree::{Claim, Force, Math, Measure, Noun, Sign, Stated, Trait};
 use crate::input::Mistake;
 use crate::input::expr::{Expr, Id};
-use crate::input::spec::{InputSpec, Origin, Property, Relation, Spot, Test};
+use crate::input::spec::{InputSpec, Kind, Origin, Property, Relation, Spot, Test};
 
 /// What one claim came to.
 #[derive(Clone, Default)]
@@ -74,7 +74,13 @@ pub fn claims(
         let mut tests = lowering.at(*place).claim(claim);
         let (mut mistakes, doubts) = (lowering.mistakes, lowering.operands.doubts);
         if *force == Force::Hint {
-            tests.retain(|test| mistakes.is_empty() && is_unsaid(spec, test));
+            // A hint can't make a string of what a promise compares as a number.
+            let is_turned = |id: Id| kinds[id] != Kind::Text && spec.kind(id) == Kind::Text;
+            let mut sides = spec.rules.iter().flat_map(|rule| rule.test.sides());
+            let clashes = sides.any(|side| {
+                side.bare_ids().into_iter().any(|id| is_turned(id) && spec.row_of(id).is_none())
+            });
+            tests.retain(|test| !clashes && mistakes.is_empty() && is_unsaid(spec, test));
             if tests.is_empty()
                 && !matches!(claim, Claim::Is(_, traits) if traits.iter().all(|(found, _)| matches!(found, Trait::Kind(_) | Trait::Places(_))))
             {
@@ -119,12 +125,23 @@ fn suit_kinds(spec: &mut InputSpec, claims: &[Stated], all: &mut [Lowered], coun
         .filter(|test| matches!(test, Test::Is(_, Property::Numeral)))
         .cloned()
         .collect();
+    let starts_at_zero = |id: Id| Test::at_most(Expr::Number(0), Expr::Var(id));
+    let is_stated =
+        |&id: &Id| all.iter().any(|lowered| lowered.tests.contains(&starts_at_zero(id)));
+    let from_zero: Vec<Id> = numerals.iter().copied().filter(is_stated).collect();
+    let with_zero = |test| match test {
+        Test::Is(ids, Property::Numeral) if from_zero.contains(&ids[0]) => {
+            Test::Is(ids, Property::NumeralOrZero)
+        }
+        other => other,
+    };
     let is_numeral = |id| said.iter().any(|test| test.ids() == [id]);
     for (lowered, stated) in all.iter_mut().zip(claims) {
         lowered.tests = lowered
             .tests
             .drain(..)
             .flat_map(|test| kinds::for_strings(spec, test, &numerals, is_numeral))
+            .map(with_zero)
             .collect();
         lowered.tests.retain(|test| {
             let clash = kinds::clash(spec, test).map(|cause| stated.place.mistake(cause));

@@ -118,9 +118,10 @@ impl Lowering<'_> {
         };
         match property {
             Property::Distinct | Property::Sorted | Property::NonIncreasing => {}
-            Property::Balanced | Property::Numeral | Property::Unrepeated => {
-                _ = self.set_kind(&about.named.all, Kind::Text)
-            }
+            Property::Balanced
+            | Property::Numeral
+            | Property::NumeralOrZero
+            | Property::Unrepeated => _ = self.set_kind(&about.named.all, Kind::Text),
             _ => _ = self.set_kind(&about.named.all, INTEGER),
         }
         Ok(tests)

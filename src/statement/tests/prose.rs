@@ -22,7 +22,7 @@ fn lines(spec: &InputSpec) -> Vec<String> {
     lines
 }
 
-const STATEMENTS: [(&str, &str); 33] = [
+const STATEMENTS: [(&str, &str); 35] = [
     (
         "The first line contains two integers n and k (1 ≤ k ≤ n ≤ 2·105) — the number of jars and of lids.\n\nThe second line contains n distinct integers a1, a2, ..., an ( - 109 ≤ ai ≤ 109), where ai is the label of the i-th jar.",
         "n k\na_1 ... a_n\n1 <= k <= n <= 2e5\n-10^9 <= a_i <= 10^9\na is distinct",
@@ -155,6 +155,14 @@ const STATEMENTS: [(&str, &str); 33] = [
         "The first line has n and k (1 ≤ n, k ≤ 9), the size and the number of items in increasing runs. The next line has n integers. The i-th one is h_i (0 ≤ h_i ≤ 5).",
         "n k\na_1 ... a_n\n1 <= n, k <= 9\n0 <= a_i <= 5",
     ),
+    (
+        "The only line has 6 characters without spaces from the set {P, Q, W}.",
+        "s\n|s| = 6\ns in [PQW]",
+    ),
+    (
+        "Count the letter `e`.\nINPUT\nThe only line has a word S of at most 50 letters. It consists of lowercase letters.",
+        "S\n1 <= |S| <= 50\nS in [a-z]",
+    ),
 ];
 
 #[test]
@@ -220,4 +228,10 @@ fn the_samples_say_what_is_on_lines_that_are_not_described() {
     let read = read(statement, &[b"4\n1 2\n2 3\n2 4\n"]);
     assert!(read.inferred && read.to_string().contains("u v is a tree"), "{read}");
     assert_eq!(read.without_guesses().validate(b"2\n2 1\n"), Ok(()));
+}
+
+#[test]
+fn a_constraint_that_is_worded_as_a_meaning_is_unread() {
+    let constraint = "S is a string that represents a valid date.";
+    assert_eq!(read(&format!("S\nLIMITS\n{constraint}"), &[b"05/12\n"]).unread(), [constraint]);
 }

@@ -15,7 +15,7 @@ const QUERIES: &str = "Q\nquery_1\n:\nquery_Q\nquery:\n1 x\nquery:\n2\n1 <= Q <=
 const SMALL: &str = "N\nA_1 ... A_N\n2 <= N <= 6\n0 <= A_i <= 2\n";
 
 /// A layout, a rule, an input that keeps it, and one that does not.
-const RULES: [(&str, &str, &str, &str); 51] = [
+const RULES: [(&str, &str, &str, &str); 54] = [
     (EDGES, "The graph is undirected and acyclic", "3 2\n2 1\n1 3", "3 3\n1 2\n2 3\n1 3"),
     (EDGES, "The graph has no self-loops", "2 2\n1 2\n1 2", "2 1\n1 1"),
     (ROW, "A is a permutation of 0..N-1", "2\n1 0", "2\n1 2"),
@@ -83,6 +83,9 @@ const RULES: [(&str, &str, &str, &str); 51] = [
         "2\n1 3\n1 3",
     ),
     ("S\nS in [ab]\n", "S is a 3-character string", "aba", "ab"),
+    ("S\n2 <= |S| <= 5\nS in [abc]\n", "S ends with `ab`", "cab", "abb"),
+    (SMALL, "There exists i such that A_i = 2", "2\n0 2", "2\n0 1"),
+    ("N\n", "0 <= N < 10^50", "0", "07"),
     (SMALL, "A_1 and A_N are 0", "3\n0 1 0", "3\n0 0 1"),
     (SMALL, "\\sum_{i=1}^{N} A_i is even", "2\n1 1", "2\n1 2"),
     ("a b c\n1 <= a, b, c <= 2\n", "Not all of a, b and c are the same", "1 1 2", "2 2 2"),

@@ -58,7 +58,9 @@ impl Filler<'_> {
             strings::top_up(self.random, std::slice::from_mut(&mut text), test, Some(alphabet))?;
         }
         self.mend_spots(id, &mut text, alphabet)?;
-        if has(Property::Numeral) && *text.first()? == b'0' {
+        if (has(Property::Numeral) || has(Property::NumeralOrZero) && length > 1)
+            && *text.first()? == b'0'
+        {
             text[0] = *alphabet.last()?;
         }
         if self.spec.row_of(id).is_none() {

@@ -184,7 +184,7 @@ impl<'a> Scanner<'a> {
         let cursor = sentence.cursor(self.vocabulary);
         let is_definition = !left.has_promise
             && (cursor.sees("here|where|let")
-                || has(&cursor, "denotes|represents|may|not_necessarily"));
+                || has(&cursor, "denotes|represents_the|may|not_necessarily"));
         self.asides(sentence, line, false) | (left.has_words && !is_definition)
     }
 

@@ -53,7 +53,7 @@ impl Cursor<'_> {
         self.attempt(|cursor| {
             let mut group = Group { at: cursor.at, ..Group::default() };
             let has_noun = cursor.noun_phrase(&mut group)?;
-            cursor.eat(SEPARATED);
+            _ = cursor.eat(SEPARATED) || cursor.eat("without|with_no ?any spaces");
             let start = cursor.at;
             let is_set_off = cursor.eat(",|:|-|of|namely|denoted_by|called");
             let (names, range) = cursor.names();
