@@ -117,65 +117,80 @@ pub fn observations(report: &FuzzReport) -> Vec<String> {
     slowest.chain(never_ran).collect()
 }
 
-/// What became of a finding's input, a sentence each.
+/// All that is said of a finding beside its evidence, a sentence each.
 pub fn story(finding: &Finding) -> Vec<String> {
-    let (from, to) = (units::size(finding.original_bytes), units::size(finding.shrunk_bytes));
-    let attempts = counted(finding.attempts, "attempt");
-    let is_saved = !finding.input_file.is_empty();
-    let shrunk = finding.input_file != finding.original_file || (!is_saved && from != to);
-    let found = match &finding.stored_case {
-        Some(case) => format!("found in the stored case {case}"),
-        None => format!("found in run {}", count(finding.run)),
-    };
-    let mut story = Vec::from_iter(finding.state_left_over.then(|| {
-        "each of these tests passes alone, so state is left over between tests: is something not reset?".into()
-    }));
-    story.push(match shrunk {
-        true if from == to => format!("{found}, and made simpler in {attempts}"),
-        true => format!("{found}, and shrunk from {from} to {to} in {attempts}"),
-        false => format!("{found}, and kept as it was ({from})"),
-    });
-    if let Some(seed) = finding.generator_seed {
-        let size = finding.generator_size.map(|size| format!(" and the size {size}"));
-        story.push(format!("the generator had the seed {seed}{}", size.unwrap_or_default()));
-    }
-    let flags = [
-        (finding.cut_short, "shrinking stopped early, so a smaller input may fail too"),
+    let mut story = [behaviour(finding), assumptions(finding), vec![provenance(finding)]].concat();
+    story.extend(saved_files(finding).into_iter().map(|file| format!("saved: {file}")));
+    story
+}
+
+fn those_that_hold<const N: usize>(sentences: [(bool, &str); N]) -> Vec<String> {
+    sentences.into_iter().filter(|(holds, _)| *holds).map(|(_, text)| text.to_owned()).collect()
+}
+
+/// What running the input again, or in parts, showed about the bug.
+pub fn behaviour(finding: &Finding) -> Vec<String> {
+    those_that_hold([
+        (
+            finding.state_left_over,
+            "each of these tests passes alone, so state is left over between tests: is something not reset?",
+        ),
         (finding.flaky, "flaky: the same input does not fail every time"),
+    ])
+}
+
+/// Each reason why the input may not be valid.
+pub fn assumptions(finding: &Finding) -> Vec<String> {
+    let broken = format!(
+        "guessed: it is valid only if the statement does not demand `{}`",
+        finding.beyond_samples.join("` or `")
+    );
+    let mut all = those_that_hold([
         (
             !finding.validated && !finding.guessed && finding.unread_sentences.is_empty(),
             "unvalidated: it may break a rule of the problem; give --validator to be sure",
         ),
-    ];
-    story.extend(flags.into_iter().filter(|(is, _)| *is).map(|(_, text)| text.to_owned()));
-    if finding.guessed {
-        story.push(match &finding.beyond_samples[..] {
-            [] => {
-                "guessed: it keeps to all that the samples show, but check it against the statement"
-                    .into()
-            }
-            rules => format!(
-                "guessed: it is valid only if the statement does not demand `{}`",
-                rules.join("` or `")
-            ),
-        });
-    }
+        (
+            finding.guessed && finding.beyond_samples.is_empty(),
+            "guessed: it keeps to all that the samples show, but check it against the statement",
+        ),
+        (finding.guessed && !finding.beyond_samples.is_empty(), &broken),
+    ]);
     let unread = |sentence| format!("not read, so check that the input keeps it: {sentence}");
-    story.extend(finding.unread_sentences.iter().map(unread));
-    if !is_saved {
-        return story;
-    }
-    let role = |file: &String| {
-        if *file == finding.regression_file { " (the regression case)" } else { "" }
+    all.extend(finding.unread_sentences.iter().map(unread));
+    all
+}
+
+/// Where the input came from, and how far it was shrunk.
+pub fn provenance(finding: &Finding) -> String {
+    let (from, to) = (units::size(finding.original_bytes), units::size(finding.shrunk_bytes));
+    let found = match (&finding.stored_case, finding.generator_seed, finding.generator_size) {
+        (Some(case), ..) => format!("in the stored case {case}"),
+        (_, Some(seed), Some(size)) => format!("with the generator's seed {seed} and size {size}"),
+        (_, Some(seed), None) => format!("with the generator's seed {seed}"),
+        _ => format!("in run {}", count(finding.run)),
     };
-    if shrunk {
-        story.push(format!("shrunk:   {}{}", finding.input_file, role(&finding.input_file)));
+    let shrunk = match () {
+        () if from != to => format!("shrunk from {from} to {to}"),
+        () if finding.input_file != finding.original_file => "made simpler".into(),
+        () => format!("kept as it was ({from})"),
+    };
+    let rest = if finding.cut_short { "; shrinking stopped early, so less may do" } else { "" };
+    format!("found {found}, and {shrunk}{rest}")
+}
+
+/// The file of the input that is shown, and the regression case if that is another.
+pub fn saved_files(finding: &Finding) -> Vec<String> {
+    let Finding { input_file, regression_file, .. } = finding;
+    let case = format!("{regression_file} (the regression case)");
+    match () {
+        () if input_file.is_empty() => Vec::new(),
+        () if regression_file.is_empty() => {
+            vec![format!("{input_file} (no regression case; if it is valid, add --save DIR)")]
+        }
+        () if regression_file == input_file => vec![case],
+        () => vec![input_file.clone(), case],
     }
-    story.push(format!("original: {}{}", finding.original_file, role(&finding.original_file)));
-    if finding.regression_file.is_empty() {
-        story.push("a guess is no regression case; if it is valid, repeat with --save DIR".into());
-    }
-    story
 }
 
 /// A solver, with its result for each spelling.

@@ -11,7 +11,9 @@ pub mod verify;
 
 pub use bench::{interval, of_shift, timing_remarks};
 pub use figures::{input_noun, relative, times, verdict_counts};
-pub use fuzz::{effort, observations, spelling_grid, story};
+pub use fuzz::{
+    assumptions, behaviour, effort, observations, provenance, saved_files, spelling_grid, story,
+};
 pub use run::worst_changes;
 
 use crate::model::report::{Head, Report};

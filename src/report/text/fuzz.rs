@@ -4,7 +4,7 @@ use super::evidence;
 use super::page::{Page, Tone};
 use super::table::Table;
 use crate::model::Verdict;
-use crate::model::report::FuzzReport;
+use crate::model::report::{Finding, FuzzReport};
 use crate::report::summary;
 
 pub fn write(page: &mut Page, report: &FuzzReport) {
@@ -16,7 +16,7 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
     if !report.spellings.is_empty() {
         return spellings(report).write(page.gap());
     }
-    if report.runs > 0 {
+    if report.runs > 0 && report.findings.is_empty() {
         page.gap().line(Tone::Plain, summary::effort(report));
     }
     summary::observations(report).into_iter().for_each(|it| _ = page.line(Tone::Plain, it));
@@ -27,14 +27,37 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
         };
         page.gap().line(Tone::Strong, title);
         evidence::write(page, &finding.evidence, 16, |output| output.solver == finding.solver);
-        page.gap();
-        for sentence in summary::story(finding) {
+        for sentence in summary::behaviour(finding) {
             page.put(Tone::Plain, "  ").line(Tone::Plain, sentence);
         }
     }
-    if !report.findings.is_empty() || report.fault.is_some() {
-        page.put(Tone::Faint, "  repeat:   ").unwrapped(Tone::Plain, &report.command);
+}
+
+/// What follows the findings and their likely lines: what was assumed, and then where they are kept.
+pub fn write_end(page: &mut Page, report: &FuzzReport) {
+    if !report.findings.is_empty() {
+        page.gap();
+        for finding in &report.findings {
+            for sentence in summary::assumptions(finding) {
+                page.put(Tone::Strong, whose(report, finding)).line(Tone::Warn, sentence);
+            }
+        }
+        page.notes(&report.head).gap();
     }
+    for finding in &report.findings {
+        page.put(Tone::Faint, whose(report, finding)).line(Tone::Faint, summary::provenance(finding));
+        for file in summary::saved_files(finding) {
+            page.put(Tone::Faint, "saved:  ").line(Tone::Plain, file);
+        }
+    }
+    if !report.findings.is_empty() || report.fault.is_some() {
+        page.put(Tone::Faint, "repeat: ").unwrapped(Tone::Plain, &report.command);
+    }
+}
+
+/// A label for what is said of a finding, if it is one of several.
+fn whose(report: &FuzzReport, finding: &Finding) -> String {
+    if report.findings.len() > 1 { format!("{}: ", finding.solver) } else { String::new() }
 }
 
 fn spellings(report: &FuzzReport) -> Table {

@@ -27,8 +27,9 @@ fn verdicts(report: &Report, colour: bool) -> Page {
     let (mut page, head) = (Page::new(colour), report.head());
     page.put(Tone::Strong, &head.problem)
         .line(Tone::Plain, format!(": {}", summary::facts(report).join(", ")));
-    for note in head.remarks() {
-        page.put(Tone::Warn, "note: ").line(Tone::Plain, note);
+    // A finding comes before all else, and its notes follow it.
+    if !matches!(report, Report::Fuzz(fuzz) if !fuzz.findings.is_empty()) {
+        page.notes(head);
     }
     match report {
         Report::Run(run) => run::write(&mut page, run),
@@ -52,6 +53,9 @@ pub fn render(report: &Report, colour: bool) -> String {
     }
     let (mut page, head) = (verdicts(report, colour), report.head());
     head.explanations.iter().for_each(|why| explanation::write(&mut page, why));
+    if let Report::Fuzz(fuzz) = report {
+        fuzz::write_end(&mut page, fuzz);
+    }
     let tone = Tone::of_status(report.status());
     page.gap();
     for warning in &head.warnings {

@@ -4,6 +4,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::model::report::Head;
 use crate::model::text;
 pub use crate::report::tone::Tone;
 
@@ -126,6 +127,13 @@ impl Page {
             lines.splice(first..lines.len() - last, ["…".to_owned()]);
         }
         self.block(indent, lines.iter().map(String::as_str), |_| Tone::Plain)
+    }
+
+    pub fn notes(&mut self, head: &Head) -> &mut Self {
+        for note in head.remarks() {
+            self.put(Tone::Warn, "note: ").line(Tone::Plain, note);
+        }
+        self
     }
 
     /// A blank line, unless there is one already.
