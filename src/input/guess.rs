@@ -18,11 +18,14 @@ pub enum Step {
     Pattern,
     /// Values from 1 up to the next power of ten, and whole alphabets.
     Magnitude,
-    /// Values up to 10^9, and sizes up to 100.
+    /// Values and sizes up to 100.
+    Wide,
+    /// Values up to 10^9.
     Far,
 }
 
-pub const STEPS: [Step; 5] = [Step::Shown, Step::Size, Step::Pattern, Step::Magnitude, Step::Far];
+pub const STEPS: [Step; 6] =
+    [Step::Shown, Step::Size, Step::Pattern, Step::Magnitude, Step::Wide, Step::Far];
 
 /// A rule that is a constant bound on one variable.
 #[derive(Clone, Copy)]
@@ -59,7 +62,7 @@ impl InputSpec {
             (Origin::Chance, ..) if step >= Step::Pattern => return None,
             (Origin::Size, Some(limit), _) if step >= Step::Size => {
                 let value = match (limit.is_upper, step) {
-                    (true, Step::Far) => limit.value.saturating_mul(2).max(100),
+                    (true, Step::Wide | Step::Far) => limit.value.saturating_mul(2).max(100),
                     (true, _) => limit.value.saturating_mul(2).max(10),
                     (false, Step::Size) => limit.value.min(2),
                     (false, _) => {
@@ -70,7 +73,11 @@ impl InputSpec {
             }
             (Origin::Magnitude, Some(limit), _) if step >= Step::Magnitude => {
                 let unit = 10_i128.pow(self.places(limit.id));
-                let least = if step == Step::Far && unit == 1 { 1_000_000_000 } else { unit };
+                let least = match step {
+                    Step::Far if unit == 1 => 1_000_000_000,
+                    Step::Wide if unit == 1 => 100,
+                    _ => unit,
+                };
                 let round = (0..36)
                     .map(|zeros| 10_i128.pow(zeros))
                     .find(|&round| round >= limit.value.abs().max(least).max(2));
@@ -142,6 +149,16 @@ impl InputSpec {
         self.broken_guesses(input).iter().map(|rule| print::rule(self, &rule.test)).collect()
     }
 
+    /// How likely a document is to be invalid, by the guesses that it breaks. It is 0 for none.
+    /// Samples are small, so it means little to be larger than they are.
+    pub fn risk_of(&self, document: &Document) -> u32 {
+        let is_only_larger = |rule: &Rule| {
+            rule.limit().is_some_and(|it| it.is_upper) || matches!(rule.test, Test::Alphabet(..))
+        };
+        let broken = self.guesses_broken_in(document);
+        broken.into_iter().map(|rule| if is_only_larger(rule) { 1 } else { 4 }).sum()
+    }
+
     /// A guessed bound on a value, not on a size, that `input` is past.
     pub fn range_left_by(&self, input: &[u8]) -> Option<String> {
         let is_range = |rule: &&Rule| rule.origin == Origin::Magnitude && rule.limit().is_some();
@@ -152,8 +169,11 @@ impl InputSpec {
     }
 
     fn broken_guesses(&self, input: &[u8]) -> Vec<&Rule> {
-        let Ok(reading) = read(self, input) else { return Vec::new() };
-        let broken = Validator::new(self.clone()).broken_rules(&reading.document);
+        read(self, input).map_or(Vec::new(), |reading| self.guesses_broken_in(&reading.document))
+    }
+
+    fn guesses_broken_in(&self, document: &Document) -> Vec<&Rule> {
+        let broken = Validator::new(self.clone()).broken_rules(document);
         let rules = self
             .rules
             .iter()

@@ -52,6 +52,8 @@ pub enum Origin {
     Drawn(Scale),
     Enumerated,
     Edited,
+    /// An edit of an input that was kept, mostly for the code that it reached.
+    Guided,
     /// Drawn to be the generated case at `place`, after `draws` that would not do.
     Planned {
         place: u64,

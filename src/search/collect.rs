@@ -9,7 +9,7 @@ use super::goal::{Aim, Goal};
 use super::harness::Harness;
 use super::setup::Setup;
 use super::space::Space;
-use super::strategy::{self, Commands, Generated, Stored, Strategy};
+use super::strategy::{self, Generated, Stored, Strategy};
 use super::trial::{Run, Trial};
 use crate::judge::Flow;
 use crate::model::{Case, Result};
@@ -45,7 +45,7 @@ pub fn collect<'a>(
     budget: Budget,
     (least, soonest): (usize, Duration),
 ) -> Result<Vec<Candidate>> {
-    let Setup { problem, judge, progress, seed, .. } = harness.setup;
+    let Setup { problem, judge, progress, .. } = harness.setup;
     judge.until_trusted(|is_stale| {
         progress.begin("searching", None);
         let mut search = Search::new(harness, space.map(|it| &it.format), budget, is_stale);
@@ -58,8 +58,7 @@ pub fn collect<'a>(
         // A guess is no help to a generator, whose inputs are known to be valid.
         if let Some(space) = space.filter(|it| judge.generator.is_none() || it.validity.is_valid())
         {
-            strategies.extend(strategy::of_space(space, seed, Aim::Failure));
-            strategies.push(Box::new(Commands::new(harness, space)));
+            strategies.extend(strategy::of_space(harness, space, Aim::Failure));
         }
         let (started, built_before) = (Instant::now(), harness.time_building());
         let is_enough = |count| {

@@ -7,9 +7,15 @@ use crate::model::{Cap, Ending, Result, SourceLine, Test, Trace};
 
 /// A search follows a program this far. Past it, an input's counts say only that it is large.
 pub const GUIDING_CAP: Cap = Cap { work: 300_000, time: Duration::from_secs(1) };
-/// For this many runs after anything new is reached, every run is traced; later, one in this many.
+/// For this many runs after anything new is reached, each edit of a kept input is traced, and one in
+/// a few of the other inputs; later, one in more.
 const FRESH_RUNS: u64 = 300;
+const FRESH_PERIOD: u64 = 4;
 const STALE_PERIOD: u64 = 16;
+
+/// Of this many first runs, the small inputs that were not traced are kept. If the search finds
+/// nothing they are traced then, to say which lines never ran.
+pub const MAX_UNTRACED: u64 = 1000;
 
 /// The coverage builds: of the solvers first, and then of the reference.
 pub struct Tracer {
@@ -75,13 +81,18 @@ fn class_of(count: u32) -> u8 {
 }
 
 impl Coverage {
-    /// While some line has never run every input is traced, so that the report can say so truly.
-    pub fn tracing(&self, index: u64, can_be_guided: bool) -> Tracing {
-        let is_due = index < self.last_news + FRESH_RUNS || index.is_multiple_of(STALE_PERIOD);
-        match (can_be_guided && is_due, self.has_no_lines_to_name()) {
-            (true, _) => Tracing::All,
-            (false, false) => Tracing::Solvers,
-            (false, true) => Tracing::None,
+    /// While some line has never run every input is traced, now or later, so that the report can say
+    /// so truly.
+    pub fn tracing(&self, index: u64, can_be_edited: bool, is_edit: bool) -> Tracing {
+        let is_fresh = index < self.last_news + FRESH_RUNS;
+        let is_due = (is_fresh && (is_edit || index.is_multiple_of(FRESH_PERIOD)))
+            || index.is_multiple_of(STALE_PERIOD);
+        match () {
+            () if can_be_edited && is_due => Tracing::All,
+            () if self.has_no_lines_to_name() || (can_be_edited && index < MAX_UNTRACED) => {
+                Tracing::None
+            }
+            () => Tracing::Solvers,
         }
     }
 

@@ -1,11 +1,13 @@
 //! What a search wants.
 
 use super::candidate::Origin;
+use super::pace::Size;
+use super::space::Space;
 use super::trial::{Run, Trial, is_failure};
 use crate::files;
 use crate::input::InputSpec;
 use crate::judge::Flow;
-use crate::model::{Result, Verdict};
+use crate::model::{Caveat, Result, Verdict, text};
 
 pub trait Goal: Send {
     /// Is given every run, in order, until it says to stop.
@@ -30,57 +32,69 @@ pub enum Aim {
     MostWork,
 }
 
-/// After a failure that goes beyond the samples, the search looks this many runs on for one that does not.
-/// A further failure counts for several runs, since it is confirmed from plain starts.
-const LOOK_ON_RUNS: u64 = 120;
-const RUNS_PER_FAILURE: u64 = 10;
+/// After a failure that goes beyond the samples, the search looks this many runs on for one that goes
+/// less far. A further crash counts for several runs, since it is confirmed from plain starts.
+const LOOK_ON_RUNS: u64 = 200;
+const RUNS_PER_CRASH: u64 = 10;
 
 /// The first input on which a solver fails.
 pub struct FirstFailure<'a> {
     pub stop: Option<Stop>,
-    /// The first crash that was put down to a value beyond the samples, and the guessed bound.
-    pub doubtful: Option<(Vec<u8>, String)>,
-    /// The spec that inputs are made from.
-    spec: Option<&'a InputSpec>,
-    /// While looking on: the last run, and how many guesses the failure in `stop` breaks.
-    looking_on: Option<(u64, usize)>,
+    /// The first failure that was set aside, because a right program may have it too.
+    pub doubtful: Option<Caveat>,
+    /// What inputs are made from.
+    space: Option<&'a Space<'a>>,
+    /// While looking on: the last run, and the risk that the input in `stop` is invalid.
+    looking_on: Option<(u64, u32)>,
 }
 
 impl<'a> FirstFailure<'a> {
-    pub fn new(spec: Option<&'a InputSpec>) -> Self {
-        Self { stop: None, doubtful: None, spec, looking_on: None }
+    pub fn new(space: Option<&'a Space<'a>>) -> Self {
+        Self { stop: None, doubtful: None, space, looking_on: None }
     }
 
-    /// A right program may index a table by a value, and crash if that is past the statement's bound.
-    /// The reference may get through only because it has no table, so this is no finding.
+    /// The spec that the input was made from, if that is a guess.
+    fn guess_for(&self, run: &Run) -> Option<&'a InputSpec> {
+        self.space.filter(|_| run.candidate.validity.is_guessed()).map(|space| &space.format.spec)
+    }
+
     fn sets_aside(&mut self, run: &Run) -> bool {
-        let (test, validity) = (&run.candidate.test, &run.candidate.validity);
-        let mut failures = run.trial.outcomes().iter().filter(|outcome| is_failure(outcome));
-        let is_crash = failures.all(|outcome| outcome.verdict == Verdict::Re);
-        let guess =
-            self.spec.filter(|_| is_crash && validity.is_guessed() && test.answer.is_some());
-        let Some(bound) = guess.and_then(|spec| spec.range_left_by(&test.input)) else {
-            return false;
-        };
-        self.doubtful.get_or_insert_with(|| (test.input.clone(), bound));
+        let failures = run.trial.outcomes().iter().filter(|outcome| is_failure(outcome));
+        let doubts = failures.map(|outcome| self.doubt_of(run, outcome.verdict));
+        let Some(mut doubts) = doubts.collect::<Option<Vec<Caveat>>>() else { return false };
+        self.doubtful = self.doubtful.take().or(doubts.pop());
         true
     }
 
-    /// Keeps the failure that breaks the fewest guesses.
+    /// Why a right program might get this verdict.
+    fn doubt_of(&self, run: &Run, verdict: Verdict) -> Option<Caveat> {
+        let test = &run.candidate.test;
+        let input = text::brief(test.input.trim_ascii_end(), 60);
+        // It may index a table by a value, and crash if that is past the statement's bound. The
+        // reference may get through only because it has no table.
+        if verdict == Verdict::Re && test.answer.is_some() {
+            let bound = self.guess_for(run)?.range_left_by(&test.input)?;
+            return Some(Caveat::CrashBeyondSamples { input, bound });
+        }
+        let is_made = !run.candidate.is_given() && !Size::of(&test.input).is_tiny();
+        let flag = self.space.filter(|_| is_made)?.flag_of_unknown_limit(verdict)?;
+        Some(Caveat::OverUnknownLimit { input, verdict, flag })
+    }
+
+    /// Keeps the failure whose input is likeliest to be valid.
     fn consider(&mut self, run: Run) -> Flow {
-        let guess = self.spec.filter(|_| run.candidate.validity.is_guessed());
-        let broken =
-            guess.map_or(0, |spec| spec.guesses_broken_by(&run.candidate.test.input).len());
+        let guess = self.guess_for(&run).zip(run.candidate.document.as_ref());
+        let risk = guess.map_or(0, |(spec, document)| spec.risk_of(document));
+        let has = |verdict| run.trial.outcomes().iter().any(|outcome| outcome.verdict == verdict);
+        let (last, least) = self.looking_on.unwrap_or((run.index + LOOK_ON_RUNS, u32::MAX));
+        let last = last.saturating_sub(if has(Verdict::Re) { RUNS_PER_CRASH } else { 0 });
+        self.looking_on = Some((last, risk.min(least)));
         // Each further timeout would take seconds.
-        let is_slow = run.trial.outcomes().iter().any(|outcome| outcome.verdict == Verdict::Tle);
-        let (last, fewest) = self.looking_on.unwrap_or((run.index + LOOK_ON_RUNS, usize::MAX));
-        let last = last.saturating_sub(RUNS_PER_FAILURE);
-        self.looking_on = Some((last, broken.min(fewest)));
-        let flow = if broken == 0 || is_slow || run.index >= last { Flow::Stop } else { Flow::Go };
-        if broken < fewest {
+        let is_over = risk == 0 || has(Verdict::Tle) || run.index >= last;
+        if risk < least {
             self.stop = Some(Stop::Failure(Box::new(run)));
         }
-        flow
+        if is_over { Flow::Stop } else { Flow::Go }
     }
 }
 

@@ -7,6 +7,7 @@ use super::alone::Alone;
 use super::candidate::{Candidate, Origin};
 use super::coverage::Tracer;
 use super::pace::Size;
+use super::plausible::Implausible;
 use super::setup::Setup;
 use super::trial::{Setback, Trial, is_failure};
 use crate::build::Profile;
@@ -48,6 +49,7 @@ pub struct Harness<'a> {
     tracer: OnceLock<Option<Tracer>>,
     /// Set if a solver with no reference can be compared with itself.
     pub(super) alone: OnceLock<Alone>,
+    implausible: OnceLock<Implausible>,
     /// The time that went on builds, which is no part of a search's duration.
     building: Mutex<Duration>,
     quickest_answer: Mutex<Option<Duration>>,
@@ -69,8 +71,8 @@ pub fn setback_of<T>(result: Result<T>) -> Result<std::result::Result<T, Setback
 
 impl<'a> Harness<'a> {
     pub fn new(setup: Setup<'a>) -> Self {
-        let (checked, tracer, alone, building, quickest_answer) = Default::default();
-        Self { setup, checked, tracer, alone, building, quickest_answer }
+        let (checked, tracer, alone, implausible, building, quickest_answer) = Default::default();
+        Self { setup, checked, tracer, alone, implausible, building, quickest_answer }
     }
 
     pub(super) fn time_building(&self) -> Duration {
@@ -160,6 +162,9 @@ impl<'a> Harness<'a> {
             Some(setback) if !is_excused(candidate, &setback) => return Ok(Trial::Fault(setback)),
             setback => setback,
         };
+        if let Some(setback) = self.odd_answer(candidate) {
+            return Ok(Trial::Refused(setback));
+        }
         let outcomes = match setback_of(self.judge(worker, &mut candidate.test, checks))? {
             Ok(outcomes) => outcomes,
             Err(setback) => return Ok(blame(setback)),
@@ -172,6 +177,14 @@ impl<'a> Harness<'a> {
             }
             None => Trial::Passed(outcomes),
         })
+    }
+
+    /// Whether the answer to an input in doubt shows that it breaks a promise of the problem.
+    fn odd_answer(&self, candidate: &Candidate) -> Option<Setback> {
+        (!candidate.validity.is_valid() && self.setup.judge.reference.is_some()).then_some(())?;
+        let learn = || Implausible::learn(&self.setup.problem.samples());
+        let oddity = self.implausible.get_or_init(learn).oddity(&candidate.test)?;
+        Some(Setback { kind: HelperFailure::Rejected, cause: oddity.to_string() })
     }
 
     /// Gets the reference's answer, if the test has none.

@@ -11,7 +11,7 @@ use super::harness::Harness;
 use super::reference;
 use super::setup::Setup;
 use super::space::Space;
-use super::strategy::{self, Commands, Generated, Listed, Stored, Strategy};
+use super::strategy::{self, Generated, Listed, Stored, Strategy};
 use super::tally::Tally;
 use crate::exec::interrupt;
 use crate::model::{Case, Error, Result, SourceLine};
@@ -146,10 +146,7 @@ fn search<'a>(
         let mut first: Vec<Box<dyn Strategy>> =
             vec![Box::new(Stored { problem, space: drawn_from, cases, deadline, next: 0 })];
         match (drawn_from, problem.built_in()) {
-            (Some(space), _) => {
-                first.extend(strategy::of_space(space, seed, aim));
-                first.push(Box::new(Commands::new(harness, space)));
-            }
+            (Some(space), _) => first.extend(strategy::of_space(harness, space, aim)),
             (None, Some(all)) if draws => first.push(Box::new(Listed::new(problem, all, seed))),
             (None, _) => first.push(Box::new(Generated(0..unhelped))),
         }
@@ -164,7 +161,7 @@ fn search<'a>(
             let learnt = relearn(&outputs)?;
             space = search.uncounted(|| learnt.map(|it| Space::new(&harness.setup, it, &outputs)));
             let mut later: Vec<Box<dyn Strategy>> = vec![Box::new(Generated(unhelped..u64::MAX))];
-            later.extend(space.iter().flat_map(|space| strategy::of_space(space, seed, aim)));
+            later.extend(space.iter().flat_map(|space| strategy::of_space(harness, space, aim)));
             stop = search.until_failure(later, space.as_ref())?;
         }
         Ok(Hunted::of(search, stop))
@@ -181,9 +178,12 @@ impl<'a> Search<'a> {
     where
         'a: 's,
     {
-        let mut goal = FirstFailure::new(space.map(|space| &space.format.spec));
+        let guess = space.filter(|space| space.validity.is_guessed());
+        self.history.guess = guess.map(|space| space.format.spec.clone());
+        let earlier = self.tally.doubtful.take();
+        let mut goal = FirstFailure::new(space);
         Error::unless_interrupted(self.run(strategies, &mut goal), ())?;
-        self.tally.doubtful = goal.doubtful;
+        self.tally.doubtful = earlier.or(goal.doubtful);
         Ok(goal.stop)
     }
 }

@@ -16,6 +16,7 @@ mod hunt;
 mod leftover;
 mod pace;
 mod planner;
+mod plausible;
 mod probe;
 mod reference;
 mod sampler;

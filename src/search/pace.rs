@@ -45,6 +45,11 @@ impl Size {
         self.length <= 4 && self.magnitude <= 4
     }
 
+    /// Whether even a product of its numbers is unlikely to have ten digits.
+    pub fn has_small_numbers(self) -> bool {
+        self.magnitude <= 9
+    }
+
     /// Whether it is quick to edit and to run.
     pub fn is_small(self) -> bool {
         self.length <= 9

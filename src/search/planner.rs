@@ -15,7 +15,8 @@ use super::seen::Seen;
 use super::strategy::{Proposal, Strategy};
 use super::trial::Feedback;
 use super::turns::{IDLE_COST, RUN_COST, Turns, USUAL_YIELD};
-use crate::model::{Hasher, HelperFailure, Result};
+use crate::input::{Document, InputSpec};
+use crate::model::{Hasher, HelperFailure, Result, Verdict};
 
 /// How many runs later a run's feedback is due. A slow run has longer, so that it holds up no others,
 /// and so has one that nothing learns from.
@@ -72,9 +73,25 @@ pub struct History {
     /// `None` if no run is to be traced.
     pub aim: Option<Aim>,
     pub coverage: Coverage,
+    /// The spec that inputs are made from, if it is a guess.
+    pub guess: Option<InputSpec>,
+    /// The least risk of being invalid, among the inputs that got a wrong answer.
+    least_risk: Option<u32>,
     seen: Seen,
     pace: Pace,
     passed_over: u64,
+}
+
+impl History {
+    fn risk_of(&self, document: Option<&Document>) -> Option<u32> {
+        Some(self.guess.as_ref()?.risk_of(document?))
+    }
+
+    /// Whether a failure on this input would be worth less than one that is known.
+    fn has_surer_failure(&self, candidate: &Candidate) -> bool {
+        let risk = || self.risk_of(candidate.document.as_deref());
+        self.least_risk.is_some_and(|least| risk().is_some_and(|risk| risk >= least))
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -144,7 +161,9 @@ impl<'a> Planner<'a> {
         let hash = Hasher::of(&candidate.test.input);
         // Two stored cases may differ in their answers alone, and each planned case must be made.
         let may_repeat = matches!(candidate.origin, Origin::Stored(_) | Origin::Planned { .. });
-        if self.history.seen.has(hash) && !may_repeat {
+        if (self.history.seen.has(hash) && !may_repeat)
+            || self.history.has_surer_failure(&candidate)
+        {
             return None;
         }
         let (size, is_largest) = (Size::of(&candidate.test.input), candidate.is_largest());
@@ -175,10 +194,13 @@ impl<'a> Planner<'a> {
         let (index, judge) = (self.history.runs, self.harness.setup.judge);
         self.history.runs += 1;
         self.pending.insert((index + lag, index), (turn, patience));
-        let (is_largest, can_be_edited) = match &input {
-            Input::Ready(it, size) => (it.is_largest(), it.document.is_some() && size.is_small()),
-            Input::Generate(_) => (false, false),
+        let (made, size) = match &input {
+            Input::Ready(candidate, size) => (Some(candidate), *size),
+            Input::Generate(_) => (None, Size::default()),
         };
+        let is_largest = made.is_some_and(|it| it.is_largest());
+        let can_be_edited = made.is_some_and(|it| it.document.is_some()) && size.is_small();
+        let is_edit = made.is_some_and(|it| matches!(it.origin, Origin::Guided));
         // The checked builds start slowly, so they get only the inputs that nothing else can check.
         let is_due = index < FIRST_SANITIZED || index.is_multiple_of(SANITIZED_PERIOD);
         let sanitize =
@@ -186,7 +208,7 @@ impl<'a> Planner<'a> {
         let (tracing, sanitize) = match self.history.aim {
             Some(Aim::MostWork) => (Tracing::Work, false),
             Some(Aim::Failure) if index >= FIRST_TRACED => {
-                (self.history.coverage.tracing(index, can_be_edited), sanitize)
+                (self.history.coverage.tracing(index, can_be_edited, is_edit), sanitize)
             }
             _ => (Tracing::None, sanitize),
         };
@@ -234,9 +256,16 @@ impl<'a> Planner<'a> {
         if matches!(patience, Patience::Short | Patience::Long) {
             if feedback.setback == Some(HelperFailure::OverLimit) {
                 self.history.pace.add_timeout(feedback.size, patience == Patience::Long);
+            } else if matches!(feedback.failure, Some(Verdict::Tle | Verdict::Mle)) {
+                self.history.pace.add_timeout(feedback.size, true);
             } else if feedback.is_answered {
                 self.history.pace.add_answer(feedback.size);
             }
+        }
+        if feedback.failure == Some(Verdict::Wa) {
+            let risks =
+                [self.history.least_risk, self.history.risk_of(feedback.document.as_deref())];
+            self.history.least_risk = risks.into_iter().flatten().min();
         }
         let is_unchecked = !feedback.is_answered && self.harness.setup.judge.reference.is_some();
         let worth = match feedback.novelty {

@@ -8,8 +8,7 @@ use super::setup::Setup;
 use crate::check::headings::unnumbered;
 use crate::exec::ServerKind;
 use crate::input::{Constants, Document, Generator, InputSpec};
-use crate::judge::Judge;
-use crate::model::{FuzzNote, Result, Test};
+use crate::model::{FuzzNote, Limits, Result, Test, Verdict, text};
 use crate::problem::{InputFormat, Problem};
 use crate::{files, source};
 
@@ -53,8 +52,12 @@ fn are_separate_tests(setup: &Setup, spec: &InputSpec) -> Option<bool> {
     Some(unnumbered(&joined) == unnumbered(&whole))
 }
 
-fn constants(judge: &Judge) -> Constants {
+/// Those of the sources, and the numbers that are samples' answers: where an answer is "the greatest
+/// such number up to N", it is an edge case for N.
+fn constants(Setup { problem, judge, .. }: &Setup) -> Constants {
     let mut all = Constants::default();
+    let answers = problem.samples().into_iter().filter_map(|test| test.answer);
+    all.integers.extend(answers.filter_map(|it| text::decode(&it).trim().parse::<i128>().ok()));
     let programs = judge.programs().chain(judge.reference.iter().map(|it| &it.program));
     for info in programs.filter_map(|program| program.source.as_ref()) {
         let Ok(text) = files::read(&info.main, files::MAX_SOURCE_BYTES) else { continue };
@@ -80,8 +83,25 @@ impl<'a> Space<'a> {
             format,
             generator,
             validity,
-            constants: constants(setup.judge),
+            constants: constants(setup),
             is_interpreted,
+        }
+    }
+
+    /// The option that sets the limit which this verdict broke, if that limit is too unsure to blame
+    /// a solver by. It is so for Python and a statement that gives none: most judges offer PyPy,
+    /// which is tens of times as fast and takes a fraction of the memory for numbers.
+    pub(super) fn flag_of_unknown_limit(&self, verdict: Verdict) -> Option<&'static str> {
+        let Problem { statement, given, limits, .. } = self.problem;
+        let stated = &statement.as_ref().filter(|_| self.is_interpreted)?.page.header;
+        match verdict {
+            Verdict::Tle if !given.time_limit && stated.time_limit.is_none() => {
+                (limits.time == Limits::DEFAULT.time).then_some("--time-limit")
+            }
+            Verdict::Mle if !given.memory_limit && stated.memory_limit.is_none() => {
+                (limits.memory == Limits::DEFAULT.memory).then_some("--memory-limit")
+            }
+            _ => None,
         }
     }
 

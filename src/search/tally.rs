@@ -1,14 +1,14 @@
 //! Counts what a search really did.
 
 use super::candidate::Origin;
+use super::coverage::MAX_UNTRACED;
 use super::pace::Size;
 use super::seen::Seen;
 use super::slowest::Slowest;
 use super::trial::{Run, Trial};
-use crate::model::{HelperFailure, Test};
+use crate::model::{Caveat, HelperFailure, Test};
 use crate::problem::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
-const MAX_UNTRACED: usize = 200;
 const MAX_UNTRACED_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
@@ -24,8 +24,8 @@ pub struct Tally {
     pub unanswered: u64,
     /// The first tiny input on which the reference ran out of time, which suggests a bug in it.
     pub hang: Option<Vec<u8>>,
-    /// An input on which a solver crashed, and the guessed bound that it is past.
-    pub doubtful: Option<(Vec<u8>, String)>,
+    /// The first failure that was set aside, because a right program may have it too.
+    pub doubtful: Option<Caveat>,
     pub refused: u64,
     /// Why the last of the unanswered or refused inputs was so.
     pub last_setback: Option<String>,
@@ -58,7 +58,7 @@ impl Tally {
         self.slowest.resize_with(self.slowest.len().max(trial.outcomes().len()), Slowest::default);
         self.slowest.iter_mut().enumerate().for_each(|(solver, slowest)| slowest.add(run, solver));
         let is_untraced = run.traces.is_empty() && !trial.outcomes().is_empty();
-        if is_untraced && self.untraced.len() < MAX_UNTRACED && input.len() <= MAX_UNTRACED_BYTES {
+        if is_untraced && run.index < MAX_UNTRACED && input.len() <= MAX_UNTRACED_BYTES {
             self.untraced.push(Test { answer: None, ..candidate.test.clone() });
         }
         if let Some(setback) = trial.setback() {

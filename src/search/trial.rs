@@ -72,7 +72,8 @@ pub struct Feedback {
     pub hash: u128,
     pub size: Size,
     pub is_answered: bool,
-    pub is_failure: bool,
+    /// The verdict of the first solver that failed.
+    pub failure: Option<Verdict>,
     pub setback: Option<HelperFailure>,
     /// A hash of the different lines of the answer, or else of the first solver's output.
     pub answer: Option<u128>,
@@ -102,7 +103,7 @@ impl Feedback {
             hash,
             size,
             is_answered: run.candidate.test.answer.is_some(),
-            is_failure: matches!(run.trial, Trial::Failed(_)),
+            failure: outcomes.iter().find(|it| is_failure(it)).map(|it| it.verdict),
             answer: answer.map(lines),
             traces: run.traces.clone(),
             work: outcomes.iter().enumerate().map(work).collect(),

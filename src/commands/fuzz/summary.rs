@@ -3,7 +3,7 @@
 use crate::commands::session::Session;
 use crate::judge::Judge;
 use crate::model::report::{FuzzReport, Kind};
-use crate::model::{Caveat, FuzzNote, JudgingNote, text, units};
+use crate::model::{FuzzNote, JudgingNote, text, units};
 use crate::search::{Harness, Hunted, Tally};
 
 /// A report of no runs.
@@ -70,10 +70,7 @@ pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {
             hunted.space.iter().flat_map(|space| space.sizes_not_reached(harness.setup.seed)),
         );
         head.add_notes((untried > 0).then_some(FuzzNote::StoredNotTried(untried)));
-        head.add_notes(tally.doubtful.as_ref().map(|(input, bound)| Caveat::CrashBeyondSamples {
-            input: text::brief(input.trim_ascii_end(), 60),
-            bound: bound.clone(),
-        }));
+        head.add_notes(tally.doubtful.clone());
         // Outputs that are all empty agree, and prove nothing.
         let is_void = is_silent && report.oracle.is_some() && !judge.has_checker_program();
         report.fault = too_little(tally)

@@ -28,6 +28,8 @@ pub enum Edit<'a> {
     Any(&'a [(i64, i64)]),
     /// The change of one letter that has this number, out of all such.
     Letter(usize),
+    /// Moves some whole columns to an end of their range.
+    Extremes,
     /// The shape of this number, out of `WORST_CASES`.
     Worst(usize),
 }
@@ -50,7 +52,7 @@ impl Source {
         let mut editor =
             Editor { source: self, random, document: base.clone(), cells: Cells::of(self, base) };
         let times = match edit {
-            Edit::Letter(_) | Edit::Worst(_) => 1,
+            Edit::Letter(_) | Edit::Extremes | Edit::Worst(_) => 1,
             _ => editor.random.pick(&[1, 1, 1, 2, 2, 3, 5]),
         };
         // The cells are those of the base, so a change of shape is the last.
@@ -67,7 +69,11 @@ impl Source {
             return Some((document, text));
         }
         let is_kept = vec![true; document.numbers.len()];
-        let scale = if let Edit::Worst(_) = edit { Scale::LARGEST } else { Scale::new(4, 10) };
+        let scale = if let Edit::Extremes | Edit::Worst(_) = edit {
+            Scale::LARGEST
+        } else {
+            Scale::new(4, 10)
+        };
         self.draw(random, scale, Hints { template: Some((&document, &is_kept)), pushed: &[] })
     }
 }
@@ -109,6 +115,7 @@ impl Editor<'_> {
         let is_text = !texts.is_empty() && self.random.percent(chance_of_text);
         match edit {
             Edit::Letter(nth) => self.nth_letter(nth),
+            Edit::Extremes => self.push_columns(),
             Edit::Worst(nth) => self.worst_case(nth),
             Edit::Constants(constants) if is_text => self.put_word(constants),
             Edit::Constants(constants) => self.put_constant(constants),

@@ -29,21 +29,22 @@ impl Generator {
         self.source_at(scale).edit(&mut Random::new(!seed, index), base, edit)
     }
 
-    /// One of the largest inputs. With `as_one_test`, it is one test if the input can hold several.
-    pub fn draw_largest(
+    /// An input that fills its scale. With `as_one_test`, it is one test if the input can hold several.
+    pub fn draw_large(
         &self,
         seed: u64,
         index: u64,
+        scale: Scale,
         as_one_test: bool,
     ) -> Option<(Document, Vec<u8>)> {
-        let source = self.source_at(Scale::LARGEST);
+        let source = self.source_at(scale);
         let spec = &source.validator.spec;
         let tests =
             spec.count_of_tests().filter(|&count| source.sizes[count + 1..].contains(&true));
         let pushed = tests.map(|id| Limit { id, is_upper: !as_one_test, value: 1 });
         source.draw(
             &mut Random::new(seed, !index),
-            Scale::LARGEST,
+            scale,
             Hints { template: None, pushed: pushed.as_slice() },
         )
     }

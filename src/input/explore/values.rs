@@ -26,6 +26,18 @@ impl Editor<'_> {
         self.set(cell, moved.clamp(cell.low, cell.high))
     }
 
+    pub fn push_columns(&mut self) -> Option<()> {
+        let ends = [None, Some(false), Some(true), Some(true)];
+        let is_high = Vec::from_iter(self.document.numbers.iter().map(|_| self.random.pick(&ends)));
+        for cell in &self.cells.numbers {
+            if let Some(is_high) = is_high[cell.id] {
+                self.document.numbers[cell.id][cell.at] =
+                    if is_high { cell.high } else { cell.low };
+            }
+        }
+        Some(())
+    }
+
     pub fn rearrange_column(&mut self) -> Option<()> {
         let cell = self.any_number().filter(|cell| !self.source.sizes[cell.id])?;
         let column = Some(&mut self.document.numbers[cell.id]).filter(|it| it.len() > 1)?;

@@ -6,6 +6,8 @@ use crate::input::guess::Step;
 /// The most values, or letters, that an input is given when the spec would allow more.
 pub(super) const MAX_ROOM: i128 = 2_000_000;
 
+const MEDIUM_SIZE: i128 = 40;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scale {
     /// Counts and lengths go about this far above their least.
@@ -52,6 +54,14 @@ impl Scale {
         Self { size, magnitude, step }
     }
 
+    /// Between the tiny inputs and the largest.
+    pub fn medium(index: u64) -> Self {
+        const SIZES: [i128; 5] = [MEDIUM_SIZE, 100, 60, 400, 1000];
+        const MAGNITUDES: [i128; 4] = [100, MAX_VALUE, MAX_VALUE, 300];
+        let (size, magnitude) = (SIZES[(index % 5) as usize], MAGNITUDES[(index % 4) as usize]);
+        Self { size, magnitude, step: Step::Wide }
+    }
+
     /// For the inputs that a search edits, which need a few values and room for them to change.
     pub fn editing(index: u64) -> Self {
         Self { size: 2 + i128::from(index % 6), ..Self::searching(24 + 3 * index) }
@@ -96,6 +106,11 @@ impl Scale {
 
     pub fn is_largest(self) -> bool {
         self.size == MAX_VALUE
+    }
+
+    /// Whether sizes are mostly to be as great as this scale allows.
+    pub(super) fn is_filled(self) -> bool {
+        self.is_largest() || self.step == Step::Wide
     }
 
     /// About how many values an input may have.

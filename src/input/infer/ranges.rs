@@ -98,7 +98,7 @@ impl Ranges<'_> {
             let is_constant = survey.least == survey.greatest
                 && survey.count >= if spec.kind(id) == Kind::Text { 2 } else { 3 }
                 && !self.bounds.of[id].is_count
-                && !self.is_length(id)
+                && (spec.kind(id) == Kind::Text || !self.is_length(id))
                 && !is_named;
             let origin = match () {
                 () if is_constant => Origin::Shown,
@@ -114,10 +114,22 @@ impl Ranges<'_> {
             if !has_high {
                 add(Test::at_most(subject, constant(greatest)), origin);
             }
+            rules.extend(self.multiple(id));
             rules.extend(self.orders(id, &namings));
             rules.extend(self.ceilings(id, &namings));
         }
         rules
+    }
+
+    /// Authors like round numbers, so it takes many to show that all must be multiples of something.
+    fn multiple(&self, id: Id) -> Option<Rule> {
+        let Survey { count, least, greatest, divisor, .. } = self.surveys[id];
+        let is_shown = count >= MANY && divisor > 1 && greatest - least >= 3 * divisor;
+        let left = Expr::binary(Op::Mod, Expr::Var(id), Expr::Number(divisor));
+        (is_shown && self.is_free[id] && self.spec.kind(id) == INTEGER).then_some(Rule {
+            test: Test::Compare(left, Relation::Equal, Expr::Number(0)),
+            origin: Origin::Shown,
+        })
     }
 
     fn range(&self, id: Id) -> (i128, i128) {

@@ -23,6 +23,8 @@ pub struct Survey {
     pub count: usize,
     pub least: i128,
     pub greatest: i128,
+    /// The greatest that all the values have in common.
+    pub divisor: i128,
     pub pairs: Vec<Pair>,
 }
 
@@ -30,6 +32,10 @@ impl Survey {
     pub fn against(&self, other: Id) -> Option<&Pair> {
         self.pairs.iter().find(|pair| pair.other == other)
     }
+}
+
+fn common_divisor(one: i128, other: i128) -> i128 {
+    if other == 0 { one } else { common_divisor(other, one % other) }
 }
 
 pub fn survey(spec: &InputSpec, documents: &[Document]) -> Vec<Survey> {
@@ -56,6 +62,7 @@ pub fn survey(spec: &InputSpec, documents: &[Document]) -> Vec<Survey> {
             count: 0,
             least: i128::MAX,
             greatest: i128::MIN,
+            divisor: 0,
             pairs: others.into_iter().map(pair).collect(),
         }
     };
@@ -66,6 +73,7 @@ pub fn survey(spec: &InputSpec, documents: &[Document]) -> Vec<Survey> {
             let (survey, value) = (&mut surveys[id], document.value(id, at));
             survey.count += 1;
             (survey.least, survey.greatest) = (survey.least.min(value), survey.greatest.max(value));
+            survey.divisor = common_divisor(survey.divisor, value.abs());
             for pair in &mut survey.pairs {
                 let other = env.get(pair.other).unwrap_or(0);
                 pair.differences =

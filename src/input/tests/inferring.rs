@@ -35,6 +35,7 @@ fn two_small_samples_show_the_layout_and_the_rules() {
         ),
         (["2\n3 4 5 6\n1 9\n", "1\n2 7 8\n"], &["M_1 A_{1,1} ... A_{1,M_1}"]),
         (["2\n3\n010\n5\n11010\n", "3\n2\n10\n1\n1\n4\n0110\n"], &["case:\nN\nS\n", "|S| = N"]),
+        (["8\n5 15 30 10 5 45 20 5\n", "9\n35 10 5 60 25 5 90 15 10\n"], &["A_i % 5 = 0"]),
         (["(())\n", "()()()\n"], &["S is balanced"]),
         (["2\n0.5 1.25\n", "1\n3.00\n"], &["A has 2 decimal places"]),
     ];

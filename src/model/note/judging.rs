@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::model::units::{self, counted};
+use crate::model::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum JudgingNote {
@@ -76,6 +77,10 @@ pub enum Caveat {
         "a solver crashes on `{input}`, which is a bug unless the statement has a bound like `{bound}`; pasting it into `flipjudge add` would settle that"
     )]
     CrashBeyondSamples { input: String, bound: String },
+    #[error(
+        "a solver gets {verdict} on `{input}`, but the statement gives no such limit and the judge may run PyPy; give {flag} to make that a failure"
+    )]
+    OverUnknownLimit { input: String, verdict: Verdict, flag: &'static str },
     #[error(
         "the checker {0} also accepts nonsense, so it may check nothing; is --checker-style right?"
     )]

@@ -45,7 +45,8 @@ pub fn write_end(page: &mut Page, report: &FuzzReport) {
         page.notes(&report.head).gap();
     }
     for finding in &report.findings {
-        page.put(Tone::Faint, whose(report, finding)).line(Tone::Faint, summary::provenance(finding));
+        page.put(Tone::Faint, whose(report, finding))
+            .line(Tone::Faint, summary::provenance(finding));
         for file in summary::saved_files(finding) {
             page.put(Tone::Faint, "saved:  ").line(Tone::Plain, file);
         }

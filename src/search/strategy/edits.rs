@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::proposal::{Proposal, Strategy};
 use crate::input::{Document, Edit, Scale};
-use crate::model::{Hasher, Result};
+use crate::model::{Hasher, Result, Verdict};
 use crate::search::candidate::Origin;
 use crate::search::coverage::Novelty;
 use crate::search::space::Space;
@@ -83,17 +83,19 @@ impl Strategy for Edits<'_> {
             if result.is_none() && sweep.is_some() {
                 self.newest.pop();
             }
-            return Proposal::of(self.space, result, Origin::Edited);
+            return Proposal::of(self.space, result, Origin::Guided);
         }
         let result = self.pool.pick(nth).and_then(|kept| edited(kept, Edit::Any(&kept.compared)));
-        Proposal::of(self.space, result, Origin::Edited)
+        Proposal::of(self.space, result, Origin::Guided)
     }
 
     fn observe(&mut self, feedback: &Feedback) {
         let is_stored = matches!(feedback.origin, Origin::Stored(_));
-        if (is_stored || feedback.is_failure || feedback.novelty > Novelty::None)
+        // The search is looking on for a failure that breaks fewer guesses.
+        let is_worth_narrowing = matches!(feedback.failure, Some(Verdict::Wa | Verdict::Re));
+        if (is_stored || is_worth_narrowing || feedback.novelty > Novelty::None)
             && let Some(kept) = self.pool.add(feedback)
-            && (feedback.is_failure || feedback.novelty == Novelty::Block)
+            && (is_worth_narrowing || feedback.novelty == Novelty::Block)
         {
             self.newest.drain(..self.newest.len().saturating_sub(15));
             self.newest.push((kept, 0));
@@ -136,8 +138,13 @@ impl Strategy for Rare<'_> {
             stored.get(nth as usize / 4 % stored.len().max(1)).map(|(_, document)| document);
         let found = self.pool.pick(nth).map(|kept| &kept.document);
         let base = if nth.is_multiple_of(4) { stored.or(found) } else { found.or(stored) };
+        let kind = if nth.is_multiple_of(3) {
+            Edit::Constants(&self.space.constants)
+        } else {
+            Edit::Any(&[])
+        };
         let edit = |base: &Arc<Document>| {
-            self.space.generator.edit(self.seed, nth, Scale::editing(nth), base, Edit::Any(&[]))
+            self.space.generator.edit(self.seed, nth, Scale::editing(nth), base, kind)
         };
         Proposal::of(
             self.space,

@@ -49,6 +49,36 @@ impl Strategy for Drawn<'_> {
     }
 }
 
+/// Inputs of tens or hundreds of values, many of them at the ends of their ranges. They are still
+/// quick, yet large enough to pass a modulus, or a number that a program takes for infinity.
+pub struct Medium<'a> {
+    pub space: &'a Space<'a>,
+    pub seed: u64,
+    pub next: u64,
+}
+
+impl Strategy for Medium<'_> {
+    fn propose(&mut self) -> Result<Proposal> {
+        let (nth, generator) = (self.next, &self.space.generator);
+        let scale = Scale::medium(nth);
+        self.next += 1;
+        let drawn = generator.draw_large(self.seed, nth, scale, true);
+        let base = drawn.as_ref().filter(|_| !nth.is_multiple_of(3));
+        let pushed =
+            base.and_then(|(base, _)| generator.edit(self.seed, nth, scale, base, Edit::Extremes));
+        Proposal::of(self.space, pushed.or(drawn), Origin::Drawn(scale))
+    }
+
+    fn share(&self) -> u64 {
+        if self.next <= 20 { 50 } else { 15 }
+    }
+
+    fn first_run(&self) -> u64 {
+        // These go beyond the samples, so they wait for the inputs that keep to them.
+        if self.space.validity.is_guessed() { 110 } else { 50 }
+    }
+}
+
 const FIRST_FEW: u64 = 4;
 
 /// The largest inputs: random ones, and in turn each of the shapes that are known to be slow.
@@ -65,7 +95,7 @@ impl Strategy for Largest<'_> {
     fn propose(&mut self) -> Result<Proposal> {
         let (nth, generator, scale) = (self.next, &self.space.generator, Scale::LARGEST);
         self.next += 1;
-        let drawn = generator.draw_largest(self.seed, nth, nth % 4 != 3);
+        let drawn = generator.draw_large(self.seed, nth, scale, nth % 4 != 3);
         let shaped = drawn.as_ref().filter(|_| !nth.is_multiple_of(4)).and_then(|(base, _)| {
             let shape = (nth - 1 - nth / 4) as usize % WORST_CASES;
             generator.edit(self.seed, nth, scale, base, Edit::Worst(shape))

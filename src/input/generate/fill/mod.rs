@@ -370,7 +370,7 @@ impl<'a> Filler<'a> {
                     low
                 }
             }
-            (_, 0..17) if self.scale.is_largest() && attempt == 0 => top,
+            (_, 0..17) if self.scale.is_filled() && attempt == 0 => top,
             (_, 0..7) if attempt == 0 => top,
             (_, 7) => low,
             (_, 8) => Style::Special.draw(self.random, (low, top)),
