@@ -1,20 +1,29 @@
 #!/usr/bin/env bash
-# Packs what is committed as a crate, installs that, and runs the main job from an empty folder. So a
-# file that the build needs must be both in the repository and in the crate. It is an unoptimised build
-# in the usual target folder, so that the dependencies are not built again.
+# Checks that every file which the build read is both committed and packed in the crate, and that the
+# binary runs the main job with nothing beside it. Run it after `cargo build` or `cargo test`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export CARGO_TARGET_DIR=$PWD/target CARGO_PROFILE_DEV_OPT_LEVEL=0
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir "$work/empty" "$work/crate"
+mkdir "$work/empty"
 
 git clone --quiet . "$work/clone"
-cargo package --quiet --locked --no-verify --manifest-path "$work/clone/Cargo.toml"
-tar -xmf "target/package/flipjudge-$(cargo pkgid | sed 's/.*[#@]//').crate" -C "$work/crate" --strip-components 1
-# In a shared target folder, cargo may take an earlier build for that of the crate.
-cargo clean --quiet --package flipjudge
-cargo install --quiet --locked --debug --root "$work/root" --path "$work/crate"
+CARGO_TARGET_DIR=$work/target cargo package --quiet --locked --no-verify --manifest-path "$work/clone/Cargo.toml"
+tar -tf "$work"/target/package/flipjudge-*.crate | cut -d/ -f2- | sort >"$work/packed"
+
+# rustc lists the files of each compile, and the build script names its own.
+{
+  sed -n 's/^\([^#].*\):$/\1/p' target/debug/deps/flipjudge-*.d
+  sed -n 's/^cargo::rerun-if-changed=//p' target/debug/build/flipjudge-*/output
+} | xargs -d '\n' realpath --quiet --canonicalize-existing --relative-base=. |
+  grep -Ev '^(/|target/)' | sort --unique >"$work/read" || true
+grep --quiet --line-regexp src/build/languages.toml "$work/read"
+if comm -23 "$work/read" "$work/packed" | grep .; then
+  echo "The build needs those files, but the crate lacks them." >&2
+  exit 1
+fi
+
+cp target/debug/flipjudge "$work/flipjudge"
 cd "$work/empty"
-"$work/root/bin/flipjudge" run | grep 'All 3 solvers are right'
+../flipjudge run | grep 'All 3 solvers are right'

@@ -17,6 +17,7 @@ use crate::problem::Entry;
 
 /// How long a reference is waited for, beyond what it needs to start. Brute forces are meant for
 /// tiny inputs, and a search can't spend its time on the others.
+const BRIEF_WAIT: Duration = Duration::from_millis(100);
 const SHORT_WAIT: Duration = Duration::from_millis(300);
 const LONG_WAIT: Duration = Duration::from_millis(1500);
 
@@ -25,6 +26,8 @@ const LONG_WAIT: Duration = Duration::from_millis(1500);
 pub enum Patience {
     /// It is not asked.
     None,
+    /// If this is not enough, the input is left out for now.
+    Brief,
     Short,
     Long,
     /// As long as a solver has.
@@ -159,6 +162,12 @@ impl<'a> Harness<'a> {
             {
                 return Ok(Trial::Refused(setback));
             }
+            Some(setback)
+                if setback.kind == HelperFailure::OverLimit
+                    && checks.patience == Patience::Brief =>
+            {
+                return Ok(Trial::Refused(setback));
+            }
             Some(setback) if !is_excused(candidate, &setback) => return Ok(Trial::Fault(setback)),
             setback => setback,
         };
@@ -201,6 +210,7 @@ impl<'a> Harness<'a> {
             (Patience::Full, _) => None,
             (Patience::TimeLimit, _) => Some(judge.limits.time),
             (_, None) => Some(LONG_WAIT.max(judge.limits.time)),
+            (Patience::Brief, Some(quickest)) => Some(BRIEF_WAIT + 3 * quickest),
             (Patience::Short, Some(quickest)) => Some(SHORT_WAIT + 3 * quickest),
             (Patience::Long, Some(quickest)) => Some(LONG_WAIT + 3 * quickest),
         };

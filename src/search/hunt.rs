@@ -180,6 +180,7 @@ impl<'a> Search<'a> {
     {
         let guess = space.filter(|space| space.validity.is_guessed());
         self.history.guess = guess.map(|space| space.format.spec.clone());
+        self.history.is_interpreted = space.is_some_and(|space| space.is_interpreted);
         let earlier = self.tally.doubtful.take();
         let mut goal = FirstFailure::new(space);
         Error::unless_interrupted(self.run(strategies, &mut goal), ())?;

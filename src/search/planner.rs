@@ -31,6 +31,9 @@ const UNANSWERED_PERIOD: u64 = 16;
 /// With no reference, the first inputs are run from the checked build too, and then one in this many.
 const FIRST_SANITIZED: u64 = 48;
 const SANITIZED_PERIOD: u64 = 32;
+/// An interpreted solver is likely slow wherever its reference is, and a few such inputs could take
+/// all the time. So until this run they give way to quick ones.
+const HURRIED_RUNS: u64 = 500;
 /// Most failures show before this run, and are not kept waiting for the coverage builds.
 const FIRST_TRACED: u64 = 100;
 
@@ -73,6 +76,8 @@ pub struct History {
     /// `None` if no run is to be traced.
     pub aim: Option<Aim>,
     pub coverage: Coverage,
+    /// Every solver is in Python.
+    pub is_interpreted: bool,
     /// The spec that inputs are made from, if it is a guess.
     pub guess: Option<InputSpec>,
     /// The least risk of being invalid, among the inputs that got a wrong answer.
@@ -177,7 +182,7 @@ impl<'a> Planner<'a> {
             _ => match self.forecast(size, wait) {
                 Forecast::Slow if self.passes_over(&candidate) => return None,
                 Forecast::Slow => (Patience::None, Forecast::Slow),
-                other => (if is_largest { Patience::Long } else { Patience::Short }, other),
+                other => (self.patience_for(&candidate, size), other),
             },
         };
         self.history.seen.insert(hash);
@@ -213,6 +218,17 @@ impl<'a> Planner<'a> {
             _ => (Tracing::None, sanitize),
         };
         Work { index, input, checks: Checks { sanitize, ..Checks::of_all(patience) }, tracing }
+    }
+
+    fn patience_for(&self, candidate: &Candidate, size: Size) -> Patience {
+        let is_hurried = self.history.is_interpreted && self.history.runs < HURRIED_RUNS;
+        match candidate.origin {
+            Origin::Drawn(scale) if scale.is_largest() => Patience::Long,
+            Origin::Drawn(scale) if scale.is_filled() => Patience::Short,
+            Origin::Enumerated => Patience::Short,
+            _ if is_hurried && !size.is_tiny() => Patience::Brief,
+            _ => Patience::Short,
+        }
     }
 
     /// The reference is risked on one input at a time, so that it runs out of time once and not on
@@ -253,7 +269,7 @@ impl<'a> Planner<'a> {
             self.history.seen.insert(feedback.hash);
             return true;
         }
-        if matches!(patience, Patience::Short | Patience::Long) {
+        if matches!(patience, Patience::Brief | Patience::Short | Patience::Long) {
             if feedback.setback == Some(HelperFailure::OverLimit) {
                 self.history.pace.add_timeout(feedback.size, patience == Patience::Long);
             } else if matches!(feedback.failure, Some(Verdict::Tle | Verdict::Mle)) {

@@ -431,7 +431,11 @@ fn interactors_checkers_and_file_io_give_the_same_verdicts() {
 #[test]
 #[ignore = "needs g++, python3 and javac"]
 fn each_language_works_with_threads_and_temporary_files() {
-    let cpp = r#"#include <bits/stdc++.h>
+    // With `bits/stdc++.h`, a background process would still be at work in the temporary folder.
+    let cpp = r#"#include <filesystem>
+        #include <fstream>
+        #include <iostream>
+        #include <thread>
         int main() { int n; std::cin >> n; auto path = std::filesystem::temp_directory_path() / "t";
             std::thread([&] { std::ofstream(path) << 2 * n; }).join();
             std::cout << std::ifstream(path).rdbuf(); }"#;

@@ -28,7 +28,7 @@ pub enum Edit<'a> {
     Any(&'a [(i64, i64)]),
     /// The change of one letter that has this number, out of all such.
     Letter(usize),
-    /// Moves some whole columns to an end of their range.
+    /// Moves some whole columns to an end of their range, or fills them with one letter.
     Extremes,
     /// The shape of this number, out of `WORST_CASES`.
     Worst(usize),

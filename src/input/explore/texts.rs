@@ -68,6 +68,16 @@ impl<'a> Editor<'a> {
         let fits = |word: &&[u8]| !word.is_empty() && word.iter().all(|it| alphabet.contains(it));
         let words: Vec<&[u8]> = constants.words.iter().map(Vec::as_slice).filter(fits).collect();
         let mut word = self.any(&words)?.to_vec();
+        // A string that is little but these words, as a program that looks for "ab" needs "aabb".
+        if self.random.percent(50) {
+            let length = self.value(cell) as usize;
+            while word.len() < length {
+                let other = [self.random.pick(alphabet)];
+                word.extend(if self.random.percent(20) { &other[..] } else { self.any(&words)? });
+            }
+            self.document.texts[cell.id][cell.at].copy_from_slice(&word[..length]);
+            return Some(());
+        }
         if self.random.percent(30) {
             word.extend(self.any(&words)?);
         }

@@ -35,6 +35,13 @@ impl Editor<'_> {
                     if is_high { cell.high } else { cell.low };
             }
         }
+        let choice = self.random.below(usize::from(u8::MAX));
+        for cell in self.cells.texts.iter().filter(|cell| is_high[cell.id] == Some(true)) {
+            let alphabet = self.source.validator.alphabet(cell.id).unwrap_or_default();
+            if let Some(&letter) = alphabet.get(choice % alphabet.len().max(1)) {
+                self.document.texts[cell.id][cell.at].fill(letter);
+            }
+        }
         Some(())
     }
 

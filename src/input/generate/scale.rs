@@ -6,8 +6,6 @@ use crate::input::guess::Step;
 /// The most values, or letters, that an input is given when the spec would allow more.
 pub(super) const MAX_ROOM: i128 = 2_000_000;
 
-const MEDIUM_SIZE: i128 = 40;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scale {
     /// Counts and lengths go about this far above their least.
@@ -28,8 +26,7 @@ impl Scale {
     /// For a search that may stop at any time. Tiny inputs come first and stay the most common, since
     /// they are quick and find most bugs.
     pub fn searching(index: u64) -> Self {
-        const SIZES: [i128; 20] =
-            [4, 6, 3, 8, 5, 12, 4, 7, 20, 5, 2, 10, 6, 50, 4, 8, 15, 5, 7, 200];
+        const SIZES: [i128; 20] = [4, 6, 3, 8, 5, 12, 4, 7, 20, 5, 2, 10, 6, 30, 4, 8, 15, 5, 7, 9];
         const MAGNITUDES: [i128; 7] = [3, MAX_VALUE, 10, 5, MAX_VALUE, 30, 1000];
         const LATE_STEPS: [Step; 6] = [
             Step::Magnitude,
@@ -48,7 +45,8 @@ impl Scale {
         };
         let (size, magnitude) = match index {
             0..24 => (1 + i128::from(index) / 5, 2 + i128::from(index) / 3),
-            200.. if index % 200 == 75 => (3000, MAX_VALUE),
+            200.. if index % 200 == 175 => (3000, MAX_VALUE),
+            200.. if index % 40 == 19 => (200, MAGNITUDES[(index % 7) as usize]),
             _ => (SIZES[(index % 20) as usize], MAGNITUDES[(index % 7) as usize]),
         };
         Self { size, magnitude, step }
@@ -56,7 +54,7 @@ impl Scale {
 
     /// Between the tiny inputs and the largest.
     pub fn medium(index: u64) -> Self {
-        const SIZES: [i128; 5] = [MEDIUM_SIZE, 100, 60, 400, 1000];
+        const SIZES: [i128; 5] = [40, 100, 60, 400, 1000];
         const MAGNITUDES: [i128; 4] = [100, MAX_VALUE, MAX_VALUE, 300];
         let (size, magnitude) = (SIZES[(index % 5) as usize], MAGNITUDES[(index % 4) as usize]);
         Self { size, magnitude, step: Step::Wide }
@@ -109,7 +107,7 @@ impl Scale {
     }
 
     /// Whether sizes are mostly to be as great as this scale allows.
-    pub(super) fn is_filled(self) -> bool {
+    pub fn is_filled(self) -> bool {
         self.is_largest() || self.step == Step::Wide
     }
 
