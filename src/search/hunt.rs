@@ -35,7 +35,8 @@ pub struct Hunted<'a> {
 impl Hunted<'_> {
     fn of(search: Search, stop: Option<Stop>) -> Self {
         let (elapsed, Search { tally, history, .. }) = (search.elapsed(), search);
-        let is_complete = history.is_complete && stop.is_none() && tally.runs == history.runs;
+        let has_passed = stop.is_none() && tally.doubtful.is_none();
+        let is_complete = history.is_complete && has_passed && tally.runs == history.runs;
         Self { tally, stop, elapsed, is_complete, space: None, coverage: history.coverage }
     }
 

@@ -224,7 +224,6 @@ impl<'a> Planner<'a> {
         let is_hurried = self.history.is_interpreted && self.history.runs < HURRIED_RUNS;
         match candidate.origin {
             Origin::Drawn(scale) if scale.is_largest() => Patience::Long,
-            Origin::Drawn(scale) if scale.is_filled() => Patience::Short,
             Origin::Enumerated => Patience::Short,
             _ if is_hurried && !size.is_tiny() => Patience::Brief,
             _ => Patience::Short,

@@ -233,3 +233,45 @@ fn samples_alone_blame_no_table_lookup_and_no_last_digit() {
     workspace.run(&format!("{FUZZ} --runs 20")).exits(0).says("checked by float:1e-6");
     workspace.c("a.c", &third(3)).run(&format!("{FUZZ} --runs 20")).exits(1);
 }
+
+#[test]
+fn medium_inputs_pass_a_modulus_that_no_sample_comes_near() {
+    let ways = |end: &str| {
+        format!(
+            r#"{READ_ROW} long s = 1; while (n--) s = s * 2 % 1000000007; printf("%ld\n", {end});"#
+        )
+    };
+    let workspace = adding("", &ways("s * 3"), &ways("s * 3 % 1000000007"));
+    workspace.case("tests/1", "2\n4 1\n", "12\n").case("tests/2", "3\n7 7 2\n", "24\n");
+    let report = workspace.json(&format!("{FUZZ} --runs 190"), 1);
+    assert!(shrunk(&workspace, &report).starts_with("29\n"));
+}
+
+#[test]
+fn an_input_that_the_reference_falls_through_is_no_finding() {
+    let first_even = |otherwise: &str| {
+        format!(
+            r#"{READ_ROW} for (int i = 0; i < n; i++) if (a[i] % 2 == 0) return printf("%d\n", i) < 0; {otherwise}"#
+        )
+    };
+    let workspace = adding("", &first_even(r#"puts("-1");"#), &first_even(""));
+    workspace.case("tests/1", "2\n1 4\n", "1\n").case("tests/2", "3\n7 7 2\n", "2\n");
+    workspace.run(&format!("{FUZZ} --runs 50")).exits(0).says("left out");
+    workspace.write("input.spec", ROW).run(&format!("{FUZZ} --runs 50")).exits(1);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn python_is_not_blamed_by_a_limit_that_the_statement_does_not_give() {
+    let workspace = Workspace::new();
+    let page = "Print it.\n\nInput\nOne integer n (100 ≤ n ≤ 101).\n\nOutput\nPrint n.\n\nExample\nInput\n100\nOutput\n100\n";
+    workspace.write("statement.txt", page).write("b.py", "print(input())\n");
+    workspace.write("a.py", "n = int(input())\nb'x' * (n % 2 * 300 << 20)\nprint(n)\n");
+    let fuzz = "fuzz a.py --reference b.py --seed 1 --no-explain";
+    workspace
+        .run(fuzz)
+        .exits(0)
+        .says("warning: a solver gets MLE on `101`")
+        .omits("Right on every");
+    workspace.run(&format!("{fuzz} --memory-limit 256")).exits(1);
+}

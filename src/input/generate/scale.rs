@@ -107,7 +107,7 @@ impl Scale {
     }
 
     /// Whether sizes are mostly to be as great as this scale allows.
-    pub fn is_filled(self) -> bool {
+    pub(super) fn is_filled(self) -> bool {
         self.is_largest() || self.step == Step::Wide
     }
 
