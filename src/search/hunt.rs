@@ -36,7 +36,7 @@ impl Hunted<'_> {
     fn of(search: Search, stop: Option<Stop>) -> Self {
         let (elapsed, Search { tally, history, .. }) = (search.elapsed(), search);
         let has_passed = stop.is_none() && tally.doubtful.is_none();
-        let is_complete = history.is_complete && has_passed && tally.runs == history.runs;
+        let is_complete = history.is_complete() && has_passed && tally.runs == history.runs;
         Self { tally, stop, elapsed, is_complete, space: None, coverage: history.coverage }
     }
 

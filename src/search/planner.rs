@@ -71,8 +71,9 @@ pub struct Planner<'a> {
 pub struct History {
     /// The index of the next run.
     pub runs: u64,
-    /// Every valid input has had a run.
-    pub is_complete: bool,
+    has_proposed_all: bool,
+    /// Some input was left out because the reference did not answer at once.
+    has_left_out_slow: bool,
     /// `None` if no run is to be traced.
     pub aim: Option<Aim>,
     pub coverage: Coverage,
@@ -88,6 +89,11 @@ pub struct History {
 }
 
 impl History {
+    /// Whether every valid input has had a run.
+    pub fn is_complete(&self) -> bool {
+        self.has_proposed_all && !self.has_left_out_slow
+    }
+
     fn risk_of(&self, document: Option<&Document>) -> Option<u32> {
         Some(self.guess.as_ref()?.risk_of(document?))
     }
@@ -153,7 +159,7 @@ impl<'a> Planner<'a> {
             Proposal::Skip => (None, IDLE_COST),
             Proposal::Done => return Ok(None),
             Proposal::Complete => {
-                self.history.is_complete = self.history.seen.is_exact();
+                self.history.has_proposed_all = self.history.seen.is_exact();
                 return Ok(None);
             }
         };
@@ -270,6 +276,7 @@ impl<'a> Planner<'a> {
         }
         if matches!(patience, Patience::Brief | Patience::Short | Patience::Long) {
             if feedback.setback == Some(HelperFailure::OverLimit) {
+                self.history.has_left_out_slow |= patience == Patience::Brief;
                 self.history.pace.add_timeout(feedback.size, patience == Patience::Long);
             } else if matches!(feedback.failure, Some(Verdict::Tle | Verdict::Mle)) {
                 self.history.pace.add_timeout(feedback.size, true);

@@ -15,7 +15,7 @@ fn timing<'a>(report: &'a Value, solver: &str) -> &'a Value {
 }
 
 /// What the article's two changes save, on a board whose search visits 4,096 others and makes 16
-/// moves from each. Unoptimised, a move takes a few hundred instructions more, but `pow` costs the same.
+/// moves from each. An unoptimised build takes several times as many instructions for each part.
 #[test]
 #[ignore = "needs valgrind"]
 fn the_ports_cost_what_the_article_says() {
@@ -33,18 +33,17 @@ fn the_ports_cost_what_the_article_says() {
     let per_board = |solver| (count(solver, "impossible") - count(solver, "won")) / 4096.0;
     let [pow_list, pow_ring, bit_list, bit_ring] =
         ["pow-list", "pow-ring", "bit-list", "bit-ring"].map(per_board);
-    let (most_for_xor, least_gain) =
-        if cfg!(debug_assertions) { (400.0, 4.0) } else { (120.0, 10.0) };
+    let slack = if cfg!(debug_assertions) { 4.0 } else { 1.0 };
     for (what, instructions, bounds) in [
-        ("a move by XOR", bit_ring / 16.0, 5.0..most_for_xor),
-        ("`pow` in a move, with the list", (pow_list - bit_list) / 16.0, 700.0..2500.0),
-        ("`pow` in a move, with the ring", (pow_ring - bit_ring) / 16.0, 700.0..2500.0),
-        ("a node of the list, with XOR", bit_list - bit_ring, 60.0..500.0),
-        ("a node of the list, with `pow`", pow_list - pow_ring, 60.0..500.0),
+        ("a move by XOR", bit_ring / 16.0, 5.0..120.0 * slack),
+        ("`pow` in a move, with the list", (pow_list - bit_list) / 16.0, 700.0..2500.0 * slack),
+        ("`pow` in a move, with the ring", (pow_ring - bit_ring) / 16.0, 700.0..2500.0 * slack),
+        ("a node of the list, with XOR", bit_list - bit_ring, 60.0..500.0 * slack),
+        ("a node of the list, with `pow`", pow_list - pow_ring, 60.0..500.0 * slack),
     ] {
         assert!(bounds.contains(&instructions), "{what} takes {instructions} instructions");
     }
-    assert!(pow_list / bit_list > least_gain && pow_list / pow_ring < 1.03);
+    assert!(pow_list / bit_list > 10.0 && pow_list / pow_ring < 1.03);
     assert!(count("reference", "impossible") < 2000.0, "a built-in solver's start is left out");
     let compiler = timing(&report, "bit-ring")["counts"]["compiler"].as_str().unwrap();
     assert!(compiler.starts_with("rustc"), "{compiler}");

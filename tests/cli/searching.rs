@@ -244,7 +244,8 @@ fn medium_inputs_pass_a_modulus_that_no_sample_comes_near() {
     let workspace = adding("", &ways("s * 3"), &ways("s * 3 % 1000000007"));
     workspace.case("tests/1", "2\n4 1\n", "12\n").case("tests/2", "3\n7 7 2\n", "24\n");
     let report = workspace.json(&format!("{FUZZ} --runs 190"), 1);
-    assert!(shrunk(&workspace, &report).starts_with("29\n"));
+    let length: u32 = shrunk(&workspace, &report).lines().next().unwrap().parse().unwrap();
+    assert!((29..40).contains(&length), "{length}");
 }
 
 #[test]

@@ -26,7 +26,8 @@ impl Scale {
     /// For a search that may stop at any time. Tiny inputs come first and stay the most common, since
     /// they are quick and find most bugs.
     pub fn searching(index: u64) -> Self {
-        const SIZES: [i128; 20] = [4, 6, 3, 8, 5, 12, 4, 7, 20, 5, 2, 10, 6, 30, 4, 8, 15, 5, 7, 9];
+        const SIZES: [i128; 20] =
+            [4, 6, 3, 8, 5, 12, 4, 7, 20, 5, 2, 10, 6, 50, 4, 8, 15, 5, 7, 25];
         const MAGNITUDES: [i128; 7] = [3, MAX_VALUE, 10, 5, MAX_VALUE, 30, 1000];
         const LATE_STEPS: [Step; 6] = [
             Step::Magnitude,
