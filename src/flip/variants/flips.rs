@@ -22,6 +22,7 @@ fn cross(piece: usize, mut turn: impl FnMut(usize)) {
 
 /// Unpacks the number into an array, turns pieces over, and packs it again with `pow`.
 /// Piece 0 is the highest bit.
+#[inline]
 pub fn by_pow(mut state: u16, piece: usize) -> u16 {
     let mut pieces = [0; 16];
     for slot in pieces.iter_mut().rev() {
@@ -33,6 +34,7 @@ pub fn by_pow(mut state: u16, piece: usize) -> u16 {
 }
 
 /// One call of the C library's `pow` for each black piece.
+#[inline]
 pub fn pack_by_pow(black: [bool; 16]) -> u16 {
     let mut state = 0;
     for (index, _) in black.iter().enumerate().filter(|(_, black)| **black) {
@@ -43,6 +45,7 @@ pub fn pack_by_pow(black: [bool; 16]) -> u16 {
 }
 
 /// Turns bits over where they are. Piece 0 is the lowest bit.
+#[inline]
 pub fn by_xor(mut state: u16, piece: usize) -> u16 {
     cross(piece, |index| state ^= 1 << index);
     state

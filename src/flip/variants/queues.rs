@@ -12,10 +12,12 @@ pub trait Queue: Default {
 pub struct List(LinkedList<u16>);
 
 impl Queue for List {
+    #[inline]
     fn push(&mut self, state: u16) {
         self.0.push_back(state);
     }
 
+    #[inline]
     fn pop(&mut self) -> Option<u16> {
         self.0.pop_front()
     }
@@ -35,12 +37,14 @@ impl Default for Ring {
 }
 
 impl Queue for Ring {
+    #[inline]
     fn push(&mut self, state: u16) {
         self.slots[usize::from(self.tail)] = state;
         self.tail = self.tail.wrapping_add(1);
         assert_ne!(self.tail, self.head, "a search reaches at most 4,096 boards");
     }
 
+    #[inline]
     fn pop(&mut self) -> Option<u16> {
         (self.head != self.tail).then(|| {
             let state = self.slots[usize::from(self.head)];

@@ -3,6 +3,7 @@
 use super::queues::Queue;
 use crate::flip::board::Answer;
 
+#[inline]
 fn is_won(state: u16) -> bool {
     state == 0 || state == u16::MAX
 }
