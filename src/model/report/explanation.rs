@@ -130,7 +130,7 @@ impl Suspect {
                 "With this edit it is right on {tried} that {was} tried{more}, which is too few to be sure."
             ),
             Basis::PartialEdit => {
-                format!("An edit here gets {of_failing} right, but falls short of a mend.")
+                format!("An edit here gets {of_failing} right, but is wrong on others.")
             }
             Basis::Coverage => format!(
                 "It runs on {of_failing}, and on {} of {}.",

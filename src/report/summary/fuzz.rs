@@ -175,7 +175,7 @@ pub fn provenance(finding: &Finding) -> String {
         () if finding.input_file != finding.original_file => "made simpler".into(),
         () => format!("kept as it was ({from})"),
     };
-    let rest = if finding.cut_short { "; shrinking stopped early, so less may do" } else { "" };
+    let rest = if finding.cut_short { "; a smaller input may fail too" } else { "" };
     format!("found {found}, and {shrunk}{rest}")
 }
 
