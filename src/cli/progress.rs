@@ -32,9 +32,9 @@ impl Progress for Bar<'_> {
             None => "{prefix} {spinner} {human_pos} runs in {elapsed}",
         };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
+        self.0.reset();
         self.0.set_style(style.progress_chars("=> "));
         self.0.set_length(steps.unwrap_or(0));
-        self.0.reset();
         self.0.set_prefix(stage.to_owned());
         self.0.enable_steady_tick(Duration::from_millis(250));
     }

@@ -70,8 +70,12 @@ static char *serve(void) {
         int streams[3];
         receive(streams);
         pid = clone_as_sibling(tid_address);
-        if (pid != 0)
-            call(SYS_write, CHANNEL, (long)&pid, sizeof pid, 0);
+        /* A clone announces itself. If its server died before doing so, the launcher would start the
+         * program a second time on the same streams. */
+        if (pid <= 0) {
+            int reply = pid < 0 ? pid : (int)call(SYS_getpid, 0, 0, 0, 0);
+            call(SYS_write, CHANNEL, (long)&reply, sizeof reply, 0);
+        }
         for (int i = 0; i < 3; i++) {
             if (pid == 0)
                 call(SYS_dup3, streams[i], i, 0, 0);

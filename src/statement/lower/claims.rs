@@ -83,7 +83,8 @@ impl Lowering<'_> {
                         return Err("only numbers and letters can be counted".into());
                     }
                     // A name may stand for several values, each of which would have to count by itself.
-                    _ if matches!(&claims[..], [Claim::Chain(chain)] if chain.signs.len() < tests.len()) => {
+                    _ if matches!(&claims[..], [Claim::Chain(chain)] if chain.signs.len() < tests.len()) =>
+                    {
                         return Err("these values can't be counted together".into());
                     }
                     // "At least one of A, B and C is odd".
