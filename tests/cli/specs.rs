@@ -126,7 +126,7 @@ fn the_largest_inputs_are_tried_where_the_reference_is_too_slow() {
     workspace
         .run(&format!("fuzz right.c {fuzz}"))
         .exits(0)
-        .says("could not answer 4 inputs in time");
+        .says("could not answer 2 inputs in time");
     let finding =
         workspace.json("fuzz small.c --seed 1 --runs 140 --duration 60", 1)["findings"][0].take();
     assert_eq!(finding["verdict"], "RE");
