@@ -47,14 +47,14 @@ def bare_loop(command: str, cases: int = 1000) -> str:
 
 def bash_fuzz(generator: str, reference: str) -> str:
     return (
-        f"bash -c 'for i in {{1..1000}}; do {generator} $i >in; ./sum_cpp <in >got;"
-        f" {reference} <in >want; cmp -s got want || exit 1; done'"
+        f"bash -c 'for i in {{1..1000}}; do {generator} $i >drawn; ./sum_cpp <drawn >got;"
+        f" {reference} <drawn >want; cmp -s got want || exit 1; done'"
     )
 
 
 def trivial(source: str, program: str, of_bare_loop: float) -> Work:
     peers: dict[str, tuple[str, float | None]] = {
-        "oj": (f"oj test -j 2 -c {program} -d many", 1 / 30),
+        "oj": (f"oj test -j 2 -c {program} -d many", 1 / 25),
         "bash loop": (f"bash -c '{BASH_TEST}' {program}", None),
         "bare loop": (bare_loop(program), of_bare_loop),
     }
@@ -82,14 +82,14 @@ WORKS: dict[str, Work] = {
     "edit with pragmas": edit("pragmas.cpp", 0.6),
     "python fuzz": Work(
         f"{FUZZ} --generator pair.py --reference sum.py --runs 1000",
-        {"bash loop": (bash_fuzz(f"{PYTHON} pair.py", f"{PYTHON} sum.py"), 1 / 15)},
+        {"bash loop": (bash_fuzz(f"{PYTHON} pair.py", f"{PYTHON} sum.py"), 1 / 20)},
     ),
     "python": against_bare_loop("sum.py", f"{PYTHON} sum.py", 0.25),
     "rust": against_bare_loop("sum.rs", "./sum_rs", 0.8),
     "executable": against_bare_loop("./sum_c", "./sum_c", 0.8),
     "java": Work(
         f"{RUN} Sum.java --cases many --only ?? --only ?",
-        {"bare loop": (bare_loop("java -cp . Sum", 100), None)},
+        {"bare loop": (bare_loop("java -cp . Sum", 100), 1.0)},
     ),
     "c": trivial("sum.c", "./sum_c", 0.8),
     "c++": trivial("sum.cpp", "./sum_cpp", 0.4),

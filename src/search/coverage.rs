@@ -13,9 +13,14 @@ const FRESH_RUNS: u64 = 300;
 const FRESH_PERIOD: u64 = 4;
 const STALE_PERIOD: u64 = 16;
 
-/// Of this many first runs, the small inputs that were not traced are kept. If the search finds
-/// nothing they are traced then, to say which lines never ran.
-pub const MAX_UNTRACED: u64 = 1000;
+const MAX_DEFERRED: u64 = 1000;
+const MAX_DEFERRED_BYTES: usize = 64 << 10;
+
+/// Whether an input that needs tracing only to say which lines never ran is kept for after the search.
+/// By then it has mostly found a failure, or a few inputs have run every line.
+pub fn can_be_traced_later(index: u64, test: &Test) -> bool {
+    index < MAX_DEFERRED && test.input.len() <= MAX_DEFERRED_BYTES
+}
 
 /// The coverage builds: of the solvers first, and then of the reference.
 pub struct Tracer {
@@ -89,9 +94,7 @@ impl Coverage {
             || index.is_multiple_of(STALE_PERIOD);
         match () {
             () if can_be_edited && is_due => Tracing::All,
-            () if self.has_no_lines_to_name() || (can_be_edited && index < MAX_UNTRACED) => {
-                Tracing::None
-            }
+            () if self.has_no_lines_to_name() => Tracing::None,
             () => Tracing::Solvers,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::candidate::{Candidate, Origin};
-use super::coverage::Tracing;
+use super::coverage::{Tracing, can_be_traced_later};
 use super::goal::Goal;
 use super::harness::{Checks, Harness, setback_of};
 use super::pace::Size;
@@ -157,7 +157,10 @@ impl<'a> Search<'a> {
                     (candidate, trial, Size::default())
                 }
             };
+            let is_deferred =
+                tracing == Tracing::Solvers && can_be_traced_later(index, &candidate.test);
             let is_traced = tracing != Tracing::None
+                && !is_deferred
                 && matches!(trial, Trial::Passed(_) | Trial::Unanswered(..));
             let traces = match is_traced.then(|| self.harness.tracer()).flatten() {
                 Some(tracer) => tracer.trace(worker, &candidate.test, tracing)?,

@@ -1,15 +1,13 @@
 //! Counts what a search really did.
 
 use super::candidate::Origin;
-use super::coverage::MAX_UNTRACED;
+use super::coverage::can_be_traced_later;
 use super::pace::Size;
 use super::seen::Seen;
 use super::slowest::Slowest;
 use super::trial::{Run, Trial};
 use crate::model::{Caveat, HelperFailure, Test};
 use crate::problem::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
-
-const MAX_UNTRACED_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Tally {
@@ -58,7 +56,7 @@ impl Tally {
         self.slowest.resize_with(self.slowest.len().max(trial.outcomes().len()), Slowest::default);
         self.slowest.iter_mut().enumerate().for_each(|(solver, slowest)| slowest.add(run, solver));
         let is_untraced = run.traces.is_empty() && !trial.outcomes().is_empty();
-        if is_untraced && run.index < MAX_UNTRACED && input.len() <= MAX_UNTRACED_BYTES {
+        if is_untraced && can_be_traced_later(run.index, &candidate.test) {
             self.untraced.push(Test { answer: None, ..candidate.test.clone() });
         }
         if let Some(setback) = trial.setback() {
