@@ -77,7 +77,7 @@ fn groups_may_be_written_before_their_cases_and_without_the_folder_of_all() {
     workspace.refuses("run cat", "`large` matches no case");
     workspace.run("gen tests/large --generate 2 --reference cat").exits(0);
     let ran = workspace.run("run cat true").exits(1);
-    ran.says("small (30)  large (70)       score\n").says("100 of 100\n");
+    ran.says("small (30)  large (70)       score").says("100 of 100");
 }
 
 #[test]
