@@ -120,25 +120,33 @@ pub fn of_row(spec: &InputSpec, documents: &[Document], id: Id) -> Vec<Rule> {
     let chance = |of_next: &dyn Fn(&[i128], usize) -> f64| -> f64 {
         rows.iter().flat_map(|row| (1..row.len()).map(|at| of_next(row, at))).product()
     };
+    let is_distinct =
+        rows.iter().any(|row| row.len() > 1) && rows.iter().all(|row| first_repeat(*row).is_none());
     let mut rules = Vec::new();
     for order in [Property::Sorted, Property::NonIncreasing] {
         let chance =
             chance(&|row, at| if row[at] == row[at - 1] { 1.0 } else { 1.0 / (at + 1) as f64 });
-        // Authors like to list edges and queries in order, so that needs more proof.
-        let doubt = if spec.inside(row).len() > 1 { 1000.0 } else { 1.0 };
-        if chance < 0.5 && rows.iter().all(|row| first_out_of_order(row, order).is_none()) {
+        let is_rising = is_distinct && order == Property::Sorted;
+        // Authors like to write things in order. Only a row that always rises is often meant to.
+        let doubt = match (spec.inside(row).len() > 1, is_rising) {
+            (false, true) => 0.2,
+            (false, false) => 100.0,
+            (true, _) => 1000.0,
+        };
+        let is_worth_keeping = chance * doubt <= MAX_CHANCE || (is_rising && chance < 0.5);
+        if is_worth_keeping && rows.iter().all(|row| first_out_of_order(row, order).is_none()) {
             rules.push(is(order, chance * doubt));
         }
     }
-    if rows.iter().all(|row| row.len() < 2) || rows.iter().any(|row| first_repeat(*row).is_some()) {
+    if !is_distinct {
+        return rules;
+    }
+    if let Some(&Rule { origin, .. }) = rules.first() {
+        rules.push(Rule { test: Test::Is(vec![id], Property::Distinct), origin });
         return rules;
     }
     let is_permutation = |row: &&[i128]| row.iter().all(|&value| value - least < row.len() as i128);
-    if (0..=1).contains(&least)
-        && spec.kind(id) == INTEGER
-        && rows.iter().all(is_permutation)
-        && rules.is_empty()
-    {
+    if (0..=1).contains(&least) && spec.kind(id) == INTEGER && rows.iter().all(is_permutation) {
         return vec![is(
             Property::Permutation,
             chance(&|row, at| 1.0 - at as f64 / row.len() as f64) / 4.0,
@@ -151,8 +159,7 @@ pub fn of_row(spec: &InputSpec, documents: &[Document], id: Id) -> Vec<Rule> {
         .zip(widths)
         .flat_map(|(row, width)| (1..row.len()).map(move |at| 1.0 - at as f64 / width));
     // Authors also like values that differ, as random ones often would not.
-    rules.push(is(Property::Distinct, 10.0 * chance.product::<f64>()));
-    rules
+    vec![is(Property::Distinct, 10.0 * chance.product::<f64>())]
 }
 
 /// The rules about graphs, pairs and matrices. They need the bounds, so `spec` must have those.
@@ -197,7 +204,9 @@ pub fn of_groups(spec: &InputSpec, documents: &[Document], is_free: &[bool]) -> 
             propose(&ends, Property::Connected, is_first);
             propose(&ends, Property::Acyclic, count >= 30);
         }
-        propose(&ends, Property::Distinct, count >= 200);
+        // Lines of just two values are mostly points or edges, which about half of all problems keep apart.
+        let is_pair = spec.inside(id - 1).len() == 2;
+        propose(&ends, Property::Distinct, count >= if is_pair { 6 } else { 200 });
     }
     let validator = Validator::new(candidates);
     let mut kept = vec![true; validator.spec.rules.len()];

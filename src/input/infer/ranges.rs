@@ -3,7 +3,7 @@
 use super::survey::{Pair, Survey};
 use crate::input::bounds::Bounds;
 use crate::input::expr::{Expr, Id, Op};
-use crate::input::spec::{INTEGER, InputSpec, Kind, Origin, Property, Relation, Rule, Test};
+use crate::input::spec::{INTEGER, InputSpec, Kind, Node, Origin, Property, Relation, Rule, Test};
 
 /// What a value with no rule and no sample is taken to lie in.
 const DEFAULT_RANGE: (i128, i128) = (1, 10);
@@ -340,6 +340,23 @@ impl Ranges<'_> {
         survey.pairs.iter().filter_map(rule).collect()
     }
 
+    /// Two single numbers side by side that are always in the same order, and never equal. Where they
+    /// are `L R` in an input of one line, or a first line of just `N K`, most problems demand it.
+    fn strict_order(&self, id: Id, pair: &Pair) -> Option<Rule> {
+        let spec = self.spec;
+        let mut lines = spec.layout.split_inclusive(|node| *node == Node::Newline);
+        let (first, is_only_line) = (lines.next()?, lines.next().is_none());
+        let (other, this) = (Expr::Var(pair.other), Expr::Var(id));
+        let is_adjacent =
+            first.windows(2).any(|two| *two == [Node::Value(pair.other), Node::Value(id)]);
+        let test = match pair.differences {
+            (1.., _) if is_only_line => Test::at_most(other, this),
+            (_, ..0) if first.len() == 3 => Test::at_most(this, other),
+            _ => return None,
+        };
+        is_adjacent.then_some(Rule { test, origin: Origin::Shown })
+    }
+
     /// How a number compares with those before it on its line, such as `l <= r`.
     fn orders(&self, id: Id, namings: &[Option<Naming>]) -> Vec<Rule> {
         let (spec, survey) = (self.spec, &self.surveys[id]);
@@ -363,9 +380,12 @@ impl Ranges<'_> {
                 .is_some_and(|(a, b)| a.size == b.size && a.is_sure && b.is_sure);
             let overlaps = survey.least <= theirs.greatest && theirs.least <= survey.greatest;
             let is_size = |id: Id| self.bounds.of[id].is_count;
-            if (!overlaps && !same_size)
-                || namings[id].is_some_and(|naming| naming.size == pair.other)
-            {
+            if namings[id].is_some_and(|naming| naming.size == pair.other) {
+                continue;
+            } else if let Some(rule) = self.strict_order(id, pair) {
+                rules.push(rule);
+                continue;
+            } else if !overlaps && !same_size {
                 continue;
             }
             let is_ends = same_size && pair.other + 1 == id && self.spec.is_in_row(id);
@@ -378,6 +398,8 @@ impl Ranges<'_> {
                     && survey.count >= 6
                     && !pair.ever_equal => {}
                 (0, 0) => {}
+                // So few samples that rise are hardly ever meant to.
+                (0.., _) if origin == Origin::Chance && !self.spec.is_in_row(id) => {}
                 (0.., _) => {
                     rules.push(Rule { test: Test::at_most(other.clone(), this.clone()), origin })
                 }
@@ -390,7 +412,7 @@ impl Ranges<'_> {
             if is_ends && !pair.ever_equal {
                 rules.push(Rule {
                     test: Test::Compare(other, Relation::Unequal, this),
-                    origin: sure_from(8),
+                    origin: sure_from(4),
                 });
             }
         }

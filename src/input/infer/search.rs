@@ -90,14 +90,11 @@ impl<'a> Search<'a, '_> {
                     let order = if is_edges { MAX_COUNTERS as u32 - place } else { place };
                     // Lines that always have two or three values are more often pairs than rows.
                     let is_narrow = |cursor: &Cursor| matches!(&shape, Shape::Row { count, .. } if cursor.count(count) == state.cursors[0].count(count) && cursor.count(count) <= Some(3));
-                    let doubt = if state.cursors.len() > 1
-                        && state.layout.tests.is_none()
+                    let is_odd_width = matches!(&shape, Shape::Row { count, .. } if !matches!(count, Expr::Var(_)));
+                    let is_pairs = state.layout.tests.is_none()
                         && state.cursors.iter().all(is_narrow)
-                    {
-                        60
-                    } else {
-                        0
-                    };
+                        && (state.cursors.len() > 1 || is_odd_width);
+                    let doubt = if is_pairs { 60 } else { 0 };
                     // `2N` lines of one word are more often `N` tests, of a length and a string.
                     let is_tests =
                         shape == Shape::Fixed(1) && matches!(count.linear(), Some((_, 2, 0)));
@@ -231,7 +228,7 @@ impl<'a> Search<'a, '_> {
                 .flat_map(|(rest, (to, from))| &rest[..to.line - from.line])
         };
         let is_number =
-            |line: &Line| line[0][0] == b'-' && line[0].len() > 1 || line[0][0].is_ascii_digit();
+            |line: &Line| matches!(line[0], [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..]);
         let Some(first) = taken().next() else { return };
         if taken().any(|line| is_number(line) != is_number(first)) {
             cost += 150;

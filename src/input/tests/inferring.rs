@@ -36,6 +36,7 @@ fn two_small_samples_show_the_layout_and_the_rules() {
         (["2\n3 4 5 6\n1 9\n", "1\n2 7 8\n"], &["M_1 A_{1,1} ... A_{1,M_1}"]),
         (["2\n3\n010\n5\n11010\n", "3\n2\n10\n1\n1\n4\n0110\n"], &["case:\nN\nS\n", "|S| = N"]),
         (["8\n5 15 30 10 5 45 20 5\n", "9\n35 10 5 60 25 5 90 15 10\n"], &["A_i%5 = 0"]),
+        (["3\n-WD\nL-D\nDW-\n", "4\n-LLD\nD-WW\nLW-D\nDDL-\n"], &["S_1\n:\nS_N"]),
         (["(())\n", "()()()\n"], &["S is balanced"]),
         (["2\n0.5 1.25\n", "1\n3.00\n"], &["A has 2 decimal places"]),
     ];
@@ -122,5 +123,17 @@ fn positions_letters_and_loose_decimals_are_learnt_from_samples() {
     ] {
         let printed = InputSpec::infer(&samples.map(str::as_bytes)).unwrap().to_string();
         assert!(printed.contains(rule), "{printed}");
+    }
+}
+
+#[test]
+fn an_order_is_kept_only_where_problems_tend_to_demand_it() {
+    for (samples, firm) in [
+        (["1 4\n", "7 90\n"], &["X <= Y"][..]),
+        (["1 4\n", "7 7\n"], &[]),
+        (["2\n2 4\n", "3\n0 1 9\n"], &["A is sorted", "A is distinct"]),
+        (["3\n2 4 4\n", "4\n0 1 1 9\n"], &[]),
+    ] {
+        assert_eq!(infer(&samples).firm_guesses(), firm, "{samples:?}");
     }
 }
