@@ -16,17 +16,11 @@ use crate::build::Program;
 use crate::exec::{Job, ServerKind, Start};
 use crate::model::{Execution, JudgingNote, Limit, Limits, Order, Result, Usage, lock};
 
-const FIRST_PASSES: u64 = 8;
 /// A server is dropped once repeating its runs has cost this much more than it has saved.
 const MAX_LOSS: Duration = Duration::from_millis(100);
 const MAX_START_SAMPLES: usize = 31;
 /// How many times in a row a random generator may print the same thing twice when served.
 const MAX_ECHOES: u32 = 3;
-
-/// One served pass in this many is repeated. Being prime, it keeps step with no pattern of cases.
-fn repeat_period(kind: ServerKind) -> u64 {
-    if kind == ServerKind::Native { 31 } else { 61 }
-}
 
 /// The fewest runs over which a server on each worker pays for itself and for the first repeats.
 pub fn min_runs_to_serve(kind: ServerKind, jobs: usize) -> u64 {
@@ -223,6 +217,17 @@ impl Runner {
         Ok(self.program.interpret(worker.measure(job)?))
     }
 
+    /// How many of the first served passes are repeated, and then one in how many. Being prime, that
+    /// keeps step with no pattern of cases. No verdict rests on what a generator prints, and Python
+    /// takes ten clones' time to start.
+    fn repeats(&self, kind: ServerKind) -> (u64, u64) {
+        match kind {
+            ServerKind::Native => (8, 31),
+            _ if self.any_output_will_do => (MAX_ECHOES.into(), 251),
+            _ => (8, 61),
+        }
+    }
+
     /// Whether a served pass may stand with no plain start.
     fn believe(&self, served: &mut Execution, limits: Limits) -> bool {
         let mut record = lock(&self.record);
@@ -233,8 +238,9 @@ impl Runner {
             wall: served.usage.wall + record.start_cost.wall,
             memory: served.usage.memory.map(|peak| peak + record.start_cost.memory.unwrap_or(0)),
         };
-        if record.confirmed_passes < FIRST_PASSES
-            || record.passes.is_multiple_of(repeat_period(kind))
+        let (first_passes, period) = self.repeats(kind);
+        if record.confirmed_passes < first_passes
+            || record.passes.is_multiple_of(period)
             || is_near_a_limit(usage, limits)
         {
             return false;
