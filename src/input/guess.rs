@@ -146,40 +146,30 @@ impl InputSpec {
 
     /// The guessed rules that every sample keeps and `input` does not, in the spec's notation.
     pub fn guesses_broken_by(&self, input: &[u8]) -> Vec<String> {
-        self.broken_guesses(input).iter().map(|rule| print::rule(self, &rule.test)).collect()
-    }
-
-    /// How likely a document is to be invalid, by the guesses that it breaks. It is 0 for none.
-    /// Samples are small, so it means little to be larger than they are.
-    pub fn risk_of(&self, document: &Document) -> u32 {
-        let is_only_larger = |rule: &Rule| {
-            rule.limit().is_some_and(|it| it.is_upper) || matches!(rule.test, Test::Alphabet(..))
-        };
-        let broken = self.guesses_broken_in(document);
-        broken.into_iter().map(|rule| if is_only_larger(rule) { 1 } else { 4 }).sum()
+        self.broken_guesses(input, &|_| true)
     }
 
     /// A guessed bound on a value, not on a size, that `input` is past.
     pub fn range_left_by(&self, input: &[u8]) -> Option<String> {
-        let is_range = |rule: &&Rule| rule.origin == Origin::Magnitude && rule.limit().is_some();
-        self.broken_guesses(input)
-            .into_iter()
-            .find(is_range)
-            .map(|rule| print::rule(self, &rule.test))
+        let is_range = |rule: &Rule| rule.origin == Origin::Magnitude && rule.limit().is_some();
+        self.broken_guesses(input, &is_range).into_iter().next()
     }
 
-    fn broken_guesses(&self, input: &[u8]) -> Vec<&Rule> {
-        read(self, input).map_or(Vec::new(), |reading| self.guesses_broken_in(&reading.document))
+    fn broken_guesses(&self, input: &[u8], is_wanted: &dyn Fn(&Rule) -> bool) -> Vec<String> {
+        let Ok(reading) = read(self, input) else { return Vec::new() };
+        let validator = Validator::new(self.clone());
+        let broken = validator.broken_guesses(&reading.document).filter(|rule| is_wanted(rule));
+        broken.map(|rule| print::rule(self, &rule.test)).collect()
     }
 
-    fn guesses_broken_in(&self, document: &Document) -> Vec<&Rule> {
-        let broken = Validator::new(self.clone()).broken_rules(document);
-        let rules = self
-            .rules
-            .iter()
-            .zip(broken)
-            .filter(|(rule, broken)| *broken && rule.origin != Origin::Declared);
-        rules.map(|(rule, _)| rule).collect()
+    /// The guesses that no input goes beyond, but for the plain ones about ranges, lengths and letters.
+    pub fn firm_guesses(&self) -> Vec<String> {
+        let is_plain = |rule: &Rule| {
+            rule.limit().is_some()
+                || matches!(rule.test, Test::Alphabet(..) | Test::Compare(_, Relation::Equal, _))
+        };
+        let firm = self.rules.iter().filter(|rule| rule.origin == Origin::Shown && !is_plain(rule));
+        firm.map(|rule| print::rule(self, &rule.test)).collect()
     }
 
     /// The values whose type or range the spec leaves to be guessed.
@@ -192,6 +182,16 @@ impl InputSpec {
                 .any(|rule| rule.origin != Origin::Declared && subject(&rule.test) == Some(id))
         };
         self.ids().filter(is_guessed).map(|id| self.variables[id].name.as_str()).collect()
+    }
+}
+
+impl Validator {
+    pub(super) fn broken_guesses(
+        &self,
+        document: &Document,
+    ) -> impl Iterator<Item = &Rule> + use<'_> {
+        let rules = self.spec.rules.iter().zip(self.broken_rules(document));
+        rules.filter(|(rule, broken)| *broken && rule.origin != Origin::Declared).map(|it| it.0)
     }
 }
 

@@ -51,7 +51,7 @@ pub fn make_cases(
         };
         let mut search = Search::new(harness, format, Budget::default(), is_stale);
         let mut goal = Cases { keep, count, kept: 0, smaller: 0 };
-        search.run(vec![strategy], &mut goal)?;
+        search.run(None, vec![strategy], &mut goal)?;
         let notes = space.iter().flat_map(|space| space.sizes_not_reached(setup.seed)).collect();
         Ok(Made { distinct: search.tally.distinct, smaller: goal.smaller, notes })
     })

@@ -65,6 +65,6 @@ pub fn collect<'a>(
             count >= least && started.elapsed() + built_before >= soonest + harness.time_building()
         };
         let mut collection = Collection { is_enough: &is_enough, all: Vec::new(), bytes: 0 };
-        search.run(strategies, &mut collection).map(|()| collection.all)
+        search.run(None, strategies, &mut collection).map(|()| collection.all)
     })
 }

@@ -12,6 +12,7 @@ use super::goal::Goal;
 use super::harness::{Checks, Harness, setback_of};
 use super::pace::Size;
 use super::planner::{History, Input, Planner, Work};
+use super::space::Space;
 use super::strategy::Strategy;
 use super::tally::Tally;
 use super::trial::{Feedback, Run, Setback, Trial};
@@ -94,6 +95,7 @@ impl<'a> Search<'a> {
     /// Goes on until the goal, the budget or the strategies end it. It may be called again, with others.
     pub fn run<'s>(
         &mut self,
+        space: Option<&'s Space<'s>>,
         strategies: Vec<Box<dyn Strategy + 's>>,
         goal: &mut dyn Goal,
     ) -> Result<()>
@@ -101,7 +103,8 @@ impl<'a> Search<'a> {
         'a: 's,
     {
         let judge = self.harness.setup.judge;
-        let planner = Planner::new(self.harness, strategies, std::mem::take(&mut self.history));
+        let planner =
+            Planner::new(self.harness, space, strategies, std::mem::take(&mut self.history));
         let mut tally = Tally { stored_cases: self.tally.stored_cases, ..Tally::default() };
         std::mem::swap(&mut tally, &mut self.tally);
         let (unweighed, generated, feedback, awaited, is_over, is_abandoned) = Default::default();

@@ -5,7 +5,6 @@ use super::pace::Size;
 use super::space::Space;
 use super::trial::{Run, Trial, is_failure};
 use crate::files;
-use crate::input::InputSpec;
 use crate::judge::Flow;
 use crate::model::{Caveat, Result, Verdict, text};
 
@@ -53,9 +52,9 @@ impl<'a> FirstFailure<'a> {
         Self { stop: None, doubtful: None, space, looking_on: None }
     }
 
-    /// The spec that the input was made from, if that is a guess.
-    fn guess_for(&self, run: &Run) -> Option<&'a InputSpec> {
-        self.space.filter(|_| run.candidate.validity.is_guessed()).map(|space| &space.format.spec)
+    /// What the input was made from, if that is a guess.
+    fn guess_for(&self, run: &Run) -> Option<&'a Space<'a>> {
+        self.space.filter(|_| run.candidate.validity.is_guessed())
     }
 
     fn sets_aside(&mut self, run: &Run) -> bool {
@@ -69,22 +68,25 @@ impl<'a> FirstFailure<'a> {
     /// Why a right program might get this verdict.
     fn doubt_of(&self, run: &Run, verdict: Verdict) -> Option<Caveat> {
         let test = &run.candidate.test;
-        let input = text::brief(test.input.trim_ascii_end(), 60);
-        // It may index a table by a value, and crash if that is past the statement's bound. The
-        // reference may get through only because it has no table.
-        if verdict == Verdict::Re && test.answer.is_some() {
-            let bound = self.guess_for(run)?.range_left_by(&test.input)?;
-            return Some(Caveat::CrashBeyondSamples { input, bound });
+        let input = || text::brief(test.input.trim_ascii_end(), 60);
+        // It may index a table by a value, or count up to one, and fail if that is past the statement's
+        // bound. The reference may get through only because it does neither.
+        if matches!(verdict, Verdict::Re | Verdict::Tle | Verdict::Mle)
+            && test.answer.is_some()
+            && let Some(space) = self.guess_for(run)
+            && let Some(bound) = space.format.spec.range_left_by(&test.input)
+        {
+            return Some(Caveat::FailureBeyondSamples { input: input(), verdict, bound });
         }
         let is_made = !run.candidate.is_given() && !Size::of(&test.input).is_tiny();
         let flag = self.space.filter(|_| is_made)?.flag_of_unknown_limit(verdict)?;
-        Some(Caveat::OverUnknownLimit { input, verdict, flag })
+        Some(Caveat::OverUnknownLimit { input: input(), verdict, flag })
     }
 
     /// Keeps the failure whose input is likeliest to be valid.
     fn consider(&mut self, run: Run) -> Flow {
-        let guess = self.guess_for(&run).zip(run.candidate.document.as_ref());
-        let risk = guess.map_or(0, |(spec, document)| spec.risk_of(document));
+        let document = run.candidate.document.as_deref();
+        let risk = self.guess_for(&run).and_then(|space| space.risk_of(document)).unwrap_or(0);
         let has = |verdict| run.trial.outcomes().iter().any(|outcome| outcome.verdict == verdict);
         let (last, least) = self.looking_on.unwrap_or((run.index + LOOK_ON_RUNS, u32::MAX));
         let last = last.saturating_sub(if has(Verdict::Re) { RUNS_PER_CRASH } else { 0 });

@@ -167,24 +167,24 @@ fn search<'a>(
         }
         Ok(Hunted::of(search, stop))
     })?;
-    Ok(Hunted { space, ..hunted })
+    // An input in doubt that the reference refused may have been valid.
+    let is_sure =
+        hunted.tally.refused == 0 || space.as_ref().is_none_or(|it| it.validity.is_valid());
+    Ok(Hunted { space, is_complete: hunted.is_complete && is_sure, ..hunted })
 }
 
 impl<'a> Search<'a> {
     fn until_failure<'s>(
         &mut self,
         strategies: Vec<Box<dyn Strategy + 's>>,
-        space: Option<&Space>,
+        space: Option<&'s Space<'s>>,
     ) -> Result<Option<Stop>>
     where
         'a: 's,
     {
-        let guess = space.filter(|space| space.validity.is_guessed());
-        self.history.guess = guess.map(|space| space.format.spec.clone());
-        self.history.is_interpreted = space.is_some_and(|space| space.is_interpreted);
         let earlier = self.tally.doubtful.take();
         let mut goal = FirstFailure::new(space);
-        Error::unless_interrupted(self.run(strategies, &mut goal), ())?;
+        Error::unless_interrupted(self.run(space, strategies, &mut goal), ())?;
         self.tally.doubtful = earlier.or(goal.doubtful);
         Ok(goal.stop)
     }

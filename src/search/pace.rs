@@ -45,9 +45,9 @@ impl Size {
         self.length <= 4 && self.magnitude <= 4
     }
 
-    /// Whether even a product of its numbers is unlikely to have ten digits.
-    pub fn has_small_numbers(self) -> bool {
-        self.magnitude <= 9
+    /// At most how many digits a sum of products of two of its numbers has.
+    pub fn digits_of_products(self) -> usize {
+        (2 * self.magnitude + self.length) as usize * 3 / 10 + 1
     }
 
     /// Whether it is quick to edit and to run.

@@ -12,10 +12,10 @@ use super::goal::Aim;
 use super::harness::{Checks, Harness, Patience};
 use super::pace::{Forecast, Pace, Size};
 use super::seen::Seen;
+use super::space::Space;
 use super::strategy::{Proposal, Strategy};
 use super::trial::Feedback;
 use super::turns::{IDLE_COST, RUN_COST, Turns, USUAL_YIELD};
-use crate::input::{Document, InputSpec};
 use crate::model::{Hasher, HelperFailure, Result, Verdict};
 
 /// How many runs later a run's feedback is due. A slow run has longer, so that it holds up no others,
@@ -58,6 +58,8 @@ type Due = (u64, u64);
 
 pub struct Planner<'a> {
     harness: &'a Harness<'a>,
+    /// What inputs are made from, if they are.
+    space: Option<&'a Space<'a>>,
     turns: Turns<'a>,
     /// For each run whose feedback is to come: its strategy, and how long the reference had.
     pending: BTreeMap<Due, (usize, Patience)>,
@@ -77,11 +79,8 @@ pub struct History {
     /// `None` if no run is to be traced.
     pub aim: Option<Aim>,
     pub coverage: Coverage,
-    /// Every solver is in Python.
-    pub is_interpreted: bool,
-    /// The spec that inputs are made from, if it is a guess.
-    pub guess: Option<InputSpec>,
-    /// The least risk of being invalid, among the inputs that got a wrong answer.
+    /// The least risk of being invalid, among the inputs that got a wrong answer. The goal knows it
+    /// sooner, but at a run that depends on the workers.
     least_risk: Option<u32>,
     seen: Seen,
     pace: Pace,
@@ -93,26 +92,18 @@ impl History {
     pub fn is_complete(&self) -> bool {
         self.has_proposed_all && !self.has_left_out_slow
     }
-
-    fn risk_of(&self, document: Option<&Document>) -> Option<u32> {
-        Some(self.guess.as_ref()?.risk_of(document?))
-    }
-
-    /// Whether a failure on this input would be worth less than one that is known.
-    fn has_surer_failure(&self, candidate: &Candidate) -> bool {
-        let risk = || self.risk_of(candidate.document.as_deref());
-        self.least_risk.is_some_and(|least| risk().is_some_and(|risk| risk >= least))
-    }
 }
 
 impl<'a> Planner<'a> {
     pub fn new(
         harness: &'a Harness<'a>,
+        space: Option<&'a Space<'a>>,
         strategies: Vec<Box<dyn Strategy + 'a>>,
         history: History,
     ) -> Self {
         Self {
             harness,
+            space,
             turns: Turns::new(strategies),
             pending: BTreeMap::new(),
             probe: None,
@@ -172,9 +163,7 @@ impl<'a> Planner<'a> {
         let hash = Hasher::of(&candidate.test.input);
         // Two stored cases may differ in their answers alone, and each planned case must be made.
         let may_repeat = matches!(candidate.origin, Origin::Stored(_) | Origin::Planned { .. });
-        if (self.history.seen.has(hash) && !may_repeat)
-            || self.history.has_surer_failure(&candidate)
-        {
+        if (self.history.seen.has(hash) && !may_repeat) || self.has_surer_failure(&candidate) {
             return None;
         }
         let (size, is_largest) = (Size::of(&candidate.test.input), candidate.is_largest());
@@ -199,6 +188,12 @@ impl<'a> Planner<'a> {
             self.probe = Some((self.history.runs + lag, self.history.runs));
         }
         Some(self.work(Input::Ready(Box::new(candidate), size), turn, patience, lag))
+    }
+
+    /// Whether a failure on this input would be worth less than one that is known.
+    fn has_surer_failure(&self, candidate: &Candidate) -> bool {
+        let risk = || self.space?.risk_of(candidate.document.as_deref());
+        self.history.least_risk.is_some_and(|least| risk().is_some_and(|risk| risk >= least))
     }
 
     fn work(&mut self, input: Input, turn: usize, patience: Patience, lag: u64) -> Work {
@@ -227,7 +222,8 @@ impl<'a> Planner<'a> {
     }
 
     fn patience_for(&self, candidate: &Candidate, size: Size) -> Patience {
-        let is_hurried = self.history.is_interpreted && self.history.runs < HURRIED_RUNS;
+        let is_hurried =
+            self.space.is_some_and(|it| it.is_interpreted) && self.history.runs < HURRIED_RUNS;
         match candidate.origin {
             Origin::Drawn(scale) if scale.is_largest() => Patience::Long,
             Origin::Enumerated => Patience::Short,
@@ -285,9 +281,8 @@ impl<'a> Planner<'a> {
             }
         }
         if feedback.failure == Some(Verdict::Wa) {
-            let risks =
-                [self.history.least_risk, self.history.risk_of(feedback.document.as_deref())];
-            self.history.least_risk = risks.into_iter().flatten().min();
+            let risk = self.space.and_then(|space| space.risk_of(feedback.document.as_deref()));
+            self.history.least_risk = risk.into_iter().chain(self.history.least_risk).min();
         }
         let is_unchecked = !feedback.is_answered && self.harness.setup.judge.reference.is_some();
         let worth = match feedback.novelty {

@@ -26,25 +26,26 @@ impl Implausible {
     pub fn learn(samples: &[Test]) -> Self {
         let answers = Vec::from_iter(samples.iter().filter_map(|test| test.answer.as_ref()));
         let is_unseen = |oddity: &Oddity| {
-            !answers.is_empty() && answers.iter().all(|it| oddity_of(it, true) != Some(*oddity))
+            !answers.is_empty() && answers.iter().all(|it| oddity_of(it, 0) != Some(*oddity))
         };
         Self([Oddity::Empty, Oddity::NoValue].into_iter().filter(is_unseen).collect())
     }
 
     pub fn oddity(&self, test: &Test) -> Option<Oddity> {
-        let oddity = oddity_of(test.answer.as_ref()?, Size::of(&test.input).has_small_numbers());
+        let oddity = oddity_of(test.answer.as_ref()?, Size::of(&test.input).digits_of_products());
         oddity.filter(|oddity| self.0.contains(oddity))
     }
 }
 
-fn oddity_of(answer: &[u8], suspects_round_numbers: bool) -> Option<Oddity> {
+/// A number of `usual_digits` is never odd.
+fn oddity_of(answer: &[u8], usual_digits: usize) -> Option<Oddity> {
     let mut words = text::tokens(answer).peekable();
     if words.peek().is_none() {
         return Some(Oddity::Empty);
     }
     let is_no_value = |word: &[u8]| {
         NO_VALUE.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes()))
-            || (suspects_round_numbers && is_round_and_huge(word))
+            || (word.len() > usual_digits && is_round_and_huge(word))
     };
     words.any(is_no_value).then_some(Oddity::NoValue)
 }
@@ -71,6 +72,7 @@ mod tests {
             ("2 2", " \n", Some(Oddity::Empty)),
             ("2 2", "3\ninf\n", Some(Oddity::NoValue)),
             ("2 2", "2000000001\n", Some(Oddity::NoValue)),
+            ("2 512", "0 1000000000000000000\n", Some(Oddity::NoValue)),
             ("2 2", "1000000006\n", None),
             ("2 40", "1099511627776\n", None),
             ("1000000000 2", "2000000000\n", None),

@@ -66,6 +66,9 @@ fn constants(Setup { problem, judge, .. }: &Setup) -> Constants {
         all.decimals.extend(found.decimals);
         all.words.extend(found.strings.into_iter().map(String::into_bytes));
     }
+    // A number too long to hold is a string of digits.
+    all.words
+        .extend(all.integers.iter().filter(|&&it| it > 9).map(|it| it.to_string().into_bytes()));
     all
 }
 
@@ -103,6 +106,11 @@ impl<'a> Space<'a> {
             }
             _ => None,
         }
+    }
+
+    /// How likely an input is to be invalid, if it is made from a guess.
+    pub(super) fn risk_of(&self, document: Option<&Document>) -> Option<u32> {
+        Some(self.generator.risk_of(document.filter(|_| self.validity.is_guessed())?))
     }
 
     /// A note for each declared size that no input comes near.

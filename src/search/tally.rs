@@ -25,6 +25,7 @@ pub struct Tally {
     /// The first failure that was set aside, because a right program may have it too.
     pub doubtful: Option<Caveat>,
     pub refused: u64,
+    pub last_refusal: Option<String>,
     /// Why the last of the unanswered or refused inputs was so.
     pub last_setback: Option<String>,
     /// A generator's first outputs.
@@ -66,8 +67,8 @@ impl Tally {
                 self.hang = Some(input.clone());
             }
         }
-        if let Trial::Refused(_) = trial {
-            self.refused += 1;
+        if let Trial::Refused(setback) = trial {
+            (self.refused, self.last_refusal) = (self.refused + 1, Some(setback.cause.clone()));
         } else if self.seen.insert(hash) {
             (self.distinct, self.corpus) = (self.distinct + 1, self.corpus.wrapping_add(hash));
             self.unanswered += u64::from(matches!(trial, Trial::Unanswered(..)));

@@ -224,7 +224,7 @@ fn the_slowest_input_is_climbed_to_and_kept() {
 fn samples_alone_blame_no_table_lookup_and_no_last_digit() {
     let workspace = adding("", &pair("if (b > 26) abort();", "a + b"), &pair("", "a + b"));
     workspace.case("tests/1", "1 12\n", "13\n").case("tests/2", "20 7\n", "27\n");
-    workspace.run(&format!("{FUZZ} --runs 300")).exits(0).says("warning: a solver crashes on");
+    workspace.run(&format!("{FUZZ} --runs 300")).exits(0).says("warning: a solver gets RE on");
 
     let third =
         |places: u32| format!(r#"double a; scanf("%lf", &a); printf("%.{places}f\n", a / 3);"#);
@@ -275,4 +275,24 @@ fn python_is_not_blamed_by_a_limit_that_the_statement_does_not_give() {
         .says("warning: a solver gets MLE on `101`")
         .omits("Right on every");
     workspace.run(&format!("{fuzz} --memory-limit 256")).exits(1);
+}
+
+#[test]
+fn a_search_that_left_inputs_out_or_kept_to_a_guess_says_so() {
+    let page = "Add.\n\nInput\nTwo integers a and b (1 ≤ a, b ≤ 4). It is guaranteed that the pair is lucky.\n\nOutput\nPrint it.\n\nExample\nInput\n1 2\nOutput\n3\n";
+    let workspace = adding("", &pair("", "a + b"), &pair("if (a == 4) abort();", "a + b"));
+    workspace.write("statement.txt", page);
+    workspace.run(FUZZ).exits(0).says("4 inputs left out").says("lucky").omits("Right on every");
+
+    let workspace = adding("", &pair("", "b - a"), &pair("", "labs(b - a)"));
+    workspace.case("tests/1", "1 12\n", "11\n").case("tests/2", "20 27\n", "7\n");
+    workspace.run(&format!("{FUZZ} --runs 300")).exits(0).says("kept the guess `X <= Y`");
+}
+
+#[test]
+fn a_bug_in_one_test_of_hundreds_is_found_in_few_runs() {
+    let rare = each_test(&pair("", "a + b + (a * b % 397 == 211)"));
+    let workspace = adding(TESTS, &rare, &each_test(&pair("", "a + b")));
+    let report = workspace.json(&format!("{FUZZ} --runs 150"), 1);
+    assert!(shrunk(&workspace, &report).starts_with("1\n"));
 }

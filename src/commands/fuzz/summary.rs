@@ -56,7 +56,9 @@ pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {
         }
         _ => {}
     }
-    head.add_notes((tally.refused > 0).then_some(FuzzNote::Refused(tally.refused)));
+    let refused =
+        |cause: &String| FuzzNote::Refused { count: tally.refused, cause: text::brief(cause, 160) };
+    head.add_notes(tally.last_refusal.as_ref().map(refused));
     head.add_notes((tally.unanswered > 0).then_some(FuzzNote::Unanswered(tally.unanswered)));
     let hang = tally.hang.as_ref().zip(report.oracle.clone());
     head.add_notes(hang.map(|(input, reference)| FuzzNote::ReferenceHangs {
@@ -69,6 +71,11 @@ pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {
         head.add_notes(
             hunted.space.iter().flat_map(|space| space.sizes_not_reached(harness.setup.seed)),
         );
+        if let Some(space) = hunted.space.as_ref().filter(|it| !it.validity.is_valid()) {
+            head.add_notes(space.format.assumptions().iter().cloned().map(FuzzNote::Unread));
+            let kept = Some(space.format.spec.firm_guesses()).filter(|it| !it.is_empty());
+            head.add_notes(kept.map(FuzzNote::GuessesKept));
+        }
         head.add_notes((untried > 0).then_some(FuzzNote::StoredNotTried(untried)));
         head.add_notes(tally.doubtful.clone());
         // Outputs that are all empty agree, and prove nothing.

@@ -26,10 +26,11 @@ pub enum Edit<'a> {
     Ties,
     /// One change, or a few, of any kind. The pairs are numbers that a program compared on this input.
     Any(&'a [(i64, i64)]),
-    /// The change of one letter that has this number, out of all such.
+    /// The removal, insertion or change of one letter that has this number, out of all such.
     Letter(usize),
-    /// Moves some whole columns to an end of their range, or fills them with one letter.
-    Extremes,
+    /// Moves whole columns to an end of their range, or fills them with one letter, in the pattern
+    /// of this number.
+    Extremes(usize),
     /// The shape of this number, out of `WORST_CASES`.
     Worst(usize),
 }
@@ -52,7 +53,7 @@ impl Source {
         let mut editor =
             Editor { source: self, random, document: base.clone(), cells: Cells::of(self, base) };
         let times = match edit {
-            Edit::Letter(_) | Edit::Extremes | Edit::Worst(_) => 1,
+            Edit::Letter(_) | Edit::Extremes(_) | Edit::Worst(_) => 1,
             _ => editor.random.pick(&[1, 1, 1, 2, 2, 3, 5]),
         };
         // The cells are those of the base, so a change of shape is the last.
@@ -69,7 +70,7 @@ impl Source {
             return Some((document, text));
         }
         let is_kept = vec![true; document.numbers.len()];
-        let scale = if let Edit::Extremes | Edit::Worst(_) = edit {
+        let scale = if let Edit::Extremes(_) | Edit::Worst(_) = edit {
             Scale::LARGEST
         } else {
             Scale::new(4, 10)
@@ -115,12 +116,13 @@ impl Editor<'_> {
         let is_text = !texts.is_empty() && self.random.percent(chance_of_text);
         match edit {
             Edit::Letter(nth) => self.nth_letter(nth),
-            Edit::Extremes => self.push_columns(),
+            Edit::Extremes(nth) => self.push_columns(nth),
             Edit::Worst(nth) => self.worst_case(nth),
             Edit::Constants(constants) if is_text => self.put_word(constants),
             Edit::Constants(constants) => self.put_constant(constants),
             Edit::Ties if is_text => self.tie_texts(),
             Edit::Ties if self.random.percent(12) => self.line_up_points(),
+            Edit::Ties if self.random.percent(40) && self.copy_column().is_some() => Some(()),
             Edit::Ties => self.tie_number(),
             Edit::Any(_) if is_text => self.change_text(),
             Edit::Any(compared) => match self.random.below(10) {

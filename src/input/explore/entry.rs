@@ -3,9 +3,15 @@
 use super::edit::Edit;
 use super::enumerate::Enumerator;
 use crate::input::document::Document;
+use crate::input::expr::Id;
 use crate::input::generate::{Generator, Hints, Random, Scale};
 use crate::input::guess::Limit;
 use crate::input::read::read;
+use crate::input::spec::{Rule, Test};
+use crate::input::validate::Validator;
+
+/// As many tests or queries as still leave an input quick to run and to shrink.
+const LONG: i128 = 50;
 
 impl Generator {
     pub fn enumerate(&self) -> Enumerator<'_> {
@@ -47,6 +53,29 @@ impl Generator {
             scale,
             Hints { template: None, pushed: pushed.as_slice() },
         )
+    }
+
+    /// An input with many tests, or else many of what it counts last, and all else as the scale says.
+    pub fn draw_long(&self, seed: u64, index: u64, scale: Scale) -> Option<(Document, Vec<u8>)> {
+        let source = self.source_at(scale);
+        let Validator { spec, bounds, .. } = &source.validator;
+        let is_outermost = |id: &Id| bounds.of[*id].is_count && spec.scope(*id).is_none();
+        let count = spec.ids().filter(is_outermost).last().filter(|&id| spec.is_number(id))?;
+        let mut template = Document::new(spec);
+        template.numbers[count].push(bounds.greatest(count).map_or(LONG, |most| most.min(LONG)));
+        let is_kept = Vec::from_iter(spec.ids().map(|id| id == count));
+        let hints = Hints { template: Some((&template, &is_kept)), pushed: &[] };
+        source.draw(&mut Random::new(seed, index), scale, hints)
+    }
+
+    /// How likely a document is to be invalid, by the guesses that it breaks. It is 0 for none.
+    /// Samples are small, so it means little to be larger than they are.
+    pub fn risk_of(&self, document: &Document) -> u32 {
+        let is_only_larger = |rule: &Rule| {
+            rule.limit().is_some_and(|it| it.is_upper) || matches!(rule.test, Test::Alphabet(..))
+        };
+        let broken = self.source_at(Scale::new(1, 1)).validator.broken_guesses(document);
+        broken.map(|rule| if is_only_larger(rule) { 1 } else { 4 }).sum()
     }
 
     /// An edit of `near`, or else a fresh input, now and then with values that are tied to each other.

@@ -21,7 +21,7 @@ impl InputSpec {
     }
 
     /// The number on the first line, if all that follows is that many named parts.
-    pub(super) fn count_of_tests(&self) -> Option<Id> {
+    pub(in crate::input) fn count_of_tests(&self) -> Option<Id> {
         self.outermost().filter(|(repeat, _)| !self.is_indexed(repeat.id))?.1
     }
 

@@ -106,3 +106,24 @@ fn the_worst_cases_have_a_sorted_row_a_path_and_a_large_prime() {
         Vec::from_iter([300].into_iter().chain((1..300).flat_map(|vertex| [vertex, vertex + 1])));
     assert!(shapes(&format!("{TREE}N = 300")).contains(&path));
 }
+
+#[test]
+fn a_graph_keeps_its_edges_while_its_weights_go_to_their_limit() {
+    let text = "N\nu_1 v_1 w_1\n:\nu_{N-1} v_{N-1} w_{N-1}\n5 <= N <= 9\n1 <= u_i, v_i <= N\n1 <= w_i <= 10^9\nu v is a tree";
+    let generator = Generator::new(&spec(text));
+    let (base, _) = generator.draw(1, 0, Scale::medium(0)).unwrap();
+    let (pushed, _) = generator.edit(1, 0, Scale::medium(0), &base, Edit::Extremes(0)).unwrap();
+    assert_eq!(pushed.numbers[..4], base.numbers[..4]);
+    assert!(pushed.numbers[4].iter().all(|&weight| weight == 1_000_000_000));
+}
+
+#[test]
+fn a_short_string_loses_and_gains_a_letter_at_each_place() {
+    let generator = Generator::new(&spec("S\n1 <= |S| <= 5\nS in [0-9]"));
+    let base = generator.read(b"57\n").unwrap();
+    let edit = |nth| generator.edit(1, 0, Scale::editing(0), &base, Edit::Letter(nth)).unwrap().1;
+    assert_eq!(
+        (0..9).flat_map(edit).collect::<Vec<_>>(),
+        b"7\n5\n057\n507\n570\n957\n597\n579\n07\n"
+    );
+}

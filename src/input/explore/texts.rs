@@ -6,6 +6,8 @@ use crate::input::expr::Expr;
 
 /// Every change of one letter is tried only if there are this few.
 const MAX_LETTER_EDITS: usize = 600;
+/// The same for every removal and insertion, in a string of this length.
+const MAX_RESIZED: usize = 12;
 
 impl<'a> Editor<'a> {
     /// A string that is not empty, with its alphabet and a place in it.
@@ -21,7 +23,30 @@ impl<'a> Editor<'a> {
         ))
     }
 
+    /// A lone string with each letter left out, and with a letter put in at each place. Those put in
+    /// begin or end a range, as `0` and `9` do.
+    fn resizings(&self) -> Vec<(Cell, Vec<u8>)> {
+        let [cell] = self.cells.texts[..] else { return Vec::new() };
+        let text = &self.document.texts[cell.id][cell.at];
+        if text.len() > MAX_RESIZED || (cell.length_at.is_none() && cell.low == cell.high) {
+            return Vec::new();
+        }
+        let alphabet = self.source.validator.alphabet(cell.id).unwrap_or_default();
+        let ranges = alphabet.chunk_by(|a, b| a.checked_add(1) == Some(*b));
+        let ends = ranges.flat_map(|range| [range[0], range[range.len() - 1]]);
+        let without = (0..text.len()).map(|at| [&text[..at], &text[at + 1..]].concat());
+        let with = ends.flat_map(|letter| {
+            (0..=text.len()).map(move |at| [&text[..at], &[letter], &text[at..]].concat())
+        });
+        without.chain(with).map(|text| (cell, text)).collect()
+    }
+
     pub fn nth_letter(&mut self, nth: usize) -> Option<()> {
+        let mut resizings = self.resizings();
+        let Some(nth) = nth.checked_sub(resizings.len()) else {
+            let (cell, text) = resizings.swap_remove(nth);
+            return self.replace_text(cell, text);
+        };
         let letters = self.cells.texts.iter().flat_map(|&cell| {
             let alphabet = self.source.validator.alphabet(cell.id).unwrap_or_default();
             (0..self.value(cell) as usize)
@@ -54,10 +79,11 @@ impl<'a> Editor<'a> {
     pub fn tie_texts(&mut self) -> Option<()> {
         let ((from, _, start), (to, ..)) = (self.any_letter()?, self.any_letter()?);
         let mut piece = self.document.texts[from.id][from.at].clone();
-        match self.random.below(5) {
+        match self.random.below(6) {
             0 => piece.reverse(),
             1 => piece.rotate_left(start),
             2 => drop(piece.drain(..start)),
+            3 => self.random.shuffle(&mut piece),
             _ => {}
         }
         self.write_word(to, &piece)
@@ -86,8 +112,11 @@ impl<'a> Editor<'a> {
 
     /// Makes the word the whole string if its length allows, or else writes it over a part.
     fn write_word(&mut self, cell: Cell, word: &[u8]) -> Option<()> {
-        let can_be_whole = cell.length_at.is_some() || cell.allows(word.len() as i128);
-        if can_be_whole && self.document.len(cell.id) <= 2 && self.random.percent(40) {
+        let can_be_whole = match cell.length_at {
+            Some(_) => self.document.len(cell.id) <= 2,
+            None => cell.allows(word.len() as i128),
+        };
+        if can_be_whole && self.random.percent(40) {
             return self.replace_text(cell, word.to_vec());
         }
         let text = &mut self.document.texts[cell.id][cell.at];

@@ -2,7 +2,9 @@
 
 use super::cells::Cell;
 use super::edit::{Constants, Editor};
-use crate::input::expr::MAX_VALUE;
+use crate::input::expr::{Id, MAX_VALUE};
+use crate::input::spec::Test;
+use crate::input::validate::Validator;
 
 impl Editor<'_> {
     /// One of a number's whole units, which are smaller for a decimal.
@@ -26,22 +28,54 @@ impl Editor<'_> {
         self.set(cell, moved.clamp(cell.low, cell.high))
     }
 
-    pub fn push_columns(&mut self) -> Option<()> {
-        let ends = [None, Some(false), Some(true), Some(true)];
-        let is_high = Vec::from_iter(self.document.numbers.iter().map(|_| self.random.pick(&ends)));
+    /// The first patterns are the corners that a setter would try, and the others are random.
+    pub fn push_columns(&mut self, pattern: usize) -> Option<()> {
+        let Validator { spec, bounds, .. } = &self.source.validator;
+        let is_edge = |id: Id| (id.saturating_sub(1)..=id).any(|it| bounds.begins_edge(spec, it));
+        let has_shape = |id: Id| {
+            spec.rules.iter().any(|it| matches!(&it.test, Test::Is(ids, _) if ids.contains(&id)))
+        };
+        let end = |id: Id| match (pattern % 8, spec.is_in_row(id)) {
+            _ if spec.is_number(id) && spec.is_in_row(id) && has_shape(id) => None,
+            (0..5, _) if is_edge(id) => None,
+            _ if !spec.is_number(id) && pattern % 8 < 5 => Some(true),
+            (0, _) => Some(true),
+            (1, is_in_row) => Some(!is_in_row),
+            (2, is_in_row) => Some(is_in_row),
+            (parity @ (3 | 4), _) => Some((id + parity).is_multiple_of(2)),
+            _ => self.random.pick(&[None, Some(false), Some(true), Some(true)]),
+        };
+        let is_high: Vec<Option<bool>> = spec.ids().map(end).collect();
         for cell in &self.cells.numbers {
             if let Some(is_high) = is_high[cell.id] {
                 self.document.numbers[cell.id][cell.at] =
                     if is_high { cell.high } else { cell.low };
             }
         }
-        let choice = self.random.below(usize::from(u8::MAX));
         for cell in self.cells.texts.iter().filter(|cell| is_high[cell.id] == Some(true)) {
             let alphabet = self.source.validator.alphabet(cell.id).unwrap_or_default();
-            if let Some(&letter) = alphabet.get(choice % alphabet.len().max(1)) {
+            if let Some(&letter) = alphabet.get(pattern % alphabet.len().max(1)) {
                 self.document.texts[cell.id][cell.at].fill(letter);
             }
         }
+        Some(())
+    }
+
+    /// Makes a column a copy of another as long, in the same order or not.
+    pub fn copy_column(&mut self) -> Option<()> {
+        let (from, columns) = (self.any_number()?.id, &self.document.numbers);
+        let is_alike = |id: &Id| *id != from && columns[*id].len() == columns[from].len();
+        let others: Vec<Id> = self.cells.numbers.iter().map(|it| it.id).filter(is_alike).collect();
+        let mut copy = Some(columns[from].clone()).filter(|it| it.len() > 1)?;
+        let to = self.any(&others)?;
+        let [one, other] = [(); 2].map(|()| self.random.below(copy.len()));
+        match self.random.below(6) {
+            0 => {}
+            1 | 2 => copy.swap(one, other),
+            3 => copy.rotate_left(one),
+            _ => self.random.shuffle(&mut copy[one.min(other)..=one.max(other)]),
+        }
+        self.document.numbers[to] = copy;
         Some(())
     }
 

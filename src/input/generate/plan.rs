@@ -174,6 +174,11 @@ impl Planner<'_> {
         });
         let is_binding =
             is_distinct || is_permutation || is_sorted || is_falling || covers.is_some();
+        // Separate tests do more if they have nothing in common.
+        let is_tests = validator.spec.count_of_tests().is_some_and(|it| it + 1 == self.repeat);
+        if is_tests && !is_binding && !self.scale.is_filled() {
+            return Plan::default();
+        }
         let limits = &validator.bounds.of[id];
         let moves = limits
             .lower

@@ -55,15 +55,22 @@ impl Scale {
 
     /// Between the tiny inputs and the largest.
     pub fn medium(index: u64) -> Self {
-        const SIZES: [i128; 5] = [40, 100, 60, 400, 1000];
+        const SIZES: [i128; 7] = [8, 40, 100, 400, 20, 60, 1000];
         const MAGNITUDES: [i128; 4] = [100, MAX_VALUE, MAX_VALUE, 300];
-        let (size, magnitude) = (SIZES[(index % 5) as usize], MAGNITUDES[(index % 4) as usize]);
+        let (size, magnitude) = (SIZES[(index % 7) as usize], MAGNITUDES[(index % 4) as usize]);
         Self { size, magnitude, step: Step::Wide }
     }
 
     /// For the inputs that a search edits, which need a few values and room for them to change.
     pub fn editing(index: u64) -> Self {
         Self { size: 2 + i128::from(index % 6), ..Self::searching(24 + 3 * index) }
+    }
+
+    /// For the parts of an input that has many.
+    pub fn of_many_parts(index: u64) -> Self {
+        const MAGNITUDES: [i128; 5] = [5, 12, 3, 30, MAX_VALUE];
+        let (size, magnitude) = (3 + i128::from(index % 7), MAGNITUDES[(index % 5) as usize]);
+        Self { size, magnitude, step: Step::Size }
     }
 
     /// For inputs that any program gets through quickly: small ones, or with `is_wide` larger values too.

@@ -21,8 +21,12 @@ pub enum FuzzNote {
     FormatGuessed(usize),
     #[error("{}; `flipjudge spec` shows it", rules_guessed(file, names, *examples))]
     RulesGuessed { file: String, names: String, examples: usize },
-    #[error("{} left out, which the validator or the reference refused", counted(*.0, "input"))]
-    Refused(u64),
+    #[error("every input kept the guess `{}`, so a bug that needs it broken was not sought", .0.join("`, `"))]
+    GuessesKept(Vec<String>),
+    #[error("this sentence was not read, so inputs may have broken it: {0}")]
+    Unread(String),
+    #[error("{} left out; for the last one, {cause}", counted(*count, "input"))]
+    Refused { count: u64, cause: String },
     #[error("the reference could not answer {} in time; only crashes, undefined behaviour and limits were checked there", counted(*.0, "input"))]
     Unanswered(u64),
     #[error("{} made smaller, for the reference to answer", counted(*.0, "generated case"))]

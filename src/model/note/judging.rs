@@ -74,9 +74,9 @@ impl JudgingNote {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Caveat {
     #[error(
-        "a solver crashes on `{input}`, which is a bug unless the statement has a bound like `{bound}`; pasting it into `flipjudge add` would settle that"
+        "a solver gets {verdict} on `{input}`, which is a bug unless the statement has a bound like `{bound}`; pasting it into `flipjudge add` would settle that"
     )]
-    CrashBeyondSamples { input: String, bound: String },
+    FailureBeyondSamples { input: String, verdict: Verdict, bound: String },
     #[error(
         "a solver gets {verdict} on `{input}`, but the statement gives no such limit and the judge may run PyPy; give {flag} to make that a failure"
     )]

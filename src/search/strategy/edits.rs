@@ -9,6 +9,7 @@ use crate::input::{Document, Edit, Scale};
 use crate::model::{Hasher, Result, Verdict};
 use crate::search::candidate::Origin;
 use crate::search::coverage::Novelty;
+use crate::search::pace::Size;
 use crate::search::space::Space;
 use crate::search::trial::Feedback;
 
@@ -21,6 +22,7 @@ const COMMON_TENTHS: u64 = 6;
 
 struct Kept {
     document: Arc<Document>,
+    size: Size,
     compared: Vec<(i64, i64)>,
 }
 
@@ -39,7 +41,7 @@ impl Pool {
         // Loops compare small counters, which say least about the input.
         compared.sort_by_key(|&(a, b)| std::cmp::Reverse(a.unsigned_abs().max(b.unsigned_abs())));
         compared.truncate(MAX_COMPARISONS);
-        let kept = Arc::new(Kept { document, compared });
+        let kept = Arc::new(Kept { document, size: feedback.size, compared });
         match self.kept.get_mut(self.added % MAX_KEPT) {
             Some(old) => *old = Arc::clone(&kept),
             None => self.kept.push(Arc::clone(&kept)),
@@ -48,8 +50,11 @@ impl Pool {
         Some(kept)
     }
 
+    /// The smaller of two, since an edit of a small input is likelier to touch what matters.
     fn pick(&self, nth: u64) -> Option<&Arc<Kept>> {
-        self.kept.get(Hasher::of(&nth.to_le_bytes()) as usize % self.kept.len().max(1))
+        let hash = Hasher::of(&nth.to_le_bytes());
+        let at = |bits: u128| self.kept.get(bits as usize % self.kept.len().max(1));
+        [hash, hash >> 64].into_iter().filter_map(at).min_by_key(|kept| kept.size)
     }
 }
 

@@ -14,7 +14,7 @@ pub use proposal::{Proposal, Strategy};
 use self::climb::Climb;
 use self::commands::Commands;
 use self::edits::{Edits, Rare};
-use self::random::{Drawn, Largest, Medium};
+use self::random::{Drawn, Largest, Long, Medium};
 use self::small::Small;
 use super::goal::Aim;
 use super::harness::Harness;
@@ -24,7 +24,7 @@ use crate::input::Edit;
 /// Most bugs show on small inputs, so the largest wait for this run, and then come this far apart.
 /// An interpreter takes seconds over each, and has no overflow for them to find.
 const LARGEST_COMPILED: (u64, u64) = (100, 10);
-const LARGEST_INTERPRETED: (u64, u64) = (450, 250);
+const LARGEST_INTERPRETED: (u64, u64) = (700, 250);
 
 /// The strategies that make inputs from a spec. Each has a stream of random numbers of its own.
 pub fn of_space<'a>(
@@ -50,6 +50,7 @@ pub fn of_space<'a>(
             Box::new(Rare::new(space, stream(5))),
             largest(if space.is_interpreted { LARGEST_INTERPRETED } else { LARGEST_COMPILED }),
             Box::new(Medium { space, seed: stream(6), next: 0 }),
+            Box::new(Long { space, seed: stream(7), next: 0 }),
             commands,
         ],
     }

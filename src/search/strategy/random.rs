@@ -42,6 +42,8 @@ impl Strategy for Drawn<'_> {
 
     fn share(&self) -> u64 {
         match self.edit {
+            // What fresh inputs find, they mostly find soon. A guess is left by steps, which take longer.
+            None if self.next > 100 && !self.space.validity.is_guessed() => 50,
             None => 100,
             Some(Edit::Constants(_)) => 20,
             Some(_) => 30,
@@ -63,19 +65,43 @@ impl Strategy for Medium<'_> {
         let scale = Scale::medium(nth);
         self.next += 1;
         let drawn = generator.draw_large(self.seed, nth, scale, true);
-        let base = drawn.as_ref().filter(|_| !nth.is_multiple_of(3));
-        let pushed =
-            base.and_then(|(base, _)| generator.edit(self.seed, nth, scale, base, Edit::Extremes));
+        let (base, edit) =
+            (drawn.as_ref().filter(|_| nth % 3 != 2), Edit::Extremes((nth - nth / 3) as usize));
+        let pushed = base.and_then(|(base, _)| generator.edit(self.seed, nth, scale, base, edit));
         Proposal::of(self.space, pushed.or(drawn), Origin::Drawn(scale))
     }
 
     fn share(&self) -> u64 {
-        if self.next <= 20 { 50 } else { 15 }
+        if self.next <= 30 { 50 } else { 25 }
     }
 
     fn first_run(&self) -> u64 {
         // These go beyond the samples, so they wait for the inputs that keep to them.
-        if self.space.validity.is_guessed() { 110 } else { 50 }
+        if self.space.validity.is_guessed() { 110 } else { 30 }
+    }
+}
+
+/// Inputs of many tiny tests, or of many queries on tiny data. One run does the work of dozens.
+pub struct Long<'a> {
+    pub space: &'a Space<'a>,
+    pub seed: u64,
+    pub next: u64,
+}
+
+impl Strategy for Long<'_> {
+    fn propose(&mut self) -> Result<Proposal> {
+        let (nth, scale) = (self.next, Scale::of_many_parts(self.next));
+        self.next += 1;
+        let drawn = self.space.generator.draw_long(self.seed, nth, scale);
+        Proposal::of(self.space, drawn, Origin::Edited)
+    }
+
+    fn share(&self) -> u64 {
+        30
+    }
+
+    fn first_run(&self) -> u64 {
+        40
     }
 }
 
