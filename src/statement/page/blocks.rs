@@ -57,6 +57,12 @@ impl Writer {
         }
     }
 
+    /// Adds a whole line, with its spaces.
+    pub fn plain_line(&mut self, line: &str) {
+        self.end_line();
+        self.blocks.push(Block::Line(line.into()));
+    }
+
     pub fn end_paragraph(&mut self) {
         self.end_line();
         let is_open = matches!(self.blocks.last(), Some(Block::Line(line)) if !line.is_empty());

@@ -1,6 +1,7 @@
 //! LaTeX, as blocks: Kattis's and BAPCtools's statements, and those in Polygon's `olymp.sty`.
 
 use super::blocks::{Block, Writer};
+use super::headings::Title;
 
 /// Commands whose arguments in braces are not text, and how many they have.
 const DROPPED: [(&str, usize); 20] = [
@@ -63,10 +64,31 @@ struct Converter<'a> {
 pub fn blocks(source: &str) -> Vec<Block> {
     let mut converter = Converter { rest: source, ..Converter::default() };
     while let Some(c) = converter.rest.chars().next() {
-        converter.rest = &converter.rest[c.len_utf8()..];
-        converter.character(c);
+        let starts_line = source[..source.len() - converter.rest.len()].ends_with('\n');
+        if starts_line && begins_plain_samples(converter.rest) {
+            converter.plain_lines();
+        } else {
+            converter.rest = &converter.rest[c.len_utf8()..];
+            converter.character(c);
+        }
     }
     converter.writer.finish()
+}
+
+/// Whether `text` begins with the heading of samples that were pasted after the source, as they are.
+fn begins_plain_samples(text: &str) -> bool {
+    if !text.starts_with(char::is_uppercase) {
+        return false;
+    }
+    let mut titles = text.lines().filter(|line| !line.trim().is_empty()).map(Title::of);
+    match titles.next().flatten() {
+        Some(Title::Examples) => {
+            matches!(titles.next().flatten(), Some(Title::Input | Title::SampleInput))
+        }
+        title => {
+            matches!(title, Some(Title::SampleInput | Title::SampleOutput | Title::SampleTable))
+        }
+    }
 }
 
 /// The name of the command that `text` starts with, after its backslash.
@@ -106,6 +128,19 @@ impl<'a> Converter<'a> {
         let (inside, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest.get(1..).unwrap_or_default();
         inside
+    }
+
+    /// Takes lines as they are, up to one that begins or ends a part of the document.
+    fn plain_lines(&mut self) {
+        let is_markup = |text: &str| {
+            let name = text.trim_start_matches(' ').strip_prefix('\\').map_or("", command_name);
+            matches!(name, "begin" | "end" | "section" | "subsection")
+                || HEADINGS.iter().any(|(command, _)| *command == name)
+        };
+        while !self.rest.is_empty() && !is_markup(self.rest) {
+            let line = self.until("\n");
+            self.writer.plain_line(line);
+        }
     }
 
     fn character(&mut self, c: char) {

@@ -148,6 +148,12 @@ fn an_answer_ends_where_its_explanation_starts() {
             "4 5>9",
         ),
         ("Sample Input\n7", "7>none"),
+        (
+            "\\section*{Output}\nPrint it.\nSample Input 1\n% $\n\\  --\nSample Output 1\n~\n\n\
+            Sample Input 2\n1\nSample Output 2\n2\n\\section*{Note}\nSo it is.",
+            "% $/\\  -->~ | 1>2",
+        ),
+        ("\\begin{Input}\nA line.\n\\end{Input}\nExample\n\nInput\n1\n2\nOutput\n3", "1/2>3"),
     ] {
         assert_eq!(samples(&read(text)), wanted);
     }
