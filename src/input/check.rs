@@ -2,7 +2,11 @@
 
 use super::env::Env;
 use super::expr::{Expr, Op};
-use super::spec::{InputSpec, Relation};
+use super::spec::{InputSpec, Kind, Relation};
+
+/// The greatest exponents of a numeral's bound that are worked out: of ten, and of a smaller base.
+const MAX_ZEROS: i128 = 1 << 20;
+const MAX_POWER: i128 = 10_000;
 
 /// A rule's comparison, with both sides in the same whole units.
 pub struct Check {
@@ -20,6 +24,12 @@ impl Check {
         relation: Relation,
         right: &Expr,
     ) -> Self {
+        // A numeral is sure to keep its bound if it is short enough. Only such ones are generated.
+        if let Some(greatest) = greatest_numeral(spec, left, relation, right) {
+            let has_all = greatest.iter().all(|&digit| digit == b'9');
+            let right = Expr::Number(greatest.len() as i128 - i128::from(!has_all));
+            return Self { rule, left: left.clone(), relation: Relation::AtMost, right };
+        }
         let places = places_in(spec, left).max(places_in(spec, right));
         let [left, right] = [left, right].map(|side| to_units(spec, side, places));
         Self { rule, left, relation, right }
@@ -35,6 +45,56 @@ impl Check {
         let sides = self.left.eval(env).zip(self.right.eval(env));
         sides.is_none_or(|(left, right)| self.relation.holds(left, right))
     }
+}
+
+/// The greatest value that a comparison allows, if it bounds a string of digits.
+pub fn greatest_numeral(
+    spec: &InputSpec,
+    left: &Expr,
+    relation: Relation,
+    right: &Expr,
+) -> Option<Vec<u8>> {
+    match (left, relation) {
+        (Expr::Var(id), _) if spec.kind(*id) != Kind::Text => None,
+        (Expr::Var(_), Relation::AtMost) => digits(right),
+        (Expr::Var(_), Relation::Less) => multiply_add(digits(right)?, 1, -1),
+        _ => None,
+    }
+}
+
+/// The digits of a constant that may be too large to hold, such as `5*10^40` or `2^200 - 1`.
+fn digits(constant: &Expr) -> Option<Vec<u8>> {
+    let Expr::Binary(op, left, right) = constant else { return None };
+    match (op, &**left, &**right) {
+        (Op::Pow, Expr::Number(10), &Expr::Number(power @ 0..=MAX_ZEROS)) => {
+            Some([&b"1"[..], &b"0".repeat(power as usize)].concat())
+        }
+        (Op::Pow, &Expr::Number(base @ 2..10), &Expr::Number(power @ 0..=MAX_POWER)) => {
+            let rest = base.pow(power as u32 % 32).to_string().into_bytes();
+            (0..power / 32).try_fold(rest, |product, _| multiply_add(product, base.pow(32), 0))
+        }
+        (Op::Mul, &Expr::Number(factor), huge) | (Op::Mul, huge, &Expr::Number(factor)) => {
+            multiply_add(digits(huge)?, factor, 0)
+        }
+        (Op::Mul, &Expr::Decimal(factor, places), huge) => {
+            let mut product = multiply_add(digits(huge)?, factor, 0)?;
+            product.truncate(product.len().checked_sub(places as usize)?);
+            Some(product)
+        }
+        (Op::Add, huge, &Expr::Number(term)) => multiply_add(digits(huge)?, 1, term),
+        (Op::Sub, huge, &Expr::Number(term)) => multiply_add(digits(huge)?, 1, -term),
+        _ => None,
+    }
+}
+
+/// `None` if the result is negative.
+fn multiply_add(mut digits: Vec<u8>, factor: i128, mut carry: i128) -> Option<Vec<u8>> {
+    for digit in digits.iter_mut().rev() {
+        carry = carry.checked_add(factor.checked_mul((*digit - b'0').into())?)?;
+        (*digit, carry) = (b'0' + carry.rem_euclid(10) as u8, carry.div_euclid(10));
+    }
+    let all = u128::try_from(carry).ok()?.to_string().into_bytes().into_iter().chain(digits);
+    Some(all.skip_while(|&digit| digit == b'0').collect())
 }
 
 fn places_in(spec: &InputSpec, expr: &Expr) -> u32 {

@@ -1,6 +1,7 @@
 //! Checks an input against a spec's rules.
 
 use super::bounds::Bounds;
+use super::check::greatest_numeral;
 use super::document::{Document, Event};
 use super::env::Env;
 use super::error::Mistake;
@@ -217,7 +218,9 @@ impl Validator {
             (_, Some(text)) => text_passes(text, test),
             (_, None) => number_passes(document.numbers[id][latest[id]], test),
         };
-        let checks = limits.checks.iter().filter(|check| !check.holds(env)).map(|check| check.rule);
+        let checks = (limits.checks.iter().filter(|check| !check.holds(env)))
+            .map(|check| check.rule)
+            .filter(move |&rule| !text(id).is_some_and(|text| self.numeral_passes(text, rule)));
         let clauses =
             limits.clauses.iter().filter(|(_, clause)| !clause.holds(env)).map(|(rule, _)| *rule);
         let others = self.rules[id]
@@ -225,6 +228,15 @@ impl Validator {
             .copied()
             .filter(move |&rule| !passes(&self.spec.rules[rule].test));
         checks.chain(clauses).chain(others)
+    }
+
+    /// Whether a rule bounds a numeral, and this one keeps it. Its check only counts the digits.
+    fn numeral_passes(&self, text: &[u8], rule: usize) -> bool {
+        let Test::Compare(left, relation, right) = &self.spec.rules[rule].test else {
+            return false;
+        };
+        greatest_numeral(&self.spec, left, *relation, right)
+            .is_some_and(|greatest| (text.len(), text) <= (greatest.len(), &greatest[..]))
     }
 
     /// Reads an input, or says where it first breaks the layout or a rule.
@@ -288,6 +300,11 @@ fn text_passes(text: &[u8], test: &Test) -> bool {
 }
 
 impl InputSpec {
+    /// Whether a test bounds a string of digits by a constant that can be worked out.
+    pub fn bounds_numeral(&self, test: &Test) -> bool {
+        matches!(test, Test::Compare(left, relation, right) if greatest_numeral(self, left, *relation, right).is_some())
+    }
+
     /// Says where an input first breaks the layout or a rule, and which.
     pub fn validate(&self, input: &[u8]) -> Result<(), Mistake> {
         Validator::new(self.clone()).read(input).map(drop)

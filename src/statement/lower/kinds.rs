@@ -42,15 +42,19 @@ pub fn settle(spec: &mut InputSpec, tests: &[Test], counts: &[Id]) {
 }
 
 /// The values whose bound is too large to hold. They become strings of digits.
-pub fn numerals<'a>(
-    spec: &mut InputSpec,
-    tests: impl Iterator<Item = &'a Test>,
-    counts: &[Id],
-) -> Vec<Id> {
+pub fn numerals(spec: &mut InputSpec, tests: &[&Test], counts: &[Id]) -> Vec<Id> {
     let mut numerals = Vec::new();
+    // Below `10^100 - 1`, a value that other rules need stays a number, as large as can be held.
+    let is_needed = |id: Id| {
+        let is_bound = |test: &Test| {
+            matches!(test, Test::Compare(Expr::Number(0 | 1), _, Expr::Var(_)))
+                || matches!(test, Test::Compare(Expr::Var(_), _, bound) if is_huge(bound))
+        };
+        tests.iter().any(|test| test.ids().contains(&id) && !is_bound(test))
+    };
     for test in tests {
         if let Test::Compare(Expr::Var(id), Relation::Less | Relation::AtMost, bound) = test
-            && bound.constant() == Some(MAX_VALUE)
+            && (bound.constant() == Some(MAX_VALUE) || is_huge(bound) && !is_needed(*id))
             && !counts.contains(id)
             && spec.is_value(*id)
         {
@@ -59,6 +63,10 @@ pub fn numerals<'a>(
         }
     }
     numerals
+}
+
+fn is_huge(bound: &Expr) -> bool {
+    bound.constant() > Some(MAX_VALUE / 2) && bound.any(|part| part.constant() == Some(MAX_VALUE))
 }
 
 /// What a comparison means if it is of strings: of numerals, of rows of digits, or `S != T`.
@@ -77,17 +85,13 @@ pub fn for_strings(
     };
     let Test::Compare(left, relation, right) = &test else { return vec![test] };
     match (left, right) {
-        (Expr::Var(id), bound) if numerals.contains(id) && bound.constant() == Some(MAX_VALUE) => {
-            let length = Expr::length(*id);
-            let [shortest, longest] = [
-                Test::at_most(Expr::Number(1), length.clone()),
-                Test::at_most(length, digits_below(bound)),
-            ];
+        (Expr::Var(id), bound) if numerals.contains(id) && is_huge(bound) => {
+            let shorter = Test::at_most(Expr::length(*id), digits_below(bound));
             vec![
                 Test::Is(vec![*id], Property::Numeral),
                 Test::Alphabet(*id, (b'0'..=b'9').collect()),
-                shortest,
-                longest,
+                Test::at_most(Expr::Number(1), Expr::length(*id)),
+                if spec.bounds_numeral(&test) { test.clone() } else { shorter },
             ]
         }
         (Expr::Number(-1..=1), Expr::Var(id))
@@ -110,7 +114,7 @@ pub fn for_strings(
     }
 }
 
-/// How many digits a number can have and be sure to stay below a huge bound.
+/// How many digits a number may have, below a bound that is too large even to work out.
 fn digits_below(bound: &Expr) -> Expr {
     let mut digits = Expr::Number(36);
     bound.visit(&mut |part| {
@@ -127,6 +131,7 @@ fn digits_below(bound: &Expr) -> Expr {
 pub fn clash(spec: &InputSpec, test: &Test) -> Option<String> {
     let name = |id: Id| &spec.variables[id].name;
     let wanted = match test {
+        _ if spec.bounds_numeral(test) => return None,
         Test::Any(_) | Test::If(..) | Test::Count(Counted::Rounds(_), ..) => {
             return test.simple().into_iter().find_map(|inner| clash(spec, inner));
         }

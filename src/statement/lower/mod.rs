@@ -118,7 +118,8 @@ pub fn claims(
 }
 
 fn suit_kinds(spec: &mut InputSpec, claims: &[Stated], all: &mut [Lowered], counts: &[Id]) {
-    let numerals = kinds::numerals(spec, all.iter().flat_map(|lowered| &lowered.tests), counts);
+    let tests = Vec::from_iter(all.iter().flat_map(|lowered| &lowered.tests));
+    let numerals = kinds::numerals(spec, &tests, counts);
     let said: Vec<Test> = all
         .iter()
         .flat_map(|lowered| &lowered.tests)
@@ -126,8 +127,10 @@ fn suit_kinds(spec: &mut InputSpec, claims: &[Stated], all: &mut [Lowered], coun
         .cloned()
         .collect();
     let starts_at_zero = |id: Id| Test::at_most(Expr::Number(0), Expr::Var(id));
-    let is_stated =
-        |&id: &Id| all.iter().any(|lowered| lowered.tests.contains(&starts_at_zero(id)));
+    let is_stated = |&id: &Id| {
+        tests.contains(&&starts_at_zero(id))
+            || tests.contains(&&Test::Is(vec![id], Property::NumeralOrZero))
+    };
     let from_zero: Vec<Id> = numerals.iter().copied().filter(is_stated).collect();
     let with_zero = |test| match test {
         Test::Is(ids, Property::Numeral) if from_zero.contains(&ids[0]) => {
@@ -152,11 +155,21 @@ fn suit_kinds(spec: &mut InputSpec, claims: &[Stated], all: &mut [Lowered], coun
     }
 }
 
-/// Rules for a grid's diagonal and for the rest of it give its alphabet between them.
+/// A numeral has digits, if nothing says which. Rules for a grid's diagonal and for the rest of it
+/// give its alphabet between them.
 fn add_whole_alphabets(all: &mut [Lowered]) {
     let tests: Vec<Test> = all.iter().flat_map(|lowered| lowered.tests.clone()).collect();
+    let has_letters = |id: Id| {
+        tests
+            .iter()
+            .any(|test| matches!(test, Test::Alphabet(own, _) | Test::Words(own, _) if *own == id))
+    };
     for lowered in all {
         let whole = |test: &Test| {
+            if let Test::Is(ids, Property::Numeral | Property::NumeralOrZero) = test {
+                return (!has_letters(ids[0]))
+                    .then(|| Test::Alphabet(ids[0], (b'0'..=b'9').collect()));
+            }
             let Test::LettersAt(spot @ Spot { is_excepted: true, .. }, others) = test else {
                 return None;
             };

@@ -109,6 +109,35 @@ fn each_rule_is_kept_and_read_back() {
 }
 
 #[test]
+fn a_huge_bound_is_kept_to_the_last_digit() {
+    let padded = |head: &str, digit: &str, times: usize| format!("{head}{}", digit.repeat(times));
+    for (bound, greatest, next) in [
+        ("<= 5*10^40", padded("5", "0", 40), padded("5", "0", 39) + "1"),
+        ("<= 2.5e40", padded("25", "0", 39), padded("25", "0", 38) + "1"),
+        ("<= 10^100", padded("1", "0", 100), padded("1", "0", 99) + "1"),
+        ("< 10^100", padded("", "9", 100), padded("1", "0", 100)),
+        ("<= 10^50 - 2", padded("", "9", 49) + "8", padded("", "9", 50)),
+        ("< 2^127", i128::MAX.to_string(), (1_u128 << 127).to_string()),
+    ] {
+        let text = format!("N\n1 <= N {bound}");
+        let original = read_spec(text.as_bytes(), &[greatest.as_bytes()]).expect(bound);
+        for spec in [&original, &spec(&original.to_string())] {
+            assert_eq!(spec.validate(greatest.as_bytes()), Ok(()), "{spec}");
+            assert!(spec.validate(next.as_bytes()).is_err() && !spec.is_guessed(), "{spec}");
+            for input in inputs(spec, 1, 90) {
+                assert!((input.trim().len(), input.trim()) < (next.len(), &next), "{input}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_numeral_has_digits() {
+    let spec = spec("N\nN is a numeral\n1 <= |N| <= 5");
+    assert!(!spec.is_guessed() && spec.to_string().contains("N in [0-9]"), "{spec}");
+}
+
+#[test]
 fn a_range_that_leaves_no_element_out_is_no_condition() {
     let worded =
         spec(&format!("{ROW}1 <= A_i <= 9 (1 <= i <= N)\nA_i <= A_{{i+1}} for i = 1, ..., N-1"));
