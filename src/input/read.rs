@@ -143,7 +143,10 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, id: Id, glue: Option<u8>) -> Result<(), Failure> {
         let variable = &self.spec.variables[id];
+        // A row of words that ends early is too short. It does not end in empty ones.
+        let is_in_row = |row: Id| self.in_line && self.spec.inside(row).len() == 1;
         let is_empty = self.mode == Mode::EmptyStrings
+            && !self.spec.row_of(id).is_some_and(is_in_row)
             && variable.kind == Kind::Text
             && self.at_line_end()
             && self.at < self.input.len();

@@ -3,6 +3,7 @@
 use super::grammar;
 use super::lower::{self, Builder, Setting};
 use super::tree::Tree;
+use crate::input::spec::{Counted, Test};
 use crate::input::validate::Validator;
 use crate::input::{InputSpec, Mistake};
 use crate::model::text;
@@ -27,8 +28,20 @@ pub fn read_spec(file: &[u8], samples: &[&[u8]]) -> Result<InputSpec, SpecError>
     fitted(spec, &samples).or_else(|error| {
         // Statements are careless about the spaces in a row, and some words have two readings.
         let respaced = (0..rows.min(MAX_RESPACED)).map(|row| (Some(row), false));
-        let rival = |(row, is_rival)| fitted(lowered(&tree, row, is_rival).ok()?.0, &samples).ok();
+        let rival = |(row, is_rival): (Option<usize>, bool)| {
+            let (spec, _) = lowered(&tree, row, is_rival).ok()?;
+            fitted(spec, &samples).ok().filter(|spec| row.is_none() || !counts_by_rows(spec))
+        };
         respaced.chain([(None, true)]).find_map(rival).ok_or(error)
+    })
+}
+
+/// Whether letters are counted in a matrix of words. There each row is counted by itself, so the
+/// rule would not mean what it does in a grid with no spaces.
+fn counts_by_rows(spec: &InputSpec) -> bool {
+    spec.rules.iter().any(|rule| match rule.test {
+        Test::Has(id, ..) | Test::Count(Counted::Letter(id, _), ..) => spec.matrix_of(id).is_some(),
+        _ => false,
     })
 }
 

@@ -260,6 +260,19 @@ fn what_has_no_rule_comes_from_the_samples() {
     assert!(matches!(error, SpecError::Sample(1, mistake) if mistake.cause.contains("N <= 9")));
 }
 
+#[test]
+fn the_other_spacing_does_not_excuse_a_sample_that_breaks_a_rule() {
+    for dots in ["...", " ... "] {
+        let grid = format!("H W\nc_{{1,1}}{dots}c_{{1,W}}\n:\nc_{{H,1}}{dots}c_{{H,W}}\nc in [.S]");
+        let read =
+            |rule: &str, sample: &[u8]| read_spec((grid.clone() + rule).as_bytes(), &[sample]);
+        assert!(read("", b"2 2\nS.\n.S\n").unwrap().to_string().contains("|c_i| = W"));
+        assert!(read("\nc has one S", b"2 2\nS.\n..\n").is_ok());
+        assert!(read("\nc has one S", b"2 2\nS.\n.S\n").is_err());
+        assert!(dots != "..." || read("\nc has one S", b"2 1\nS\nS\n").is_err());
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
