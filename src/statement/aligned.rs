@@ -85,6 +85,8 @@ fn paired<'a>(
         let is_repeated = is_repeated.or(is_whole.then(|| {
             !word.index.is_empty()
                 || word.name.ends_with('i')
+                // A whole word, such as `expression`, takes no subscript where it repeats.
+                || word.name.len() > 3 && spec.scope(**id).is_some()
                 || spec.row_of(**id).is_none() && spec.scope(**id).is_some()
         }));
         (is_whole || !is_in_kind) && is_repeated == Some(spec.scope(**id).is_some())

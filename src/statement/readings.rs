@@ -10,7 +10,7 @@ use super::{aligned, grammar};
 use crate::input::InputSpec;
 use crate::input::expr::{Expr, Id, Op, parse_fixed};
 use crate::input::read::{has_lines, read as read_input};
-use crate::input::spec::{Kind, Origin, Relation, Test};
+use crate::input::spec::{Kind, Node, Origin, Relation, Test};
 use crate::input::validate::Validator;
 use crate::model::text;
 
@@ -37,7 +37,9 @@ pub fn read_statement(wording: Wording, samples: &[&[u8]]) -> Option<InputSpec> 
                 tree.claims
                     .iter()
                     .filter(|stated| stated.force == Force::Promise)
-                    .map(|stated| stated.place.line),
+                    .map(|stated| stated.place.line)
+                    .chain(tree.bounded.iter().copied())
+                    .chain(tree.tests.filter(|_| !has_tests(&spec))),
             );
             Some(spec)
         })
@@ -130,7 +132,8 @@ impl<'a> Fit<'a> {
             (spec, all) = self.lowered(&rivals);
             broken.extend(still_broken);
         }
-        let mut unread = self.tree.unread.clone();
+        let mut unread = Vec::from_iter(self.tree.tests.filter(|_| !has_tests(&spec)));
+        let mut bounded = self.tree.bounded.clone();
         let tests: Vec<Test> = all
             .iter()
             .flat_map(|lowered| &lowered.tests)
@@ -142,6 +145,7 @@ impl<'a> Fit<'a> {
             unread
                 .extend((!is_whole && stated.force == Force::Promise).then_some(stated.place.line));
             if !lowered.tests.is_empty() && (is_whole || stated.force == Force::Promise) {
+                bounded.retain(|&line| line != stated.place.line);
                 spec.remarks.add_doubts(lowered.doubts);
                 let words = self.tree.sentences.get(stated.place.line);
                 for test in lowered
@@ -154,7 +158,7 @@ impl<'a> Fit<'a> {
                 }
             }
         }
-        spec.remarks.unread = sentences(self.tree, unread.into_iter());
+        spec.remarks.unread = sentences(self.tree, unread.into_iter().chain(bounded));
         add_least_lengths(&mut spec);
         let validator = Validator::new(spec.completed(self.samples).ok()?);
         self.samples.iter().all(|sample| validator.read(sample).is_ok()).then_some(validator.spec)
@@ -164,6 +168,18 @@ impl<'a> Fit<'a> {
 fn sentences(tree: &Tree, lines: impl Iterator<Item = usize>) -> Vec<String> {
     let lines: BTreeSet<usize> = lines.chain(tree.unread.iter().copied()).collect();
     lines.into_iter().filter_map(|line| tree.sentences.get(line).cloned()).collect()
+}
+
+/// Whether the input is a part that repeats, or is nothing but repeated lines and their count.
+fn has_tests(spec: &InputSpec) -> bool {
+    match &spec.layout[..] {
+        [Node::Repeat(_)]
+        | [Node::Value(_), Node::Newline, Node::Repeat(_)]
+        | [Node::Value(_), Node::Newline, Node::Repeat(_), Node::Newline] => true,
+        nodes => {
+            nodes.iter().any(|node| matches!(node, Node::Repeat(it) if !spec.is_indexed(it.id)))
+        }
+    }
 }
 
 /// Whether another of the tests is a tighter constant bound, as `2 <= n` is than "positive".

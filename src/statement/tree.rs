@@ -28,6 +28,10 @@ pub struct Tree {
     pub sentences: Vec<String>,
     /// The lines that say more about the input than was read.
     pub unread: Vec<usize>,
+    /// The lines that have a bound in them. Each is unread unless it gives a rule.
+    pub bounded: Vec<usize>,
+    /// The first line that speaks of test cases. It is unread unless the layout has them.
+    pub tests: Option<usize>,
     /// Whether edges lead one way, if that is said.
     pub is_directed: Option<bool>,
 }

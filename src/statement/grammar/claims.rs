@@ -3,7 +3,7 @@
 use super::cursor::Cursor;
 use super::tokens::Shape;
 use crate::input::spec::Property;
-use crate::statement::tree::{Chain, Claim, Condition, Math, Sign, Subject, Trait};
+use crate::statement::tree::{Chain, Claim, Condition, Math, Measure, Noun, Sign, Subject, Trait};
 
 /// Words that only announce a promise.
 pub const ASSURANCE: [&str; 7] = [
@@ -152,6 +152,14 @@ impl Cursor<'_> {
             let traits = cursor.predicate(&subject)?;
             // "Each weight is at most 9" is about the input, but "the area is at most 9" may not be.
             let words = &cursor.tokens[start..cursor.at];
+            // Whatever has a length in characters is a string.
+            let is_length = |found: &Trait| matches!(found, Trait::Bound(Measure::Length, ..));
+            if subject.is_vague
+                && traits.iter().any(|(found, _)| is_length(found))
+                && words.iter().any(|word| word.is("characters|letters"))
+            {
+                (subject.is_vague, subject.noun) = (false, Noun::Strings);
+            }
             let is_general = (words[0].is("each|every|all")
                 || words.iter().any(|word| word.is("are"))
                 || words[0].key.ends_with('s'))

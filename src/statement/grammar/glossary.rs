@@ -1,4 +1,5 @@
 //! The words that a statement has for the letters of a grid: "`#` is a wall", "`S` (the start)".
+//! And its names for vertices: "city 1 is the capital".
 
 use std::collections::HashMap;
 
@@ -8,9 +9,13 @@ use super::tokens::{Shape, Token};
 const PLAIN: &str = "a|an|the|is|are|if|it|of|in|and|or|that|this|one|character|characters|cell|cells|square|squares|tile|tiles|string|strings|grid|row|rows|column|columns|\
 letter|letters|digit|digits|symbol|symbols|chars|number|numbers|integer|integers|line|lines|word|words";
 
-/// For each word, the letter that it is said beside, unless there are several.
 #[derive(Default)]
-pub struct Glossary(HashMap<String, Option<u8>>);
+pub struct Glossary {
+    /// For each word, the letter that it is said beside, unless there are several.
+    letters: HashMap<String, Option<u8>>,
+    /// For each name, the number of its vertex.
+    vertices: HashMap<String, String>,
+}
 
 pub fn letter_of(token: &Token) -> Option<u8> {
     Some(token.text.as_bytes())
@@ -22,6 +27,7 @@ impl Glossary {
     /// Gives the words of each clause to the one letter in it. A clause goes on over a comma that
     /// ends an `if`.
     pub fn learn(&mut self, tokens: &[Token]) {
+        self.learn_vertices(tokens);
         let (mut start, is_alone) = (0, tokens.iter().filter_map(letter_of).count() == 1);
         for end in 0..=tokens.len() {
             let clause = &tokens[start..end];
@@ -47,6 +53,23 @@ impl Glossary {
         }
     }
 
+    fn learn_vertices(&mut self, tokens: &[Token]) {
+        let words = Vec::from_iter(tokens.iter().filter(|token| !token.is("the|numbered|called")));
+        for clause in words.split(|token| token.is(",|and|.|;")) {
+            if let [thing, number, verb, name] = clause
+                && thing.key.len() > 2
+                && verb.is("is")
+                && (number.shape == Shape::Number || number.key.len() == 1)
+            {
+                self.vertices.entry(name.key.clone()).or_insert(number.text.clone());
+            }
+        }
+    }
+
+    pub fn vertex(&self, name: &str) -> Option<&str> {
+        self.vertices.get(name).map(String::as_str)
+    }
+
     fn add(&mut self, clause: &[Token]) {
         let letters: Vec<u8> = clause.iter().filter_map(letter_of).collect();
         let is_denied = clause.iter().any(|token| token.is("no|not|without|doesn't|cannot"));
@@ -56,12 +79,12 @@ impl Glossary {
             .filter(|token| token.shape == Shape::Word && token.key.len() > 2 && !token.is(PLAIN))
         {
             let known =
-                self.0.entry(word.key.trim_end_matches('s').into()).or_insert(Some(*letter));
+                self.letters.entry(word.key.trim_end_matches('s').into()).or_insert(Some(*letter));
             *known = known.filter(|known| known == letter);
         }
     }
 
     pub fn letter(&self, word: &str) -> Option<u8> {
-        self.0.get(word.trim_end_matches('s')).copied().flatten()
+        self.letters.get(word.trim_end_matches('s')).copied().flatten()
     }
 }

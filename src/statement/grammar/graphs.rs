@@ -1,10 +1,11 @@
 //! The many ways to say that a graph is connected, or has no loops or repeated edges.
 
 use super::cursor::Cursor;
+use super::math::subscript;
 use crate::input::spec::Property;
 use crate::statement::tree::{Claim, Math, Noun, Subject, Trait};
 
-const REACHABLE: [&str; 8] = [
+const REACHABLE: [&str; 10] = [
     "it_is_possible|it's_possible|one_can|you_can|we_can|it_is_always_possible ~reach|get|travel|go|move|drive|walk|pass ~any|every|each|all ~any|every|each|other|another|others",
     "it_is_possible|it's_possible|one_can|you_can|we_can ~between any|every|each|all",
     "there is|exists|are ~path|way|route|paths ~between|from|connecting any|every|each|all ~two|pair|pairs|any|every|each|other",
@@ -12,6 +13,8 @@ const REACHABLE: [&str; 8] = [
     "from any|every|each ~can|possible|is|exists ~any|every|each|all",
     "between|for any|every|each two|pair ~there is|exists ~path|way|route",
     "any|every|each two|pair ~connected ~path|directly_or|via|through",
+    "there ?always is|exists ?always a path|way|route from ~to any|every|each|all",
+    "it_is_possible|it's_possible|one_can|you_can|we_can|it_is_always_possible ?to reach any|every|each|all ~from",
     "all ?the cities|vertices|nodes|towns are connected",
 ];
 
@@ -51,16 +54,17 @@ impl Cursor<'_> {
     pub fn graph_promise(&mut self) -> Option<Vec<Claim>> {
         let place = self.place();
         let idioms = [
-            (&REACHABLE[..], Trait::Reachable),
-            (&NO_REPEATS[..], Trait::NoRepeatedEdges),
-            (&NO_LOOPS[..], Trait::NoLoops),
+            // No rule says all of this of a directed graph, but that is connected at least.
+            (&REACHABLE[..], vec![Trait::Property(Property::Connected), Trait::Reachable]),
+            (&NO_REPEATS[..], vec![Trait::NoRepeatedEdges]),
+            (&NO_LOOPS[..], vec![Trait::NoLoops]),
         ];
         let mut subject = Subject { noun: Noun::Graph, place, ..Subject::default() };
         let idiom = idioms
             .into_iter()
             .find(|(patterns, _)| patterns.iter().any(|pattern| self.eat(pattern)));
         let traits = idiom
-            .map(|(_, found)| vec![found])
+            .map(|(_, traits)| traits)
             .or_else(|| self.attempt(Self::route_promise))
             .or_else(|| {
                 self.attempt(|cursor| {
@@ -82,11 +86,12 @@ impl Cursor<'_> {
         Some(vec![Claim::Is(subject, traits.into_iter().map(|found| (found, place)).collect())])
     }
 
-    /// `1`, `vertex N`, `the city s`.
+    /// `1`, `vertex N`, `the city s`, or what the statement calls one, such as `the capital`.
     fn vertex(&mut self) -> Option<Math> {
         self.eat("the");
-        self.take(|token| token.is_english() && !token.is("any|every|each|all|some|one"));
-        self.math()
+        let word =
+            self.take(|token| token.is_english() && !token.is("any|every|each|all|some|one"));
+        self.math().or_else(|| subscript(self.vocabulary.glossary.vertex(&word?.key)?).ok())
     }
 
     /// The trait in `a path from 1 to N`.

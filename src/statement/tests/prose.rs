@@ -22,7 +22,7 @@ fn lines(spec: &InputSpec) -> Vec<String> {
     lines
 }
 
-const STATEMENTS: [(&str, &str); 35] = [
+const STATEMENTS: [(&str, &str); 42] = [
     (
         "The first line contains two integers n and k (1 ≤ k ≤ n ≤ 2·105) — the number of jars and of lids.\n\nThe second line contains n distinct integers a1, a2, ..., an ( - 109 ≤ ai ≤ 109), where ai is the label of the i-th jar.",
         "n k\na_1 ... a_n\n1 <= k <= n <= 2e5\n-10^9 <= a_i <= 10^9\na is distinct",
@@ -163,6 +163,34 @@ const STATEMENTS: [(&str, &str); 35] = [
         "Count the letter `e`.\nINPUT\nThe only line has a word S of at most 50 letters. It consists of lowercase letters.",
         "S\n1 <= |S| <= 50\nS in [a-z]",
     ),
+    (
+        "The number of test cases t is in the first line, then t test cases follow. The first line of each test case has a and b (1 ≤ a, b ≤ 9).\nLIMITS\n1 ≤ t ≤ 5",
+        "t\ncase_1\n:\ncase_t\ncase:\na b\n1 <= a, b <= 9\n1 <= t <= 5",
+    ),
+    (
+        "The input consists of T test cases. The number of them (T) is given on the first line. Each test case is a line with two integers a and b (1 ≤ a, b ≤ 9).\nLIMITS\n1 ≤ T ≤ 5",
+        "T\ncase_1\n:\ncase_T\ncase:\na b\n1 <= a, b <= 9\n1 <= T <= 5",
+    ),
+    (
+        "The first line has the number t of data sets (1 ≤ t ≤ 5). Each data set is a line with two integers a and b (1 ≤ a, b ≤ 9).",
+        "t\ncase_1\n:\ncase_t\ncase:\na b\n1 <= a, b <= 9\n1 <= t <= 5",
+    ),
+    (
+        "The first line has n and m (2 ≤ n, m ≤ 9). Inn 1 is Ashby, and inn n is the harbour. Then there are m lines. Each line has three integers a, b and c: a lane leaves inn a for inn b, and its length is c. All lanes are one-way. You may assume that there is a route from Ashby to the harbour.\nLIMITS\n1 ≤ a, b ≤ n\n1 ≤ c ≤ 5",
+        "n m\na_1 b_1 c_1\n:\na_m b_m c_m\n2 <= n, m <= 9\n1 <= a_i, b_i <= n\n1 <= c_i <= 5\na b has a directed path from 1 to n",
+    ),
+    (
+        "The first line has n and m (2 ≤ n, m ≤ 9). Each of the next m lines has two integers a and b (1 ≤ a, b ≤ n), a two-way lane. It is guaranteed that there is a path from the harbour to all inns.",
+        "n m\na_1 b_1\n:\na_m b_m\n2 <= n, m <= 9\n1 <= a_i, b_i <= n\na b is connected",
+    ),
+    (
+        "The first two lines hold the words $S_1$ and $S_2$. Both consist of lowercase letters.\nLIMITS\n1 ≤ |S_1| ≤ |S_2| ≤ 9",
+        "S1\nS2\n1 <= |S1| <= |S2| <= 9\nS1, S2 in [a-z]",
+    ),
+    (
+        "The only line has a string s. It consists of lowercase letters and has a length between 1 and 20 characters.",
+        "s\n1 <= |s| <= 20\ns in [a-z]",
+    ),
 ];
 
 #[test]
@@ -234,4 +262,53 @@ fn the_samples_say_what_is_on_lines_that_are_not_described() {
 fn a_constraint_that_is_worded_as_a_meaning_is_unread() {
     let constraint = "S is a string that represents a valid date.";
     assert_eq!(read(&format!("S\nLIMITS\n{constraint}"), &[b"05/12\n"]).unread(), [constraint]);
+}
+
+#[test]
+fn tests_that_are_spoken_of_are_in_the_layout_or_unread() {
+    let sentence = "Each test case is a line with two integers a and b (1 ≤ a, b ≤ 9).";
+    let counted = read(sentence, &[b"1\n3 4\n"]).without_guesses();
+    assert_eq!((counted.validate(b"2\n1 9\n9 1\n"), counted.unread().len()), (Ok(()), 0));
+    assert_eq!(read(sentence, &[b"3 4\n"]).unread(), [sentence]);
+}
+
+#[test]
+fn a_bound_in_square_brackets_is_read() {
+    let statement = "k [the number of words <= 30]\nword [length <= 70]\n[more words]\n\n\
+        Text in [ ] is not part of the input.";
+    let read = read(statement, &[b"2\nab\ncde\n"]);
+    assert!(read.to_string().contains("\nk <= 30\n") && read.unread().is_empty(), "{read}");
+    assert!(read.to_string().contains("_i| <= 70\n"), "{read}");
+}
+
+#[test]
+fn a_bound_that_gives_no_rule_is_unread() {
+    for sentence in [
+        "A shelf follows [its width <= 40].",
+        "The answer is less than 2^31, so it fits a 32-bit integer.",
+        "The number describes up to 500 shelves.",
+    ] {
+        let statement = format!("The only line has n (1 ≤ n ≤ 9). {sentence}");
+        assert_eq!(read(&statement, &[b"3\n"]).unread(), [sentence]);
+    }
+}
+
+#[test]
+fn a_directed_graph_that_one_vertex_reaches_all_of_is_connected_and_still_unread() {
+    let promise = "You can assume that it is possible to travel from inn 1 to all other inns.";
+    let layout = "The first line has n and m (2 ≤ n, m ≤ 9). Each of the next m lines has two integers a and b (1 ≤ a, b ≤ n), a one-way lane.";
+    let read = read(&format!("{layout} {promise}"), &[]);
+    assert!(read.validate(b"3 2\n1 2\n2 1\n").is_err());
+    assert_eq!(read.unread(), [promise]);
+}
+
+#[test]
+fn a_length_in_characters_is_that_of_the_string() {
+    for statement in [
+        "The input is one line containing the motto m. The motto has a length between 2 and 20 characters.",
+        "The only line has a string m, the motto, which has a length between 2 and 20 characters.",
+    ] {
+        let read = read(statement, &[b"onward\n"]);
+        assert!(read.to_string().contains("\n2 <= |m| <= 20\n"), "{read}");
+    }
 }

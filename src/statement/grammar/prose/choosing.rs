@@ -1,6 +1,7 @@
 //! Tells the phrases that introduce a line's values from those that only explain them.
 
 use super::clause::{Clause, unindexed};
+use super::locators::TESTS;
 use super::values::{Group, Sort};
 use crate::input::spec::Kind;
 use crate::statement::grammar::cursor::Cursor;
@@ -13,7 +14,9 @@ const INTRODUCERS: &str = "contains|contain|containing|of|by|as|given|follow|fol
 /// These describe the last values even from far away.
 const MODIFIERS: &str = "consisting|consists|consist|composed|containing_only|contains_only|of_length|with_length|whose_length|\
     its_length|not_exceeding|without_leading|of_lowercase";
-/// So do these, if the values are a row.
+/// So do these, if the values are strings.
+const LENGTHS: &str = "of|with|has|have ?a length";
+/// And these, if the values are a row.
 const ORDERS: &str =
     "sorted|in_increasing|in_ascending|in_non|in_strictly|in_decreasing|in_descending";
 
@@ -22,8 +25,11 @@ impl Scanner<'_> {
     pub fn values(&mut self, cursor: &mut Cursor, clause: &mut Clause, is_supposed: bool) -> bool {
         let is_row =
             |group: &Group| group.is_plural && (group.names.len() < 2 || group.range.is_some());
-        let is_described =
-            |group: &&mut Group| cursor.sees(MODIFIERS) || cursor.sees(ORDERS) && is_row(group);
+        let is_described = |group: &&mut Group| {
+            cursor.sees(MODIFIERS)
+                || cursor.sees(LENGTHS) && group.sort == Sort::Strings
+                || cursor.sees(ORDERS) && is_row(group)
+        };
         if let Some(group) = clause.groups.last_mut().filter(is_described)
             && describe(cursor, group)
         {
@@ -33,7 +39,7 @@ impl Scanner<'_> {
             |found: &Trait| matches!(found, Trait::Letters(_) | Trait::Bound(Measure::Length, ..));
         let is_open =
             clause.locator.is_some() && clause.groups.is_empty() && clause.loose.is_empty();
-        if is_open && cursor.sees("of_length|has_length|has_a_length|have_length|with_length") {
+        if is_open && cursor.sees(LENGTHS) {
             // In "n lines of length m", each line is a string.
             let mut group = Group {
                 sort: Sort::Strings,
@@ -74,6 +80,10 @@ impl Scanner<'_> {
             return false;
         }
         clause.is_continued |= is_followed && clause.groups.is_empty() && clause.locator.is_none();
+        // As in "the number t of test cases".
+        clause.counts_tests |=
+            cursor.tokens[start..cursor.at].iter().any(|token| token.is("number"))
+                && cursor.sees(&format!("of {TESTS}"));
         describe(cursor, &mut group);
         clause.groups.push(group);
         true

@@ -1,8 +1,9 @@
 //! Weighs the words of a sentence that no rule of the grammar took. They may explain what a value
 //! means, which does not matter, or promise something, which does.
 
+use crate::statement::grammar::bounds::PLACES;
 use crate::statement::grammar::cursor::Cursor;
-use crate::statement::grammar::tokens::{PICTURE, Token};
+use crate::statement::grammar::tokens::{PICTURE, Shape, Token};
 
 const PROMISES: &str = "guaranteed|guarantee|guarantees|at_least|at_most|exceed|exceeds|exceeding|no_two|no_more|not_more|\
     never|always|must|distinct|pairwise|unique|are_sorted|is_sorted|increasing_order|decreasing_order|ascending|descending|\
@@ -18,6 +19,14 @@ const EXPLANATIONS: &str = "means|mean|meaning|denotes|denote|denoting|denoted|r
 
 /// Sentences that are advice, or about scoring.
 const ASIDES: &str = "lld|i64d|cin|scanf|hack|hacks|awarded|pretests|subtask|subproblem|64-bit|32-bit|fast|slow|can_be_shown|can_be_proved|can_be_proven|can_show";
+
+/// Sentences about how the statement is written.
+const NOTATION: [&str; 2] = [
+    "*the|note|that|: text|comments|remarks grouped|enclosed|in|inside|within ~not|doesn't|don't appear|part|included",
+    "*the|note|that|: quotes|brackets|comments|remarks are ~clarity",
+];
+
+const BELOW: &str = "<|<=|at_most|up_to|less_than|no_more_than|not_more_than|exceed|exceeding";
 
 /// After one of these, a clause says what might be, not what is.
 pub const SUPPOSING: &str = "if|when|whether|unless|means|meaning|denotes|not_guaranteed|not_necessarily|possible_that|may|might|otherwise|in_case|for_example|e_._g|such_that|one_of_the_following_holds|one_of_the_following_conditions";
@@ -76,6 +85,18 @@ pub fn has(cursor: &Cursor, pattern: &str) -> bool {
 
 pub fn is_advice(cursor: &Cursor) -> bool {
     has(cursor, ASIDES) && !has(cursor, "line|guaranteed")
+        || NOTATION.iter().any(|pattern| cursor.sees(pattern))
+}
+
+/// Whether a sentence has an upper bound in figures, other than on decimal places.
+pub fn has_bound(mut cursor: Cursor) -> bool {
+    (0..cursor.tokens.len()).any(|at| {
+        cursor.at = at;
+        let is_index = cursor.before().is_some_and(|last| last.is("i|j"));
+        (cursor.eat(BELOW) && !is_index || cursor.eat("between ~and"))
+            && cursor.take(|token| token.shape == Shape::Number && !token.is("0|1")).is_some()
+            && !cursor.sees(PLACES)
+    })
 }
 
 pub fn is_assured(tokens: &[Token]) -> bool {

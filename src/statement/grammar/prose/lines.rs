@@ -16,6 +16,7 @@ use super::choosing::describe;
 use super::scan::Scanner;
 
 const COLUMN: &str = "?each ?one per|on_a_separate|on_its_own|in_a_separate|on_each line";
+const PLACING: &str = "is|are|given|written|specified|provided|appears|appear|stands|comes";
 
 impl Scanner<'_> {
     /// Reads a sentence that may describe lines. Gives what is left, and whether anything was read.
@@ -89,7 +90,9 @@ impl Scanner<'_> {
             let has_values =
                 !clause.groups.is_empty() || clause.loose.iter().any(|loose| loose.is_bounded);
             // In "n is given on the first line", the values come before their place.
-            let is_passive = has_values
+            let is_placed = matches!(&cursor.tokens[..start], [.., verb, _] if verb.is(PLACING));
+            let is_passive = (has_values
+                || is_placed && (clause.has_number || !clause.loose.is_empty()))
                 && clause.locator.is_none()
                 && cursor.tokens[..start].last().is_some_and(|last| last.is("in|on"));
             if is_passive {
@@ -147,8 +150,12 @@ impl Scanner<'_> {
         let lead = cursor.tokens[..cursor.at]
             .iter()
             .rfind(|token| !token.is_name && !token.is(",|and|the|("));
-        let is_listed = lead
-            .is_some_and(|lead| lead.is("contains|contain|containing|has|holds|gives"))
+        // A noun may come between, as in "a line containing the password p".
+        let is_giving = |token: &Token| token.is("contains|contain|containing|has|holds|gives");
+        let has_noun = matches!(&cursor.tokens[..cursor.at], [.., verb, noun] if is_giving(verb) && noun.is_english())
+            || matches!(&cursor.tokens[..cursor.at], [.., verb, article, noun] if is_giving(verb) && article.is("a|the") && noun.is_english());
+        let is_listed = (lead.is_some_and(is_giving)
+            || has_noun && cursor.ahead(1).is_none_or(|next| next.is(".")))
             && cursor.ahead(1).is_none_or(|next| next.is(",|and|.|;|:|-|)|separated|coordinates"));
         if !is_length && !cursor.ahead(1).is_some_and(|next| next.touches && next.is("-|th")) {
             self.add_loose(

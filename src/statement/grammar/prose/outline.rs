@@ -216,9 +216,11 @@ impl Outline {
             _ if self.announced.is_some() => {
                 let (count, is_each, _) = self.announced.take().unwrap_or_default();
                 // In "the next n lines contain n integers", each line has one.
+                let is_series =
+                    matches!(&items[..], [Item::Word(a), Item::Word(b)] if a.name == b.name);
                 if count == items.len().to_string()
                     && !is_each
-                    && items.len() > 2
+                    && (items.len() > 2 || is_series)
                     && !content.is_unnamed
                 {
                     self.entries().extend(downwards(&[Entry::Line(items)], true));

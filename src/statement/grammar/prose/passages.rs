@@ -98,7 +98,7 @@ impl Passages {
     fn paragraph(&mut self, text: &str, passages: &mut Vec<Passage>) {
         for (at, sentence) in sentences(text).into_iter().enumerate() {
             let line = self.sentences.len();
-            let read = || tokens(Line::new(line, sentence).piece()).ok();
+            let read = || tokens(Line::new(line, &with_round_remarks(sentence)).piece()).ok();
             let tokens =
                 (sentence.len() <= MAX_SENTENCE_BYTES).then(read).flatten().unwrap_or_default();
             let is_item = at == 0 && is_item(text);
@@ -108,6 +108,22 @@ impl Passages {
             passages.push(Passage::Sentence(Written { line, tokens, is_item }));
         }
     }
+}
+
+/// Puts a remark such as `[length <= 400]` in parentheses, so that it is not taken for letters.
+fn with_round_remarks(sentence: &str) -> String {
+    let mut text = sentence.to_owned();
+    for (start, _) in sentence.match_indices('[') {
+        let Some(end) = sentence[start..].find(']').map(|length| start + length) else { break };
+        let inside = &sentence[start + 1..end];
+        let is_word = |word: &str| word.len() > 2 && word.bytes().all(|it| it.is_ascii_lowercase());
+        let is_remark = inside.contains(' ') && inside.split(' ').any(is_word)
+            || inside.contains(['<', '≤']) && inside.contains(char::is_numeric);
+        if is_remark && !inside.contains('[') && (start == 0 || sentence[..start].ends_with(' ')) {
+            text.replace_range(start..=end, &format!("({inside})"));
+        }
+    }
+    text
 }
 
 fn is_item(line: &str) -> bool {

@@ -63,6 +63,17 @@ pub fn with_open_end(layout: Layout, is_open: bool, closing: Option<&[String]>) 
     closings.into_iter().map(open).chain([layout.clone()]).collect()
 }
 
+/// The layout as that of one test, after a line with the `count` of tests that nothing described.
+pub fn as_counted_tests(layout: &Layout, count: Word) -> Option<Layout> {
+    layout.parts.iter().all(|part| part.name != CASE).then_some(())?;
+    let (line, place) = (|word| Entry::Line(vec![Item::Word(word)]), count.place);
+    let body = vec![line(Word::new(CASE, place))];
+    let tests = Block { body, from: "1".into(), to: Some(count.name.clone()), place };
+    let mut parts = layout.parts.clone();
+    parts.push(Part { name: CASE.into(), place, kinds: vec![layout.main.clone()] });
+    Some(Layout { main: vec![line(count), Entry::Block(tests)], parts, is_guessed: true })
+}
+
 /// Calls `change` on each line, with whether it repeats.
 fn each_line(layout: &mut Layout, change: &mut impl FnMut(&mut Vec<Item>, bool)) {
     fn visit(entries: &mut [Entry], repeats: bool, change: &mut impl FnMut(&mut Vec<Item>, bool)) {

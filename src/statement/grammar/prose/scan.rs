@@ -18,8 +18,8 @@ use crate::statement::grammar::cursor::Cursor;
 use crate::statement::grammar::tokens::{Shape, Token};
 use crate::statement::grammar::vocabulary::Vocabulary;
 use crate::statement::tree::{
-    Choice, Claim, Condition, Force, Layout, Math, Measure, Noun, Place, Sign, Stated, Subject,
-    Trait, Tree, Word,
+    Chain, Choice, Claim, Condition, Force, Layout, Math, Measure, Noun, Place, Sign, Stated,
+    Subject, Trait, Tree, Word,
 };
 
 /// After one of these, a clause may begin.
@@ -97,14 +97,23 @@ impl<'a> Scanner<'a> {
             .extend(quoted.map(|token| Choice { text: token.text.clone(), is_quoted: true }));
         self.quoted.truncate(MAX_QUOTED);
         let (line, is_empty) = (written.line, written.tokens.is_empty());
+        let has_bound = leftovers::has_bound(Cursor::new(&written.tokens, self.vocabulary));
         let sentence = self.sentence(written.tokens);
         let cursor = sentence.cursor(self.vocabulary);
         self.is_subtask = self.is_subtask && written.is_item
             || has(&cursor, "getting|get|score|scoring|worth ~points")
                 && !has(&cursor, "100 points|point")
                 && has(&cursor, ":");
+        self.tree.bounded.extend((has_bound && !self.is_subtask).then_some(line));
         if leftovers::is_advice(&cursor) || self.is_subtask {
             return;
+        }
+        if let Some(chain) = remarked_bound(&sentence, self.vocabulary) {
+            return self.state(
+                vec![Claim::Chain(chain)],
+                Place { line, column: 0 },
+                Force::Promise,
+            );
         }
         if self.outline.closing.is_none()
             && has(&cursor, ENDING)
@@ -124,12 +133,15 @@ impl<'a> Scanner<'a> {
         }
         self.state_places(&sentence, line);
         self.is_choice = has(&cursor, "one_of|either") && has(&cursor, "formats|forms|types|kinds");
-        self.outline.is_multiple |= has(
-            &cursor,
-            &format!(
-                "multiple|several|many|more|of_a_number_of|series_of|sequence_of ?independent {TESTS}"
-            ),
-        );
+        let several = "multiple|several|many|more|of_a_number_of|series_of|sequence_of";
+        let is_multiple = has(&cursor, &format!("{several} ?independent {TESTS}"));
+        self.outline.is_multiple |= is_multiple;
+        if is_multiple
+            || has(&cursor, &format!("number of {TESTS}"))
+            || has(&cursor, "each|every test-case|data-set|scenario")
+        {
+            self.tree.tests.get_or_insert(line);
+        }
         let (left, is_used) = self.lay_out(&sentence, written.is_item, Place { line, column: 0 });
         let is_loose = left.has_words
             && (leftovers::is_assured(&sentence.tokens)
@@ -218,6 +230,10 @@ impl<'a> Scanner<'a> {
             (is_promised || !claims.iter().any(is_definition)).then_some(claims)
         });
         left.has_claims |= found.is_some();
+        // In "three integers a, b and c: ... its length is c", the words explain `c`.
+        let is_explaining = cursor.tokens[..cursor.at].iter().any(|token| token.is(":|-"))
+            && found.iter().flatten().all(names_a_measure);
+        let force = if is_explaining && !is_promised { Force::Hint } else { force };
         found.map(|claims| self.state(claims, Place { line, column }, force)).is_some()
     }
 
@@ -296,6 +312,12 @@ impl<'a> Scanner<'a> {
                 |name: &str| !self.declared.contains(name) && !self.vocabulary.names.contains(name);
             self.tree.layouts.extend(rivals::joined(&first));
             self.tree.layouts.extend(rivals::with_gaps_filled(&first, &is_free));
+            if let Some(line) = self.tree.tests.filter(|_| self.outline.tests.is_none())
+                && let Some(count) = ["t", "T", "z"].into_iter().find(|name| is_free(name))
+            {
+                let count = Word::new(count, Place { line, column: 0 });
+                self.tree.layouts.extend(rivals::as_counted_tests(&first, count));
+            }
         }
         let (letters, words): (Vec<Choice>, Vec<Choice>) =
             self.quoted.drain(..).partition(|quoted| quoted.text.len() == 1);
@@ -318,6 +340,27 @@ impl<'a> Scanner<'a> {
         }
         self.tree
     }
+}
+
+/// The bound in a line that is a name and a remark: `t (the number of tests <= 9)`, `word (length < 9)`.
+fn remarked_bound(sentence: &Sentence, vocabulary: &Vocabulary) -> Option<Chain> {
+    let ([name], [(1, remark)]) = (&sentence.tokens[..], &sentence.asides[..]) else { return None };
+    let (mut cursor, value) = (Cursor::new(remark, vocabulary), Math::Name(name.word()));
+    let is_length = cursor.eat("?the|its length");
+    if !is_length {
+        cursor.need("?the number of")?;
+        while cursor.take(|token| token.shape == Shape::Word).is_some() {}
+    }
+    let subject = if is_length { Math::Abs(Box::new(value)) } else { value };
+    let chain = Chain::of(subject, cursor.sign()?, cursor.operand()?, name.place);
+    (name.shape == Shape::Word && cursor.is_done()).then_some(chain)
+}
+
+/// Whether a claim only says which name stands for a measure, as "its length is c" does.
+fn names_a_measure(claim: &Claim) -> bool {
+    matches!(claim, Claim::Is(subject, traits) if subject.listed.is_empty()
+        && !subject.is_sum
+        && matches!(traits[..], [(Trait::Bound(_, Sign::EQUAL, Math::Name(_)), _)]))
 }
 
 /// Whether a sentence only gives a name to one of the things: "City 1 is the capital".

@@ -202,7 +202,7 @@ impl Cursor<'_> {
         let is_enclosed = self.eat("(");
         let mut names: Vec<Word> = Vec::new();
         while let Some(name) = self.attempt(|cursor| {
-            cursor.need(if names.is_empty() { "?," } else { "?, ?and" })?;
+            cursor.need(if names.is_empty() { "?," } else { "?, ?and|respectively" })?;
             let name = cursor.take(|token| token.is_name)?;
             // In `a1, 1, a1, 2` the lone numbers are subscripts.
             while cursor.sees(",")
