@@ -57,7 +57,13 @@ pub fn greatest_numeral(
     match (left, relation) {
         (Expr::Var(id), _) if spec.kind(*id) != Kind::Text => None,
         (Expr::Var(_), Relation::AtMost) => digits(right),
-        (Expr::Var(_), Relation::Less) => multiply_add(digits(right)?, 1, -1),
+        (Expr::Var(_), Relation::Less) => {
+            let mut below = digits(right)?;
+            let last = below.iter().rposition(|&digit| digit != b'0')?;
+            below[last] -= 1;
+            below[last + 1..].fill(b'9');
+            Some(below.split_off(usize::from(below[0] == b'0')))
+        }
         _ => None,
     }
 }
