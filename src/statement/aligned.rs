@@ -17,7 +17,18 @@ pub fn layout(tree: &Tree, samples: &[&[u8]]) -> Option<(InputSpec, Names)> {
         .flat_map(|count| count.ids())
         .collect();
     let values: Vec<Id> = spec.ids().filter(|&id| spec.is_value(id)).collect();
-    let described = tree.layouts.iter().map(without_parts).chain([compared(tree)]);
+    let compared = compared(tree);
+    // A layout that misses a value of its first sentence would give each name to the wrong one.
+    let misses_first = |words: &[(&Word, Option<bool>)]| match (compared.first(), words.first()) {
+        (Some((bounded, _)), Some((first, _))) => {
+            bounded.place.line == first.place.line
+                && bounded.name.len() == 1
+                && words.iter().all(|(word, _)| !word.name.eq_ignore_ascii_case(&bounded.name))
+        }
+        _ => false,
+    };
+    let layouts = tree.layouts.iter().map(without_parts).filter(|words| !misses_first(words));
+    let described = layouts.chain([compared.clone()]);
     let pairs = described.map(|words| paired(&spec, &values, &words)).rev().max_by_key(Vec::len)?;
     let mut names = Names::default();
     for &id in values.iter().filter(|id| !counts.contains(id)) {

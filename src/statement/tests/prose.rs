@@ -312,3 +312,10 @@ fn a_length_in_characters_is_that_of_the_string() {
         assert!(read.to_string().contains("\n2 <= |m| <= 20\n"), "{read}");
     }
 }
+
+#[test]
+fn names_are_not_matched_to_the_samples_from_the_second_on() {
+    let statement = "Take n plus k (1 ≤ n ≤ 15, 10 ≤ k ≤ 99). Take also w (1 ≤ w ≤ 70).";
+    let read = read(statement, &[b"12 30\n8 x\n"]);
+    assert!(!read.to_string().starts_with("# The layout is guessed.\nk "), "{read}");
+}
