@@ -17,7 +17,18 @@ pub fn layout(tree: &Tree, samples: &[&[u8]]) -> Option<(InputSpec, Names)> {
         .flat_map(|count| count.ids())
         .collect();
     let values: Vec<Id> = spec.ids().filter(|&id| spec.is_value(id)).collect();
-    let described = tree.layouts.iter().map(without_parts).chain([compared(tree)]);
+    let compared = compared(tree);
+    // A layout that misses a value of its first sentence would give each name to the wrong one.
+    let misses_first = |words: &[(&Word, Option<bool>)]| match (compared.first(), words.first()) {
+        (Some((bounded, _)), Some((first, _))) => {
+            bounded.place.line == first.place.line
+                && bounded.name.len() == 1
+                && words.iter().all(|(word, _)| !word.name.eq_ignore_ascii_case(&bounded.name))
+        }
+        _ => false,
+    };
+    let layouts = tree.layouts.iter().map(without_parts).filter(|words| !misses_first(words));
+    let described = layouts.chain([compared.clone()]);
     let pairs = described.map(|words| paired(&spec, &values, &words)).rev().max_by_key(Vec::len)?;
     let mut names = Names::default();
     for &id in values.iter().filter(|id| !counts.contains(id)) {
@@ -85,6 +96,8 @@ fn paired<'a>(
         let is_repeated = is_repeated.or(is_whole.then(|| {
             !word.index.is_empty()
                 || word.name.ends_with('i')
+                // A whole word, such as `expression`, takes no subscript where it repeats.
+                || word.name.len() > 3 && spec.scope(**id).is_some()
                 || spec.row_of(**id).is_none() && spec.scope(**id).is_some()
         }));
         (is_whole || !is_in_kind) && is_repeated == Some(spec.scope(**id).is_some())
