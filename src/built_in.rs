@@ -1,24 +1,18 @@
-//! The problems that are compiled into flipjudge. The rest of the engine knows them only from here.
+//! The problem that is compiled into flipjudge. The rest of the engine knows it only from here.
 
-use crate::flip::FlipGame;
 use crate::model::{BuiltInProblem, BuiltInSolver};
 
 /// What is judged when nothing says otherwise.
-pub const DEFAULT: &dyn BuiltInProblem = &FlipGame;
-pub const ALL: [&dyn BuiltInProblem; 1] = [DEFAULT];
+pub const PROBLEM: &BuiltInProblem = &crate::flip::FLIP_GAME;
 
-pub fn problem(name: &str) -> Option<&'static dyn BuiltInProblem> {
-    ALL.into_iter().find(|problem| problem.about().name == name)
+pub fn problem(name: &str) -> Option<&'static BuiltInProblem> {
+    (PROBLEM.name == name).then_some(PROBLEM)
 }
 
-pub fn solvers() -> impl Iterator<Item = &'static dyn BuiltInSolver> {
-    ALL.into_iter().flat_map(BuiltInProblem::solvers)
+pub fn solvers() -> Vec<&'static dyn BuiltInSolver> {
+    (PROBLEM.solvers)()
 }
 
 pub fn solver(name: &str) -> Option<&'static dyn BuiltInSolver> {
-    solvers().find(|solver| solver.name() == name)
-}
-
-pub fn problem_of(solver: &dyn BuiltInSolver) -> Option<&'static dyn BuiltInProblem> {
-    ALL.into_iter().find(|problem| problem.solvers().iter().any(|own| own.name() == solver.name()))
+    solvers().into_iter().find(|solver| solver.name() == name)
 }

@@ -147,7 +147,7 @@ impl ProgramSpec {
 }
 
 fn unknown(word: &str, base: &Path) -> Error {
-    let names = built_in::solvers().map(|solver| solver.name().to_owned());
+    let names = built_in::solvers().into_iter().map(|solver| solver.name().to_owned());
     let near = files::list(base).unwrap_or_default().into_iter().filter(|path| path.is_file());
     let hint = suggestion(word, names.chain(near.map(|path| files::name_of(&path))));
     let hint = if hint.is_empty() { "; `flipjudge list` shows the built-in ones" } else { &hint };

@@ -16,14 +16,12 @@ pub struct Args {}
 
 pub fn run() -> Result<Status> {
     let mut page = output::page();
-    for problem in built_in::ALL {
-        let (about, solvers, mut table) = (problem.about(), problem.solvers(), Table::default());
-        let each = || solvers.iter();
-        table.text(&format!("{} solver", about.title), each().map(|solver| solver.name()));
-        table.text("method", each().map(|solver| solver.method()));
-        let times = each().map(|solver| solver.historical_ms().map(|time| format!("{time} ms")));
-        table.figures(&history::heading(about.name), times).write(page.gap());
-    }
+    let (problem, solvers, mut table) = (built_in::PROBLEM, built_in::solvers(), Table::default());
+    let each = || solvers.iter();
+    table.text(&format!("{} solver", problem.title), each().map(|solver| solver.name()));
+    table.text("method", each().map(|solver| solver.method()));
+    let times = each().map(|solver| solver.historical_ms().map(|time| format!("{time} ms")));
+    table.figures(&history::heading(problem.name), times).write(page.gap());
 
     let languages = Problem::local_languages()?;
     let each = || languages.all().iter();

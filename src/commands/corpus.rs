@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::generated_cases;
 use super::session::Session;
 use crate::exec::ScratchDir;
 use crate::files;
 use crate::judge::Role;
-use crate::model::{Case, Data, Error, InputOrder, JudgingNote, Note, Result, text, units};
-use crate::problem::InputFormat;
+use crate::model::{
+    BuiltInProblem, Case, Data, Error, FuzzNote, InputOrder, JudgingNote, Note, Result, text, units,
+};
 use crate::problem::{self, CaseSource};
+use crate::problem::{Helpers, InputFormat, Problem};
+use crate::search::{self, Harness};
 
 /// How many cases are generated unless `--generate` says.
 const GENERATED: usize = 100;
@@ -38,14 +40,13 @@ impl Corpus {
         corpus.settled(session)
     }
 
-    /// Every input of a built-in problem.
-    pub fn exhaustive(session: &Session) -> Result<Self> {
-        let Some(built_in) = session.problem.built_in() else {
-            let about = crate::built_in::DEFAULT.about();
-            let (title, name) = (about.title, about.name);
+    /// Every input of a problem that can list them.
+    pub fn exhaustive(problem: &Problem) -> Result<Self> {
+        let Some(domain) = problem.helpers.domain else {
+            let BuiltInProblem { title, name, .. } = crate::built_in::PROBLEM;
             return Err(Error::Usage(format!("--exhaustive is for {title}; add --problem {name}")));
         };
-        Ok(Self::of(built_in.inputs(InputOrder::Natural).map(Case::from).map(Arc::new).collect()))
+        Ok(Self::of(domain.inputs(InputOrder::Natural).map(Case::from).map(Arc::new).collect()))
     }
 
     pub fn of(cases: Vec<Arc<Case>>) -> Self {
@@ -55,39 +56,59 @@ impl Corpus {
     /// Adds `count` generated cases or, given none, as many as suit the problem.
     pub fn generate(&mut self, session: &Session, count: Option<usize>) -> Result<()> {
         let problem = &session.problem;
+        let Helpers { generator, domain, .. } = &problem.helpers;
+        let can_generate = || generator.is_some() || problem.spec_file().is_some();
         let by_default = problem.case_source == CaseSource::Own
-            && (problem.built_in().is_some()
-                || ((problem.helpers.generator.is_some() || session.spec_file().is_some())
-                    && self.cases.is_empty()));
-        let count = count.unwrap_or(if by_default { GENERATED } else { 0 });
-        match problem.built_in() {
+            && (domain.is_some() || (self.cases.is_empty() && can_generate()));
+        match (count.unwrap_or(if by_default { GENERATED } else { 0 }), domain, generator) {
             // A spec that was asked for is checked against the cases, even if nothing is made from it.
-            None if count == 0
-                && let Some(file) = &problem.input_spec =>
-            {
-                InputFormat::required(problem, Some(file)).map(drop)
+            (0, ..) if problem.input_spec.is_some() => InputFormat::required(problem).map(drop),
+            (0, ..) => Ok(()),
+            (count, Some(domain), None) if count > domain.input_count() => {
+                let all = units::counted(domain.input_count(), domain.input_noun());
+                Err(Error::Usage(format!("there are only {all}, and none is generated twice")))
             }
-            _ if count == 0 => Ok(()),
-            Some(built_in) if problem.helpers.generator.is_none() => {
-                if count > built_in.input_count() {
-                    let all = units::counted(built_in.input_count(), built_in.about().input_noun);
-                    return Err(Error::Usage(format!(
-                        "there are only {all}, and none is generated twice"
-                    )));
-                }
-                let inputs = built_in.inputs(InputOrder::Balanced(session.seed())).take(count);
+            (count, Some(domain), None) => {
+                let inputs = domain.inputs(InputOrder::Balanced(session.seed())).take(count);
                 self.cases.extend(inputs.map(Case::from).map(Arc::new));
                 Ok(())
             }
-            _ => self.add_generated(session, count),
+            (count, ..) => self.add_generated(session, count),
         }
     }
 
+    /// Makes cases with the problem's generator, or else from its spec or samples.
     fn add_generated(&mut self, session: &Session, count: usize) -> Result<()> {
-        let folder = &self.scratch.insert(ScratchDir::new()?).path();
-        let (cases, notes) = generated_cases::make(session, count, folder)?;
-        self.cases.extend(cases.into_iter().map(Arc::new));
-        self.notes.extend(notes);
+        let (problem, seed, count) = (&session.problem, session.seed(), count as u64);
+        let folder = self.scratch.insert(ScratchDir::new()?).path();
+        let has_generator = problem.helpers.generator.is_some();
+        let needs_format = !has_generator || problem.spec_file().is_some();
+        let format = needs_format.then(|| InputFormat::required(problem)).transpose()?;
+        let roles =
+            [if has_generator { Role::Generator } else { Role::Reference }, Role::Validator];
+        let plan = session.plan(&[], &roles, count);
+        let judge = session.assemble(plan)?;
+        let name = |place: u64| format!("{}{seed}-{}", Case::GENERATED, place + 1);
+        let keep = |place: u64, input: Result<&[u8]>| {
+            let input = input.map_err(|error| error.on_case(&name(place)))?;
+            files::replace(&folder.join(name(place)), input)
+        };
+        let harness = Harness::new(session.setup(&judge, plan));
+        let made = search::make_cases(&harness, format.as_ref(), count, &keep)?;
+
+        let notes = &mut self.notes;
+        notes.extend(judge.log.notes());
+        if has_generator {
+            notes.extend(JudgingNote::of_repeats(made.distinct, count).map(Into::into));
+        } else if !judge.validates_fully {
+            notes.extend(format.iter().flat_map(InputFormat::doubts).map(Into::into));
+            notes.extend(format.and_then(|format| format.note()).map(Into::into));
+        }
+        notes.extend(made.notes.into_iter().map(Into::into));
+        notes.extend((made.smaller > 0).then(|| FuzzNote::MadeSmaller(made.smaller).into()));
+        let case = |name: String| problem.new_case(&name, Data::File(folder.join(&name)), None);
+        self.cases
+            .extend((0..count).map(|it| Arc::new(Case { validated: true, ..case(name(it)) })));
         Ok(())
     }
 
@@ -101,7 +122,7 @@ impl Corpus {
                 "the problem `{name}` has no cases; a case is NAME.in, with NAME.ans or NAME.out"
             )));
         }
-        if problem.built_in().is_some() {
+        if problem.helpers.oracle.is_some() {
             let mut stored = self.cases.iter().filter(|case| matches!(case.input, Data::File(_)));
             stored.try_for_each(|case| problem.load(case).map(drop))?;
         }

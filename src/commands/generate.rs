@@ -48,7 +48,7 @@ pub fn generate(session: &Session, request: &Request) -> Result<Written> {
         return Err(Error::Usage(cause.into()));
     }
     let mut written = Written { problem: problem.name.clone(), ..Written::default() };
-    written.notes.extend(session.unused_spec().map(Into::into));
+    written.notes.extend(problem.unused_spec().cloned());
     let in_folder = || match request.folder.is_dir() {
         true => problem.cases_in(&request.folder, true, ""),
         false => Ok((Vec::new(), None)),
@@ -72,7 +72,7 @@ pub fn generate(session: &Session, request: &Request) -> Result<Written> {
 
 fn write_inputs(session: &Session, request: &Request, written: &mut Written) -> Result<()> {
     let problem = &session.problem;
-    let with_own = problem.built_in().is_some() && request.generate.is_none();
+    let with_own = problem.helpers.domain.is_some() && request.generate.is_none();
     let mut corpus = Corpus::of(if with_own { problem.cases.clone() } else { Vec::new() });
     corpus.generate(session, request.generate)?;
     session.progress.begin("writing", Some(corpus.cases.len() as u64));
@@ -91,7 +91,7 @@ fn write_answers(session: &Session, request: &Request, cases: &[Arc<Case>]) -> R
     // An answer that is stored comes from a plain start.
     let plan = Plan { starts: Starts::Plain, ..session.plan(&[], &[Role::Reference], 0) };
     let judge = session.assemble(plan)?;
-    if request.update && judge.reference.is_none() && session.problem.built_in().is_none() {
+    if request.update && !judge.can_answer {
         let cause = "--update needs --reference, to say what the answers are now";
         return Err(Error::Usage(cause.into()));
     }
@@ -116,8 +116,7 @@ fn write_answer(
 ) -> Result<()> {
     let loaded = problem.load(&Case { answer: None, ..case.clone() });
     let mut test = match (loaded, problem.origin) {
-        (Err(error), Origin::Fallback(guessed)) => {
-            let title = guessed.about().title;
+        (Err(error), Origin::Fallback(title)) => {
             return Err(Error::Usage(format!("{error}\nif this is not {title}, give --reference")));
         }
         (loaded, _) => loaded?.test,

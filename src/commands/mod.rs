@@ -7,7 +7,6 @@ mod corpus;
 mod executable;
 pub mod fuzz;
 pub mod generate;
-mod generated_cases;
 pub mod grade;
 pub mod merge;
 mod missing_tests;

@@ -1,6 +1,6 @@
 //! What every command starts from: a problem, its solvers, and the means to build and run them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::watch::Watched;
@@ -10,8 +10,8 @@ use crate::exec::{LocalExecutor, interrupt, ulimit};
 use crate::files;
 use crate::judge::{Judge, Plan, Progress, Role, Starts, Workers};
 use crate::model::report::{self, Head};
-use crate::model::{Error, JudgingNote, ProblemNote, Result};
-use crate::problem::{Choice, Entry, Problem, Statement, Unpacked};
+use crate::model::{Error, JudgingNote, Result};
+use crate::problem::{Choice, Entry, Problem, Unpacked};
 use crate::search::{Assembler, Setup};
 
 const DEFAULT_SEED: u64 = 1753;
@@ -43,8 +43,6 @@ pub struct Session<'a> {
     pub named: Vec<Entry>,
     pub options: Options,
     pub progress: &'a dyn Progress,
-    /// A spec file that nothing names, found beside a solver or in the problem's folder.
-    spec_nearby: Option<PathBuf>,
     builder: Builder,
     workers: Workers,
 }
@@ -52,62 +50,37 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Opens the problem for `work`. Every scratch file is gone by the time that this returns.
     pub fn with<T>(
-        mut choice: Choice,
+        choice: Choice,
         options: Options,
         progress: &'a dyn Progress,
         work: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
+        let session = Self::open(choice, options, progress)?;
+        work(&session).map_err(|error| session.problem.in_users_terms(error))
+    }
+
+    fn open(mut choice: Choice, options: Options, progress: &'a dyn Progress) -> Result<Self> {
         interrupt::catch()?;
         ulimit::lift_soft_limits();
         choice.sort_arguments();
-        let named = choice.solvers.clone();
-        let spec_nearby = crate::problem::spec_nearby(&choice);
-        choice.is_own_problem |= spec_nearby.is_some() || choice.settings.input_spec.is_some();
-        let group = choice.group.take();
+        let (named, group) = (choice.solvers.clone(), choice.group.take());
         let mut problem = choice.open_with_statement(!options.sandbox)?;
         group.iter().try_for_each(|name| problem.keep_to_group(name))?;
-        let unpacked = problem
-            .unpacked
-            .iter()
-            .map(Unpacked::folder)
-            .chain(options.temporary_folder.clone())
-            .collect();
-
+        let unpacked = problem.unpacked.iter().map(Unpacked::folder);
+        let temporary = unpacked.chain(options.temporary_folder.clone()).collect();
         options.watched.iter().for_each(|watched| watched.add(files_of(&problem)));
-
         let session = Self {
             named: entries(&problem, named),
-            builder: Builder::new(problem.languages.clone(), unpacked)?,
+            builder: Builder::new(problem.languages.clone(), temporary)?,
             workers: Workers::new(options.jobs, LocalExecutor::boxed),
-            spec_nearby,
             problem,
             options,
             progress,
         };
         let (usual, assemble) = (session.plan(&[], &[], 0), |plan: Plan| session.assemble(plan));
-        missing_tests::make(&session.problem, usual, &assemble, progress)
-            .and_then(|()| work(&session))
-            .map_err(|error| session.problem.in_users_terms(error))
-    }
-
-    /// The spec or statement that says what a valid input is. A built-in problem needs none.
-    pub fn spec_file(&self) -> Option<&Path> {
-        let problem = &self.problem;
-        let statement = || {
-            let serves = |it: &&Statement| !problem.cases.is_empty() || it.gives_inputs();
-            problem.statement.as_ref().filter(serves).map(|statement| &*statement.file)
-        };
-        let file = problem.input_spec.as_deref().or(self.spec_nearby.as_deref()).or_else(statement);
-        if problem.built_in().is_some() { None } else { file }
-    }
-
-    /// A note, if a spec was given for a built-in problem.
-    pub fn unused_spec(&self) -> Option<ProblemNote> {
-        let problem = self.problem.built_in()?.about().title;
-        Some(ProblemNote::SpecUnused {
-            file: files::shown(self.problem.input_spec.as_ref()?),
-            problem,
-        })
+        let made = missing_tests::make(&session.problem, usual, &assemble, progress);
+        made.map_err(|error| session.problem.in_users_terms(error))?;
+        Ok(session)
     }
 
     pub fn seed(&self) -> u64 {
@@ -245,7 +218,6 @@ impl<'a> Session<'a> {
             explanations: Vec::new(),
         };
         head.add_notes(problem.notes.clone());
-        head.add_notes(self.unused_spec());
         if kind != report::Kind::Run {
             head.add_notes(judge.skipped.iter().cloned().map(|skipped| {
                 JudgingNote::SkippedSolver { solver: skipped.solver, reason: skipped.reason }

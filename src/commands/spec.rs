@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::input::{Generator, Scale};
 use crate::judge::{Judge, Role};
 use crate::model::{Error, FuzzNote, Note, Result};
-use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES, Problem};
+use crate::problem::{InputFormat, MAX_EXAMPLE_BYTES, MAX_EXAMPLES};
 
 /// The runs of a search whose inputs are shown.
 const EXAMPLE_RUNS: [u64; 3] = [6, 16, 23];
@@ -19,35 +19,25 @@ pub struct Shown {
 }
 
 pub fn spec(session: &Session) -> Result<Shown> {
-    let (problem, file) = (&session.problem, session.spec_file());
-    if let Some(note) = session.unused_spec() {
+    let problem = &session.problem;
+    if let Some(note) = problem.unused_spec() {
         return Err(Error::Usage(note.to_string()));
-    } else if problem.built_in().is_some() {
+    } else if problem.helpers.domain.is_some() {
         let cause = "there is no spec or sample here; give --spec, --cases or --generator";
         return Err(Error::Usage(cause.into()));
     }
     let judge = session.assemble(session.plan(&[], &[Role::Generator, Role::Validator], 0))?;
     let outputs = outputs(&judge, session.seed())?;
-    let format =
-        match InputFormat::of(problem, file, &Vec::from_iter(outputs.iter().map(Vec::as_slice)))? {
-            Some(format) => format,
-            None => InputFormat::required(problem, file)?,
-        };
+    let outputs = Vec::from_iter(outputs.iter().map(Vec::as_slice));
+    let format = InputFormat::of(problem, &outputs)?;
+    let format = format.map_or_else(|| InputFormat::required(problem), Ok)?;
     let spec = crate::search::probed(&format, problem, &judge);
     let generator = Generator::new(&spec);
     let example = |run| generator.generate(session.seed(), run, Scale::searching(run));
     let examples: Vec<Vec<u8>> = EXAMPLE_RUNS.into_iter().filter_map(example).collect();
-    Ok(Shown {
-        spec: spec.to_string(),
-        notes: statement_notes(problem),
-        note: format.note(),
-        examples,
-    })
-}
-
-fn statement_notes(problem: &Problem) -> Vec<String> {
-    let own = problem.notes.iter().filter(|note| matches!(note, Note::Statement(_)));
-    own.map(Note::to_string).collect()
+    let notes = problem.notes.iter().filter(|note| matches!(note, Note::Statement(_)));
+    let notes = notes.map(Note::to_string).collect();
+    Ok(Shown { spec: spec.to_string(), notes, note: format.note(), examples })
 }
 
 fn outputs(judge: &Judge, seed: u64) -> Result<Vec<Vec<u8>>> {

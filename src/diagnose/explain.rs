@@ -65,7 +65,6 @@ pub fn of_fuzz(
     report: &FuzzReport,
     shrunk: &[Shrunk],
 ) -> Vec<Explanation> {
-    let has_answers = setup.judge.reference.is_some() || setup.problem.built_in().is_some();
     let of_finding = |(finding, shrunk): (&Finding, &Shrunk)| -> Option<Task> {
         let (program, output) = run_of(setup, &finding.evidence, &finding.solver)?;
         let (test, file) = (shrunk.candidate.test.clone(), PathBuf::from(&finding.input_file));
@@ -75,7 +74,7 @@ pub fn of_fuzz(
             && grammar_of(setup.judge, program).is_some();
         (is_edited || may_have_cause(program, &output)).then_some(())?;
         let inputs = is_edited.then(|| -> Box<dyn Inputs> {
-            match has_answers {
+            match setup.judge.can_answer {
                 true => Box::new(Drawn { setup, sampler, failing: test.clone() }),
                 false => Box::new(Stored::of_problem(setup, test.clone())),
             }

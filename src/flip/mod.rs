@@ -19,5 +19,5 @@ pub(crate) mod variants;
 pub use board::{Answer, Board, Move};
 pub use error::ReadError;
 pub use parse::ParseError;
-pub use problem::FlipGame;
+pub use problem::FLIP_GAME;
 pub use solver::Solver;

@@ -8,10 +8,23 @@ use super::solver::Solver;
 use super::{fixtures, generate, shrink};
 use crate::model::units::{self, MIB};
 use crate::model::{
-    About, BuiltInProblem, BuiltInSolver, Frame, InputOrder, Limits, NamedInput, Picture,
+    BuiltInProblem, BuiltInSolver, Domain, Frame, InputOrder, Limits, NamedInput, Picture,
 };
 
-pub struct FlipGame;
+pub const FLIP_GAME: BuiltInProblem = BuiltInProblem {
+    name: "flip-game",
+    title: "Flip Game",
+    original_judge: "POJ",
+    year: 2009,
+    limits: Limits { time: Duration::from_secs(1), memory: 64 * MIB, ..Limits::DEFAULT },
+    solvers: || Solver::all().iter().map(|solver| solver as _).collect(),
+    cases,
+    oracle: read,
+    domain: &Boards,
+    picture,
+};
+
+struct Boards;
 
 fn named(board: Board) -> NamedInput {
     NamedInput { name: board.name(), input: board.input() }
@@ -23,29 +36,19 @@ fn frame(board: Board, next: Option<Move>, caption: String) -> Frame {
     Frame { label: board.name(), caption, cells, marked }
 }
 
-impl BuiltInProblem for FlipGame {
-    fn about(&self) -> &'static About {
-        &About {
-            name: "flip-game",
-            title: "Flip Game",
-            input_noun: "board",
-            original_judge: "POJ",
-            year: 2009,
-        }
-    }
+fn cases() -> Vec<NamedInput> {
+    let case = |(name, board): (&str, Board)| NamedInput { name: name.into(), ..named(board) };
+    fixtures::all().map(case).collect()
+}
 
-    /// POJ's.
-    fn limits(&self) -> Limits {
-        Limits { time: Duration::from_secs(1), memory: 64 * MIB, ..Limits::DEFAULT }
-    }
+fn read(input: &[u8]) -> Result<(NamedInput, Vec<u8>), String> {
+    let board = Board::parse(input).map_err(|error| error.to_string())?;
+    Ok((named(board), board.answer().output().into()))
+}
 
-    fn solvers(&self) -> Vec<&'static dyn BuiltInSolver> {
-        Solver::all().iter().map(|solver| solver as _).collect()
-    }
-
-    fn cases(&self) -> Vec<NamedInput> {
-        let case = |(name, board): (&str, Board)| NamedInput { name: name.into(), ..named(board) };
-        fixtures::all().map(case).collect()
+impl Domain for Boards {
+    fn input_noun(&self) -> &'static str {
+        "board"
     }
 
     fn input_count(&self) -> usize {
@@ -61,33 +64,28 @@ impl BuiltInProblem for FlipGame {
         Box::new(boards.into_iter().map(named))
     }
 
-    fn read(&self, input: &[u8]) -> Result<(NamedInput, Vec<u8>), String> {
-        let board = Board::parse(input).map_err(|error| error.to_string())?;
-        Ok((named(board), board.answer().output().into()))
-    }
-
     fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> bool) {
         if let Ok(board) = Board::parse(input) {
             shrink::shrink(board, fails);
         }
     }
+}
 
-    fn picture(&self, input: &[u8]) -> Option<Picture> {
-        let mut board = Board::parse(input).ok()?;
-        let Some(moves) = board.solution() else {
-            let frames = vec![frame(board, None, "no solution".into())];
-            return Some(Picture { title: "The board".into(), frames });
-        };
-        let title = format!("A shortest solution: {}", units::counted(moves.len(), "move"));
-        let mut frames = Vec::new();
-        for next in moves {
-            let caption = format!("row {}, col {}", next.row() + 1, next.column() + 1);
-            frames.push(frame(board, Some(next), caption));
-            board = board.play(next);
-        }
-        frames.push(frame(board, None, "one colour".into()));
-        Some(Picture { title, frames })
+fn picture(input: &[u8]) -> Option<Picture> {
+    let mut board = Board::parse(input).ok()?;
+    let Some(moves) = board.solution() else {
+        let frames = vec![frame(board, None, "no solution".into())];
+        return Some(Picture { title: "The board".into(), frames });
+    };
+    let title = format!("A shortest solution: {}", units::counted(moves.len(), "move"));
+    let mut frames = Vec::new();
+    for next in moves {
+        let caption = format!("row {}, col {}", next.row() + 1, next.column() + 1);
+        frames.push(frame(board, Some(next), caption));
+        board = board.play(next);
     }
+    frames.push(frame(board, None, "one colour".into()));
+    Some(Picture { title, frames })
 }
 
 impl BuiltInSolver for Solver {

@@ -95,6 +95,8 @@ pub struct Judge {
     pub needs_checker: Option<NeedsChecker>,
     pub generator: Option<Generator>,
     pub reference: Option<Runner>,
+    /// A new input gets an answer, from the reference or from the problem's oracle.
+    pub can_answer: bool,
     pub validators: Vec<Validator>,
     /// There is a validator, and every one that the problem has can run here.
     pub validates_fully: bool,
@@ -166,6 +168,7 @@ impl Judge {
             needs_checker: None,
             generator: None,
             reference: None,
+            can_answer: false,
             validators: Vec::new(),
             validates_fully: false,
             verbose: false,
@@ -218,6 +221,7 @@ impl Judge {
         let generator = generator.map(|spec| next(&judge, "generator", spec)).transpose()?;
         judge.generator = generator.map(Generator::new);
         judge.reference = reference.map(|spec| next(&judge, "reference", spec)).transpose()?;
+        judge.can_answer = reference.is_some() || problem.helpers.oracle.is_some();
         judge.add_validators(validators, helpers, plan.starts, is_always)?;
         judge.add_solvers(plan, built)?;
         Ok(judge)

@@ -16,17 +16,35 @@ pub trait BuiltInSolver: Debug + Sync {
     fn solve(&self, input: &[u8]) -> Result<Cow<'static, [u8]>, String>;
 }
 
-/// The words for a built-in problem.
-pub struct About {
+pub struct BuiltInProblem {
     /// On the command line and in reports.
     pub name: &'static str,
     /// In a sentence.
     pub title: &'static str,
-    /// What one input is called.
-    pub input_noun: &'static str,
     /// Where and when its solvers' historical times were measured.
     pub original_judge: &'static str,
     pub year: u32,
+    pub limits: Limits,
+    /// Those with a historical time come first, and are judged when none is named.
+    pub solvers: fn() -> Vec<&'static dyn BuiltInSolver>,
+    pub cases: fn() -> Vec<NamedInput>,
+    pub oracle: Oracle,
+    pub domain: &'static dyn Domain,
+    pub picture: fn(&[u8]) -> Option<Picture>,
+}
+
+/// Validates an input, however it was saved, and gives its standard form and its answer.
+pub type Oracle = fn(&[u8]) -> Result<(NamedInput, Vec<u8>), String>;
+
+/// All the valid inputs of a problem that has few enough to list.
+pub trait Domain: Sync {
+    /// What one input is called.
+    fn input_noun(&self) -> &'static str;
+    fn input_count(&self) -> usize;
+    /// Every input, once.
+    fn inputs(&self, order: InputOrder) -> Box<dyn Iterator<Item = NamedInput>>;
+    /// Offers `fails` simpler inputs. The last one that it takes is the simplest.
+    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> bool);
 }
 
 /// An order in which to go through every input.
@@ -52,20 +70,4 @@ pub struct Frame {
     /// Whether each cell is dark, in reading order.
     pub cells: Vec<bool>,
     pub marked: Option<usize>,
-}
-
-pub trait BuiltInProblem: Sync {
-    fn about(&self) -> &'static About;
-    fn limits(&self) -> Limits;
-    /// Those with a historical time come first, and are judged when none is named.
-    fn solvers(&self) -> Vec<&'static dyn BuiltInSolver>;
-    fn cases(&self) -> Vec<NamedInput>;
-    fn input_count(&self) -> usize;
-    /// Every input, once.
-    fn inputs(&self, order: InputOrder) -> Box<dyn Iterator<Item = NamedInput>>;
-    /// Validates an input, however it was saved, and gives its standard form and its answer.
-    fn read(&self, input: &[u8]) -> Result<(NamedInput, Vec<u8>), String>;
-    /// Offers `fails` simpler inputs. The last one that it takes is the simplest.
-    fn shrink(&self, input: &[u8], fails: &mut dyn FnMut(&[u8]) -> bool);
-    fn picture(&self, input: &[u8]) -> Option<Picture>;
 }

@@ -19,7 +19,7 @@ mod trace;
 pub mod units;
 mod verdict;
 
-pub use built_in::{About, BuiltInProblem, BuiltInSolver, Frame, InputOrder, Picture};
+pub use built_in::{BuiltInProblem, BuiltInSolver, Domain, Frame, InputOrder, Oracle, Picture};
 pub use case::{Case, CaseOptions, Data, FileIo, Hasher, NamedInput, Test};
 pub use checking::{Checker, Checking};
 pub use comparison::{CheckerStyle, Comparison, Layout, Tolerance};

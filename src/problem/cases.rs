@@ -80,9 +80,7 @@ impl Problem {
         if path == Path::new(STANDARD_INPUT) {
             let name = Path::new("standard input");
             let input = files::read_from(std::io::stdin().lock(), 0, name, files::MAX_DATA_BYTES)?;
-            let options = self.case_options.clone();
-            self.cases
-                .push(Arc::new(Case { options, ..Case::new("stdin", Data::Bytes(input), None) }));
+            self.cases.push(Arc::new(self.new_case("stdin", Data::Bytes(input), None)));
         } else if archive::is_archive(path) {
             let root = self.unpack(path)?;
             self.add_folder(&Listing::of(&root, true)?);
@@ -100,10 +98,7 @@ impl Problem {
                 true => Data::File(path.into()),
                 false => Data::Bytes(files::read(path, files::MAX_DATA_BYTES)?),
             };
-            self.cases.push(Arc::new(Case {
-                options: self.case_options.clone(),
-                ..Case::new(name, input, answer.map(Data::File))
-            }));
+            self.cases.push(Arc::new(self.new_case(&name, input, answer.map(Data::File))));
         }
         if self.cases.len() == before {
             return Err(Error::file(
@@ -140,9 +135,9 @@ impl Problem {
     }
 
     fn sort(&self, listing: &Listing, prefix: &str) -> (Vec<Arc<Case>>, Vec<(PathBuf, FileRole)>) {
-        // A built-in problem refuses what is no input, so any text may be offered to it.
-        let takes_text =
-            self.built_in().is_some() && !listing.files().any(|it| naming::is_plainly_input(it));
+        // An oracle refuses what is no input, so any text may be offered to it.
+        let takes_text = self.helpers.oracle.is_some()
+            && !listing.files().any(|it| naming::is_plainly_input(it));
         let is_text = |path: &Path| {
             let is_answer = || Name::of(path).answer_word().is_some_and(|word| word.is_firm);
             files::extension(path) == "txt" && !naming::is_kept(path) && !is_answer()

@@ -1,7 +1,7 @@
 //! A problem, however it was given.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::archive::Unpacked;
@@ -12,15 +12,17 @@ use crate::build::{Additions, Languages, ProgramSpec};
 use crate::model::report::NeedsChecker;
 use crate::model::score::Scoring;
 use crate::model::{
-    BuiltInProblem, Case, CaseOptions, Checking, Data, Expectation, FileIo, Limits, Note,
+    Case, CaseOptions, Checking, Data, Domain, Expectation, FileIo, Limits, Note, Oracle,
+    ProblemNote, Test,
 };
 use crate::statement::page::Page;
 
 #[derive(Clone, Copy, Default)]
 pub enum Origin {
-    BuiltIn(&'static dyn BuiltInProblem),
+    /// With the problem's title.
+    BuiltIn(&'static str),
     /// The same, where nothing named it and it is only what was left.
-    Fallback(&'static dyn BuiltInProblem),
+    Fallback(&'static str),
     /// Cases and programs in a folder, with or without settings.
     #[default]
     Folder,
@@ -116,6 +118,10 @@ pub struct Helpers {
     pub reference: Option<ProgramSpec>,
     pub validators: Vec<InputValidator>,
     pub validation: Validation,
+    /// Validates and answers each case as it is loaded, in place of validators and a reference.
+    pub oracle: Option<Oracle>,
+    /// Supplies new inputs where there is no generator, and shrinks them, in place of a spec.
+    pub domain: Option<&'static dyn Domain>,
 }
 
 /// What only a contest system's package can have. For any other problem it is empty.
@@ -150,9 +156,12 @@ pub struct Problem {
     pub given: Given,
     /// A file that says what a valid input is.
     pub input_spec: Option<PathBuf>,
+    /// One that nothing names, found beside a solver or in the problem's folder.
+    pub(super) spec_nearby: Option<PathBuf>,
 
     pub cases: Vec<Arc<Case>>,
     pub case_source: CaseSource,
+    pub(super) samples: OnceLock<Vec<Test>>,
     /// The options of a case that the problem does not list.
     pub case_options: Arc<CaseOptions>,
     /// Cases are given to solvers and checkers as they are on disk.
@@ -200,11 +209,9 @@ impl TimeRule {
 }
 
 impl Problem {
-    pub fn built_in(&self) -> Option<&'static dyn BuiltInProblem> {
-        match self.origin {
-            Origin::BuiltIn(problem) | Origin::Fallback(problem) => Some(problem),
-            Origin::Folder | Origin::Package => None,
-        }
+    /// The note that a spec was given to a problem which takes none.
+    pub fn unused_spec(&self) -> Option<&Note> {
+        self.notes.iter().find(|it| matches!(it, Note::Problem(ProblemNote::SpecUnused { .. })))
     }
 
     pub fn is_package(&self) -> bool {

@@ -166,7 +166,7 @@ impl Draft {
             self.change_options(|options| options.dialogue_is_free = true);
         }
         self.admit_checktestdata();
-        let checked = self.drop_outside_reference().and_then(|()| self.checking());
+        let checked = self.drop_replaced_helpers().and_then(|()| self.checking());
         let outcome = checked.map(|checking| self.problem.checking = checking);
         let outcome = outcome.and_then(|()| self.settle_scoring());
         (self.problem, outcome)
@@ -245,23 +245,22 @@ impl Draft {
         }
     }
 
-    /// A built-in problem answers its own inputs.
-    fn drop_outside_reference(&mut self) -> Result<()> {
-        let problem = &mut self.problem;
-        let Some(built_in) = problem.built_in() else { return Ok(()) };
-        let outside = problem.helpers.reference.take().filter(|spec| spec.as_built_in().is_none());
-        if let (Origin::Fallback(_), Some(program)) =
-            (problem.origin, outside.as_ref().or(self.interactor.as_ref()))
-        {
-            let name = &program.name;
-            return Err(Error::Usage(format!(
-                "there are no inputs for {name}; give --generator or --cases"
-            )));
+    /// A built-in problem's oracle and domain take the place of a reference and a spec.
+    fn drop_replaced_helpers(&mut self) -> Result<()> {
+        let Problem { origin, helpers, input_spec, notes, .. } = &mut self.problem;
+        let (Origin::BuiltIn(problem) | Origin::Fallback(problem)) = *origin else { return Ok(()) };
+        let outside = helpers.reference.take().filter(|spec| spec.as_built_in().is_none());
+        let in_need = outside.as_ref().or(self.interactor.as_ref());
+        if let (Origin::Fallback(_), Some(ProgramSpec { name, .. })) = (origin, in_need) {
+            let cause = format!("there are no inputs for {name}; give --generator or --cases");
+            return Err(Error::Usage(cause));
         }
-        if let Some(ProgramSpec { name: program, .. }) = outside {
-            let note = ProblemNote::ReferenceUnused { program, problem: built_in.about().title };
-            problem.notes.push(note.into());
-        }
+        let (program, file) =
+            (outside.map(|it| it.name), input_spec.take().map(|it| files::shown(&it)));
+        notes.extend(
+            program.map(|program| ProblemNote::ReferenceUnused { program, problem }.into()),
+        );
+        notes.extend(file.map(|file| ProblemNote::SpecUnused { file, problem }.into()));
         Ok(())
     }
 }

@@ -22,7 +22,7 @@ pub struct InputFormat {
 }
 
 /// `A.spec` or `input.spec` beside a solver `A.cpp`, or else `input.spec` in the problem's folder.
-pub fn spec_nearby(choice: &Choice) -> Option<PathBuf> {
+pub(super) fn spec_nearby(choice: &Choice) -> Option<PathBuf> {
     let solvers = choice.solvers.iter().filter_map(|solver| solver.own_file());
     let beside =
         solvers.flat_map(|path| [path.with_extension("spec"), path.with_file_name("input.spec")]);
@@ -58,10 +58,10 @@ fn read_spec(file: &Path, inputs: &[&[u8]], samples: &[(PathBuf, Vec<u8>)]) -> R
 }
 
 impl InputFormat {
-    /// Reads the spec or statement in `file`, which the samples must keep. With no file, infers a
+    /// Reads the problem's spec or statement, which the samples must keep. With neither, infers a
     /// spec from them and from a generator's `outputs`, if there is anything to go by.
-    pub fn of(problem: &Problem, file: Option<&Path>, outputs: &[&[u8]]) -> Result<Option<Self>> {
-        let samples = given_inputs(problem)?;
+    pub fn of(problem: &Problem, outputs: &[&[u8]]) -> Result<Option<Self>> {
+        let (file, samples) = (problem.spec_file(), given_inputs(problem)?);
         let mut inputs: Vec<&[u8]> =
             samples.iter().map(|(_, input)| &input[..]).chain(outputs.iter().copied()).collect();
         let statement = problem.statement.as_ref().filter(|it| Some(&*it.file) == file);
@@ -86,8 +86,8 @@ impl InputFormat {
     }
 
     /// The same, for a command that has no other source of inputs.
-    pub fn required(problem: &Problem, file: Option<&Path>) -> Result<Self> {
-        Self::of(problem, file, &[])?.ok_or_else(|| {
+    pub fn required(problem: &Problem) -> Result<Self> {
+        Self::of(problem, &[])?.ok_or_else(|| {
             Error::Usage(format!(
                 "the problem `{}` has no generator, spec or samples; give --generator or --spec, or add a sample",
                 problem.name

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::definition::Problem;
 use crate::files;
-use crate::model::{BuiltInProblem, Case, Data, Error, Hasher, Result, Test, text};
+use crate::model::{Case, Data, Error, Hasher, Oracle, Result, Test, text};
 
 pub struct Loaded {
     pub test: Test,
@@ -36,8 +36,8 @@ impl Problem {
         let (mut input, mut answer) =
             (read(&case.input)?, case.answer.as_ref().map(read).transpose()?);
         let mut cleaned = false;
-        if let Some(built_in) = self.built_in() {
-            let (standard, right) = solve(built_in, case, &input, answer.as_deref())?;
+        if let Some(oracle) = self.helpers.oracle {
+            let (standard, right) = solve(oracle, case, &input, answer.as_deref())?;
             answer = Some(right);
             if !self.verbatim {
                 cleaned = std::mem::replace(&mut input, standard) != input;
@@ -71,21 +71,24 @@ impl Problem {
 
     /// A generated input, as a test.
     pub fn test_of(&self, name: &str, input: Vec<u8>) -> Result<Test> {
-        let options = Arc::clone(&self.case_options);
-        Ok(self.load(&Case { options, ..Case::new(name, Data::Bytes(input), None) })?.test)
+        Ok(self.load(&self.new_case(name, Data::Bytes(input), None))?.test)
+    }
+
+    /// A case that the problem does not list.
+    pub fn new_case(&self, name: &str, input: Data, answer: Option<Data>) -> Case {
+        Case { options: Arc::clone(&self.case_options), ..Case::new(name, input, answer) }
     }
 }
 
 /// The input in its standard form, and its answer. A stored answer that disagrees with that is a
 /// bad case, not every solver's failure.
 fn solve(
-    problem: &dyn BuiltInProblem,
+    oracle: Oracle,
     case: &Case,
     input: &[u8],
     stored: Option<&[u8]>,
 ) -> Result<(Vec<u8>, Vec<u8>)> {
-    let (standard, right) =
-        problem.read(input).map_err(|cause| Error::file(case.origin(), cause))?;
+    let (standard, right) = oracle(input).map_err(|cause| Error::file(case.origin(), cause))?;
     match stored.map(text::clean) {
         Some(said) if !said.trim_ascii().eq_ignore_ascii_case(right.trim_ascii()) => {
             let right = text::brief(right.trim_ascii(), 40);

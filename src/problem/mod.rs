@@ -42,7 +42,7 @@ pub use definition::*;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use draft::Draft;
 pub use draft::{CheckerChoice, Settings};
-pub use input_format::{InputFormat, spec_nearby};
+pub use input_format::InputFormat;
 pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE};
 pub use samples::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES, sort_by_size};
 pub use select::Choice;

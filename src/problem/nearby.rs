@@ -210,9 +210,8 @@ impl Problem {
         ProblemNote::NoCases { beside, solver }
     }
 
-    /// A note for a run of a built-in problem, if the current folder seems to hold another.
-    pub(super) fn note_on_unjudged_folder(&self) -> Option<ProblemNote> {
-        let problem = self.built_in()?.about().title;
+    /// A note for a run of the problem with this title, if the current folder seems to hold another.
+    pub(super) fn note_on_unjudged_folder(&self, problem: &'static str) -> Option<ProblemNote> {
         let source = self.sources_in(here()).into_iter().find(|path| !path.ends_with("build.rs"));
         if has_cases_near(here()) || source.is_some() || !editors::cph_files_in(here()).is_empty() {
             let solver = source.map_or("SOLVER".into(), |source| quote(&files::shown(&source)));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::definition::Problem;
+use super::definition::{Origin, Problem};
 use super::file_role::FileRole;
 use super::naming::{self, Name, Side};
 use super::{discover, editors};
@@ -113,7 +113,7 @@ fn is_output(file: &Path) -> bool {
 
 /// Takes from the cases each answer that is a solver's output, and marks those that may be.
 pub fn check_answers(problem: &mut Problem, named: &[ProgramSpec]) {
-    if problem.is_package() || problem.built_in().is_some() {
+    if !matches!(problem.origin, Origin::Folder) {
         return;
     }
     let Problem { languages, solvers: own, cases, roles, file_io, .. } = problem;

@@ -30,9 +30,11 @@ impl Problem {
         cases.into_iter().take(MAX_EXAMPLES).take_while(fits).collect()
     }
 
-    /// Its small cases, less any that can't be read.
-    pub fn samples(&self) -> Vec<Test> {
-        let small = self.smallest_cases(|case| files::size_of(&case.input) <= MAX_SAMPLE_BYTES);
-        small.into_iter().filter_map(|case| Some(self.load(case).ok()?.test)).collect()
+    /// Its small cases, less any that can't be read. They are loaded once.
+    pub fn samples(&self) -> &[Test] {
+        self.samples.get_or_init(|| {
+            let small = self.smallest_cases(|case| files::size_of(&case.input) <= MAX_SAMPLE_BYTES);
+            small.into_iter().filter_map(|case| Some(self.load(case).ok()?.test)).collect()
+        })
     }
 }

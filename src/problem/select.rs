@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
 use super::config::{self, UserDefaults};
-use super::definition::{CaseSource, Entry, Origin, Problem};
+use super::definition::{CaseSource, Entry, Helpers, Origin, Problem};
 use super::discover::{Listing, files_in, has_cases};
 use super::draft::{CheckerChoice, Draft, Settings};
 use super::naming::{self, SETTINGS_FILE};
 use super::nearby::{self, Programs};
 use super::{inherit, markers, own_output, package, roles};
 use crate::build::{Languages, ProgramSpec};
-use crate::model::{BuiltInProblem, Case, Error, Note, Result, suggestion};
-use crate::{built_in, files};
+use crate::built_in::{self, PROBLEM};
+use crate::files;
+use crate::model::{Case, Error, Note, Result, suggestion};
 
 /// What the command line says about the problem.
 #[derive(Default)]
@@ -124,14 +125,13 @@ impl Choice {
     /// Loads the problem that the first rule to apply gives. See "Which problem" in docs/problems.md.
     fn load(&self, draft: &mut Draft, programs: &Programs) -> Result<()> {
         let here = Path::new(".");
-        let of_a_solver =
-            self.solvers.iter().find_map(|solver| built_in::problem_of(solver.as_built_in()?));
+        let has_built_in_solver = self.solvers.iter().any(|it| it.as_built_in().is_some());
         match &self.problem {
-            Some(path) => match path.to_str().and_then(built_in::problem) {
-                Some(named) => open_built_in(draft, named, Origin::BuiltIn(named))?,
-                None => self.open_path(draft, path)?,
-            },
-            None if let Some(its) = of_a_solver => open_built_in(draft, its, Origin::BuiltIn(its))?,
+            Some(path) if path.as_os_str() == PROBLEM.name => {
+                open_built_in(draft, Origin::BuiltIn)?
+            }
+            Some(path) => self.open_path(draft, path)?,
+            None if has_built_in_solver => open_built_in(draft, Origin::BuiltIn)?,
             None if let Some(folder) = self.problem_around(programs) => {
                 self.open_path(draft, folder)?
             }
@@ -197,9 +197,9 @@ impl Choice {
         if let Some(package) = package_above().filter(|_| self.cases.is_empty()) {
             return self.open_path(draft, &package);
         }
-        open_built_in(draft, built_in::DEFAULT, Origin::Fallback(built_in::DEFAULT))?;
+        open_built_in(draft, Origin::Fallback)?;
         if self.cases.is_empty() && self.solvers.is_empty() {
-            let note = draft.problem.note_on_unjudged_folder();
+            let note = draft.problem.note_on_unjudged_folder(PROBLEM.title);
             draft.problem.notes.extend(note.map(Into::into));
         }
         Ok(())
@@ -220,15 +220,10 @@ impl Choice {
                 "a problem is a folder or a zip; for one case, use --cases",
             ));
         } else {
-            return Err(
-                match suggestion(
-                    &path.to_string_lossy(),
-                    built_in::ALL.map(|problem| problem.about().name),
-                ) {
-                    hint if hint.is_empty() => files::missing(path),
-                    hint => Error::file(path, format!("no such file or folder{hint}")),
-                },
-            );
+            return Err(match suggestion(&path.to_string_lossy(), [PROBLEM.name]) {
+                hint if hint.is_empty() => files::missing(path),
+                hint => Error::file(path, format!("no such file or folder{hint}")),
+            });
         };
         draft.problem.name = name;
         let is_unpacked = !draft.problem.unpacked.is_empty();
@@ -281,15 +276,16 @@ fn package_above() -> Option<PathBuf> {
     above.find(|folder| package::marker_in(folder).is_some_and(|file| files::is_trusted(&file)))
 }
 
-fn open_built_in(draft: &mut Draft, built_in: &dyn BuiltInProblem, origin: Origin) -> Result<()> {
-    let historical =
-        built_in.solvers().into_iter().filter(|solver| solver.historical_ms().is_some());
+fn open_built_in(draft: &mut Draft, origin: fn(&'static str) -> Origin) -> Result<()> {
+    let historical = built_in::solvers().into_iter().filter(|it| it.historical_ms().is_some());
+    let (oracle, domain) = (Some(PROBLEM.oracle), Some(PROBLEM.domain));
     draft.problem = Problem {
-        name: built_in.about().name.into(),
-        origin,
-        limits: built_in.limits(),
-        cases: built_in.cases().into_iter().map(Case::from).map(Arc::new).collect(),
+        name: PROBLEM.name.into(),
+        origin: origin(PROBLEM.title),
+        limits: PROBLEM.limits,
+        cases: (PROBLEM.cases)().into_iter().map(Case::from).map(Arc::new).collect(),
         solvers: historical.map(ProgramSpec::built_in).map(Entry::new).collect(),
+        helpers: Helpers { oracle, domain, ..Helpers::default() },
         ..Problem::default()
     };
     inherit::languages(&mut draft.problem, None).map(drop)

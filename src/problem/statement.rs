@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::definition::{CaseSource, Given, Problem, Statement};
+use super::input_format::spec_nearby;
 use super::select::Choice;
 use crate::files;
 use crate::model::{
@@ -89,9 +90,11 @@ impl Statement {
 }
 
 impl Choice {
-    /// Opens the problem with its statement. A statement beside the solvers counts only if they are
-    /// trusted, since it sets the limits that they are judged by.
+    /// Opens the problem with its statement and spec. A statement beside the solvers counts only if
+    /// they are trusted, since it sets the limits that they are judged by.
     pub fn open_with_statement(mut self, trusts_solvers: bool) -> Result<Problem> {
+        let spec = spec_nearby(&self);
+        self.is_own_problem |= spec.is_some() || self.settings.input_spec.is_some();
         let sources = Vec::from_iter(self.solvers.iter().filter_map(|solver| solver.own_file()));
         let real = |folder: &Path| folder.canonicalize().ok();
         let is_here = |source: &&Path| real(files::parent(source)) == real(Path::new("."));
@@ -108,9 +111,10 @@ impl Choice {
         self.is_own_problem |= own.iter().chain(&shared).any(is_enough);
 
         let mut problem = self.open_trusting(trusts_solvers)?;
-        if problem.built_in().is_some() {
+        if problem.helpers.domain.is_some() {
             return Ok(problem);
         }
+        problem.spec_nearby = spec;
         let statement = match problem.input_spec.as_deref().map(named).transpose()?.flatten() {
             Some(named) => Some(Ok(named)),
             None if problem.is_package() => {
@@ -128,6 +132,13 @@ impl Choice {
 }
 
 impl Problem {
+    /// The spec or statement that says what a valid input is.
+    pub fn spec_file(&self) -> Option<&Path> {
+        let serves = |it: &&Statement| !self.cases.is_empty() || it.gives_inputs();
+        let statement = || self.statement.as_ref().filter(serves).map(|it| &*it.file);
+        self.input_spec.as_deref().or(self.spec_nearby.as_deref()).or_else(statement)
+    }
+
     fn own_statement(&self) -> Option<PathBuf> {
         let folder = self.folder.as_deref()?;
         let mut in_package = IN_PACKAGES.iter().map(|path| folder.join(path));

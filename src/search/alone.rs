@@ -26,8 +26,8 @@ impl Alone {
         }
         let (alone, worker) = (Self(spec.clone()), &mut judge.workers.one());
         for sample in problem.samples() {
-            if let Some(joined) = alone.outputs(judge, worker, &sample)?
-                && judge.judge_output(worker, &sample, &joined)?.verdict == Verdict::Wa
+            if let Some(joined) = alone.outputs(judge, worker, sample)?
+                && judge.judge_output(worker, sample, &joined)?.verdict == Verdict::Wa
             {
                 return Ok(None);
             }

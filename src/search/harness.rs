@@ -191,7 +191,7 @@ impl<'a> Harness<'a> {
     /// Whether the answer to an input in doubt shows that it breaks a promise of the problem.
     fn odd_answer(&self, candidate: &Candidate) -> Option<Setback> {
         (!candidate.validity.is_valid() && self.setup.judge.reference.is_some()).then_some(())?;
-        let learn = || Implausible::learn(&self.setup.problem.samples());
+        let learn = || Implausible::learn(self.setup.problem.samples());
         let oddity = self.implausible.get_or_init(learn).oddity(&candidate.test)?;
         Some(Setback { kind: HelperFailure::Rejected, cause: oddity.to_string() })
     }

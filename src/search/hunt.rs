@@ -136,7 +136,7 @@ fn search<'a>(
     // With a spec or a validator to say what is valid, a generator is helped by other strategies,
     // once its first outputs have passed and shown what they are like.
     let is_helped =
-        !draws && problem.built_in().is_none() && (format.is_some() || judge.validates_fully);
+        !draws && problem.helpers.domain.is_none() && (format.is_some() || judge.validates_fully);
     let unhelped = if is_helped { MAX_EXAMPLES as u64 } else { u64::MAX };
 
     let hunted = judge.until_trusted(|is_stale| -> Result<Hunted> {
@@ -146,7 +146,7 @@ fn search<'a>(
         let drawn_from = space.as_ref().filter(|_| draws);
         let mut first: Vec<Box<dyn Strategy>> =
             vec![Box::new(Stored { problem, space: drawn_from, cases, deadline, next: 0 })];
-        match (drawn_from, problem.built_in()) {
+        match (drawn_from, problem.helpers.domain) {
             (Some(space), _) => first.extend(strategy::of_space(harness, space, aim)),
             (None, Some(all)) if draws => first.push(Box::new(Listed::new(problem, all, seed))),
             (None, _) => first.push(Box::new(Generated(0..unhelped))),

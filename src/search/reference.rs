@@ -22,11 +22,8 @@ pub fn doubt(
     deadline: Option<Instant>,
 ) -> Result<Option<FuzzNote>> {
     let judge = harness.setup.judge;
-    // A built-in problem's answers are its own, and a dialogue's are only the interactor's notes.
-    if judge.reference.is_none()
-        || judge.is_interactive()
-        || harness.setup.problem.built_in().is_some()
-    {
+    // A dialogue's answers are only the interactor's notes.
+    if judge.reference.is_none() || judge.is_interactive() {
         return Ok(None);
     }
     let cases: Vec<&Arc<Case>> = cases.iter().filter(|case| case.answer.is_some()).collect();

@@ -58,7 +58,7 @@ impl<'a> Sampler<'a> {
         index: u64,
     ) -> Result<Option<Candidate>> {
         let (setup, seed) = (self.harness.setup, !self.harness.setup.seed);
-        let input = match (self.space, &setup.judge.generator, setup.problem.built_in()) {
+        let input = match (self.space, &setup.judge.generator, setup.problem.helpers.domain) {
             (Some(space), ..) => {
                 let scale = Scale::sampling(index, reach == Reach::Any);
                 let drawn = space.generator.sample(seed, index, scale, near);

@@ -52,11 +52,13 @@ pub fn examples(
 ) -> Vec<Vec<u8>> {
     let (setup, started) = (harness.setup, Instant::now());
     let generator = match &setup.judge.generator {
-        _ if format.is_some_and(|it| it.file.is_some()) || setup.problem.built_in().is_some() => {
+        _ if format.is_some_and(|it| it.file.is_some())
+            || setup.problem.helpers.domain.is_some() =>
+        {
             return Vec::new();
         }
         Some(generator) => generator,
-        None => return setup.problem.samples().into_iter().map(|test| test.input).collect(),
+        None => return setup.problem.samples().iter().map(|it| it.input.clone()).collect(),
     };
     let (mut examples, mut bytes) = (Vec::new(), 0);
     for nth in 0..MAX_EXAMPLES as u64 {
@@ -117,7 +119,9 @@ impl Shrinker<'_> {
         let kept = self.format.filter(|it| from.is_given() && it.spec.validate(input).is_ok());
         let declared = kept.map(|format| validity_of(setup, format));
         let validity = match declared.filter(|validity| !validity.is_guessed()) {
-            _ if !from.is_given() || setup.problem.built_in().is_some() => from.validity.clone(),
+            _ if !from.is_given() || setup.problem.helpers.oracle.is_some() => {
+                from.validity.clone()
+            }
             _ if setup.judge.validates_fully => Validity::Valid(Authority::Validator),
             Some(declared) => declared,
             None => Validity::Assumed([Assumption::Resemblance].into()),
@@ -162,7 +166,7 @@ impl Shrinker<'_> {
     fn unanswered(&self, candidate: &Candidate) -> Candidate {
         let mut fresh = candidate.clone();
         let is_stored = matches!(&candidate.origin, Origin::Stored(case) if case.answer.is_some());
-        if !is_stored && self.harness.setup.problem.built_in().is_none() {
+        if !is_stored && self.harness.setup.problem.helpers.oracle.is_none() {
             (fresh.test.answer, fresh.test.answer_is_served) = (None, false);
         }
         fresh
@@ -234,12 +238,12 @@ impl Shrinker<'_> {
             let failed = tried.map_err(|failed| error = Some(failed)).ok()?;
             Some(failed.map(|failed| best = Some(failed)).is_some())
         };
-        let budget = problem.built_in().map_or(MAX_ATTEMPTS, |it| it.input_count() as u64);
+        let budget = problem.helpers.domain.map_or(MAX_ATTEMPTS, |it| it.input_count() as u64);
         let (mut attempts, input) =
             (Attempts::new(budget, &mut fails).until(&in_time), &original.test.input);
         // Both shrinkers end at the last candidate that failed, which is `best`.
-        match problem.built_in() {
-            Some(built_in) => built_in.shrink(input, &mut |input| attempts.fails(input)),
+        match problem.helpers.domain {
+            Some(domain) => domain.shrink(input, &mut |input| attempts.fails(input)),
             None => drop(input::shrink(input, guide, &mut attempts)),
         }
         (shrunk.attempts, shrunk.cut_short) = (attempts.made, attempts.cut_short);
@@ -252,8 +256,7 @@ impl Shrinker<'_> {
     }
 
     fn can_answer(&self) -> bool {
-        let Setup { problem, judge, .. } = self.harness.setup;
-        judge.reference.is_some() || problem.built_in().is_some()
+        self.harness.setup.judge.can_answer
     }
 
     /// Judges the result afresh with every solver, for what to show and to see that it still fails.

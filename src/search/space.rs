@@ -40,7 +40,7 @@ pub fn validity_of(setup: &Setup, format: &InputFormat) -> Validity {
 fn are_separate_tests(setup: &Setup, spec: &InputSpec) -> Option<bool> {
     setup.judge.reference.as_ref().filter(|_| !setup.plan.entries.is_empty())?;
     let split = |test: Test| Some((spec.split_tests(&test.input, MAX_SPLIT)?, test.answer?));
-    let (parts, whole) = setup.problem.samples().into_iter().find_map(split)?;
+    let (parts, whole) = setup.problem.samples().iter().cloned().find_map(split)?;
     let (worker, mut joined) = (&mut setup.judge.workers.one(), Vec::new());
     // Any sum or count of the parts has fewer words than that, so this costs most problems nothing.
     (unnumbered(&whole).len() >= parts.len()).then_some(())?;
@@ -56,7 +56,7 @@ fn are_separate_tests(setup: &Setup, spec: &InputSpec) -> Option<bool> {
 /// such number up to N", it is an edge case for N.
 fn constants(Setup { problem, judge, .. }: &Setup) -> Constants {
     let mut all = Constants::default();
-    let answers = problem.samples().into_iter().filter_map(|test| test.answer);
+    let answers = problem.samples().iter().filter_map(|test| test.answer.clone());
     all.integers.extend(answers.filter_map(|it| text::decode(&it).trim().parse::<i128>().ok()));
     let programs = judge.programs().chain(judge.reference.iter().map(|it| &it.program));
     for info in programs.filter_map(|program| program.source.as_ref()) {

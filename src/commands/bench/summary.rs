@@ -14,10 +14,10 @@ pub fn whole(nanoseconds: f64) -> u64 {
     (nanoseconds.round() as u64).max(1)
 }
 
-/// Each answer with the positions of its cases. Only a built-in problem has few enough to list.
+/// Each answer with the positions of its cases. Only a listed domain has few enough.
 fn cases_by_answer(problem: &Problem, cases: &[Arc<Case>]) -> Vec<(String, Vec<usize>)> {
     let answer_of = |case: &Arc<Case>| {
-        problem.built_in()?;
+        problem.helpers.domain?;
         Some(text::brief(problem.load(case).ok()?.test.answer?.trim_ascii(), 20))
     };
     let answers = Vec::from_iter(cases.iter().map(answer_of));

@@ -31,10 +31,9 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
-    let mut format = match session.spec_file() {
-        None if problem.helpers.generator.is_some() || problem.built_in().is_some() => None,
-        file => Some(InputFormat::required(problem, file)?),
-    };
+    let has_inputs = problem.helpers.generator.is_some() || problem.helpers.domain.is_some();
+    let needs_format = !has_inputs || problem.spec_file().is_some();
+    let mut format = needs_format.then(|| InputFormat::required(problem)).transpose()?;
     let folder = request.save.clone().unwrap_or_else(|| problem.saved_folder());
     files::check_folder(&folder)?;
     let roles = [Role::Generator, Role::Validator, Role::Reference];
@@ -91,7 +90,7 @@ pub(super) fn search(
 ) -> Result<()> {
     let problem = &session.problem;
     let duration = request.duration.or(request.runs.is_none().then_some(DEFAULT_DURATION));
-    let relearn = |outputs: &[&[u8]]| InputFormat::of(problem, session.spec_file(), outputs);
+    let relearn = |outputs: &[&[u8]]| InputFormat::of(problem, outputs);
     let budget = Budget { runs: request.runs, duration };
     let aim = if request.slowest { Aim::MostWork } else { Aim::Failure };
     let mut hunted = search::hunt(harness, stored, format.as_ref(), &relearn, (aim, budget))?;
@@ -114,11 +113,11 @@ pub(super) fn search(
             let format = hunted.space.as_ref().map(|space| &space.format).or(format.as_ref());
             shrunk = Findings { harness, format, request, folder, run }.report(report)?;
             report.head.add_notes(request.checker_is_given.then_some(FuzzNote::CheckerNotSaved));
-            if let Origin::Fallback(guessed) = problem.origin
+            if let Origin::Fallback(title) = problem.origin
                 && !session.named.is_empty()
                 && report.runs <= 2
             {
-                report.head.add_notes([FuzzNote::MaybeAnotherProblem(guessed.about().title)]);
+                report.head.add_notes([FuzzNote::MaybeAnotherProblem(title)]);
             }
         }
     }

@@ -16,7 +16,7 @@ pub fn add(
     report: &mut FuzzReport,
 ) -> Result<()> {
     let found_nothing = hunted.stop.is_none() && report.fault.is_none();
-    if folder.is_some() || (found_nothing && harness.setup.problem.built_in().is_none()) {
+    if folder.is_some() || (found_nothing && harness.setup.problem.helpers.domain.is_none()) {
         report.slowest = slowest(harness, hunted, folder)?;
     }
     if found_nothing && folder.is_none() {

@@ -52,7 +52,7 @@ pub fn name_for(
     shrunk: &Shrunk,
 ) -> String {
     let input = &shrunk.candidate.test.input;
-    let own = shrinker.harness.setup.problem.built_in().and_then(|it| it.read(input).ok());
+    let own = shrinker.harness.setup.problem.helpers.oracle.and_then(|read| read(input).ok());
     let name = own.map_or_else(|| short_hash(input), |(standard, _)| standard.name);
     // An earlier original may have shrunk to the same input, and no longer fail.
     match files::read(&folder.join(format!("{name}.in")), files::MAX_DATA_BYTES) {

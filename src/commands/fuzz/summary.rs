@@ -10,8 +10,8 @@ use crate::search::{Harness, Hunted, Tally};
 pub fn empty_report(session: &Session, judge: &Judge, command: String) -> FuzzReport {
     let solvers = judge.describe_solvers();
     let oracle = match &judge.reference {
-        _ if session.problem.built_in().is_some() => Some("the reference".into()),
         Some(reference) => Some(reference.program.name.clone()),
+        None if judge.can_answer => Some("the reference".into()),
         None if judge.is_interactive() => Some("the interactor".into()),
         None if solvers.iter().filter(|it| it.compile_error.is_none()).count() > 1 => {
             Some("each other".into())
@@ -43,7 +43,7 @@ pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {
     (report.runs, report.distinct, report.refused) = (tally.runs, tally.distinct, tally.refused);
     let is_checked = report.oracle.is_some() && report.head.needs_checker.is_none();
     report.compared = is_checked.then_some(tally.distinct - tally.unanswered);
-    let listed = harness.setup.problem.built_in().map(|built_in| built_in.input_count() as u64);
+    let listed = harness.setup.problem.helpers.domain.map(|it| it.input_count() as u64);
     report.possible = listed.or(hunted.is_complete.then_some(tally.distinct));
     report.head.corpus = format!("{:032x}", tally.corpus);
 

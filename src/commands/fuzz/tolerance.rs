@@ -22,8 +22,8 @@ fn is_long_decimal(word: &[u8]) -> bool {
 pub fn guess(problem: &Problem, judge: &mut Judge) -> Option<FuzzNote> {
     let usual = judge.checking.comparison().filter(|it| *it == Comparison::default())?;
     (!problem.given.checker && !problem.is_package() && !judge.is_interactive()).then_some(())?;
-    let answers = problem.samples().into_iter().filter_map(|test| test.answer);
-    { answers }.find(|answer| tokens(answer).any(is_long_decimal))?;
+    let mut answers = problem.samples().iter().filter_map(|test| test.answer.as_ref());
+    answers.find(|answer| tokens(answer).any(is_long_decimal))?;
     let tolerance = Some(Tolerance { absolute: TOLERANCE, relative: TOLERANCE });
     judge.checking = Checking::Output(Checker::Compare(Comparison { tolerance, ..usual }));
     Some(FuzzNote::ToleranceGuessed)

@@ -76,7 +76,7 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
         command: request.command.clone(),
         cases: corpus.cases.len(),
         shard: request.shard,
-        filtered: corpus.cases.len() < all || (!has_own_cases && problem.built_in().is_none()),
+        filtered: corpus.cases.len() < all || (!has_own_cases && problem.helpers.domain.is_none()),
         grouped: problem.is_package() && has_own_cases,
         lacks_secret_cases: problem.package.lacks_secret_cases
             && has_own_cases
@@ -119,7 +119,7 @@ fn corpus_for(session: &Session, request: &Request) -> Result<Corpus> {
     let problem = &session.problem;
     let corpus = match request.cases {
         Cases::Usual { generate } => Corpus::usual(session, generate)?,
-        Cases::Exhaustive => Corpus::exhaustive(session)?,
+        Cases::Exhaustive => Corpus::exhaustive(problem)?,
     };
     // A problem's name is its folder's, which may differ between checkouts.
     if let Some((path, RunReport { head: then, .. })) = &request.baseline

@@ -25,7 +25,7 @@ enum Source {
 
 /// Only the samples help to read a statement: a rule that a test breaks must not be dropped for it.
 fn read(session: &Session) -> Result<Option<(InputSpec, Source)>> {
-    let (problem, file) = (&session.problem, session.spec_file());
+    let (problem, file) = (&session.problem, session.problem.spec_file());
     let stated = match (problem.statement.as_ref().filter(|it| Some(&*it.file) == file), file) {
         (Some(stated), _) => {
             let mut samples =
@@ -44,7 +44,7 @@ fn read(session: &Session) -> Result<Option<(InputSpec, Source)>> {
         (None, None) => None,
     };
     match stated.filter(|(spec, _)| !spec.inferred) {
-        None => Ok(InputFormat::of(problem, file, &[])?.map(|InputFormat { spec, .. }| {
+        None => Ok(InputFormat::of(problem, &[])?.map(|InputFormat { spec, .. }| {
             let source = if spec.has_declared_limits() { Source::Both } else { Source::Tests };
             (spec, source)
         })),

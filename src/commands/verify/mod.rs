@@ -44,7 +44,7 @@ pub struct Request {
 
 pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
     let problem = &session.problem;
-    if problem.built_in().is_some() || problem.cases.is_empty() {
+    if problem.helpers.domain.is_some() || problem.cases.is_empty() {
         let cause =
             "there are no tests to verify; give --problem, with a package or a folder of cases";
         return Err(Error::Usage(cause.into()));
@@ -168,7 +168,7 @@ fn search(
         report.not_reached.push("the searches: no accepted solution passes every test".into());
         return Ok(());
     }
-    let mut format = InputFormat::of(problem, session.spec_file(), &[])?;
+    let mut format = InputFormat::of(problem, &[])?;
     // Each search would otherwise ask the validators the same questions.
     format.iter_mut().for_each(|it| it.spec = search::probed(it, problem, judge));
     let searches = Searches {

@@ -28,5 +28,5 @@ pub fn relative(relative: Relative) -> String {
 
 /// What one of the problem's inputs is called.
 pub fn input_noun(head: &Head) -> &'static str {
-    built_in::problem(&head.problem).map_or("input", |problem| problem.about().input_noun)
+    built_in::problem(&head.problem).map_or("input", |problem| problem.domain.input_noun())
 }

@@ -6,14 +6,14 @@ use crate::model::report::{BenchReport, Head};
 use crate::model::{BuiltInProblem, units};
 
 /// Each historical solver's name and milliseconds.
-fn records(problem: &dyn BuiltInProblem) -> Vec<(&'static str, f64)> {
-    let solvers = problem.solvers().into_iter();
+fn records(problem: &BuiltInProblem) -> Vec<(&'static str, f64)> {
+    let solvers = (problem.solvers)().into_iter();
     solvers.filter_map(|solver| Some((solver.name(), solver.historical_ms()?.into()))).collect()
 }
 
 /// `POJ in 2009`, or nothing for a problem with no history.
 pub fn heading(problem: &str) -> String {
-    let about = built_in::problem(problem).map(BuiltInProblem::about);
+    let about = built_in::problem(problem);
     about.map(|about| format!("{} in {}", about.original_judge, about.year)).unwrap_or_default()
 }
 
@@ -40,8 +40,5 @@ pub fn then_and_now(report: &BenchReport) -> Option<[String; 2]> {
     let names = join(&|(name, ..)| name.to_string());
     let then = join(&|(_, then, _)| units::figure(then / last_then));
     let now = join(&|(.., now)| units::figure(now / last_now));
-    Some([
-        format!("{names} in {}: {then}", problem.about().year),
-        format!("{names} today:   {now}"),
-    ])
+    Some([format!("{names} in {}: {then}", problem.year), format!("{names} today:   {now}")])
 }

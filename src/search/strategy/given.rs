@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::proposal::{FIRST, Proposal, Strategy};
-use crate::model::{BuiltInProblem, Case, InputOrder, NamedInput, Result};
+use crate::model::{Case, Domain, InputOrder, NamedInput, Result};
 use crate::problem::{Problem, Validation};
 use crate::search::candidate::{Candidate, Origin};
 use crate::search::space::Space;
@@ -65,8 +65,8 @@ pub struct Listed<'a> {
 }
 
 impl<'a> Listed<'a> {
-    pub fn new(problem: &'a Problem, built_in: &dyn BuiltInProblem, seed: u64) -> Self {
-        let inputs: Vec<NamedInput> = built_in.inputs(InputOrder::Revealing(seed)).collect();
+    pub fn new(problem: &'a Problem, domain: &dyn Domain, seed: u64) -> Self {
+        let inputs: Vec<NamedInput> = domain.inputs(InputOrder::Revealing(seed)).collect();
         Self { problem, inputs: inputs.into_iter() }
     }
 }
