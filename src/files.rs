@@ -23,10 +23,8 @@ pub const ELF: &[u8] = b"\x7fELF";
 
 /// Says that `path` does not exist, with the nearest name that does.
 pub fn missing(path: &Path) -> Error {
-    let hint = suggestion(
-        &name_of(path),
-        list(parent(path)).unwrap_or_default().iter().map(|one| name_of(one)),
-    );
+    let beside = list(parent(path)).unwrap_or_default();
+    let hint = suggestion(&name_of(path), beside.iter().map(|one| name_of(one)));
     Error::file(path, format!("no such file or folder{hint}"))
 }
 
@@ -39,16 +37,28 @@ pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
     read_from(file, size, path, most)
 }
 
+pub fn read_data(path: &Path) -> Result<Vec<u8>> {
+    read(path, MAX_DATA_BYTES)
+}
+
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    read(path, MAX_SOURCE_BYTES)
+}
+
+pub fn bytes_of(data: &Data) -> Result<Vec<u8>> {
+    match data {
+        Data::File(path) => read_data(path),
+        Data::Bytes(bytes) => Ok(bytes.clone()),
+    }
+}
+
 /// Reads to the end of a stream of about `size` bytes.
 pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if size <= most {
         exec::reserve_large(&mut bytes, size as usize + 1).map_err(|error| {
-            let hint = exec::ulimit::hint(&error);
-            Error::file(
-                name,
-                format!("the judge has no memory to hold its {}{hint}", units::size(size)),
-            )
+            let (size, hint) = (units::size(size), exec::ulimit::hint(&error));
+            Error::file(name, format!("the judge has no memory to hold its {size}{hint}"))
         })?;
         stream.take(most + 1).read_to_end(&mut bytes).at(name)?;
     }
@@ -139,6 +149,11 @@ pub fn extension(path: &Path) -> String {
 
 pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path from the root, or as it is where that can't be told.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The path as people write it, without a leading `./`.

@@ -16,7 +16,7 @@ use crate::model::{Result, lock};
 type Variables = Vec<(OsString, OsString)>;
 
 pub struct ProgramAccess<'a> {
-    containment: &'a Containment,
+    pub containment: &'a Containment,
     readable: BTreeSet<PathBuf>,
     /// Folders of programs, which go before the system's on `PATH`.
     program_folders: Vec<PathBuf>,
@@ -130,10 +130,6 @@ impl<'a> ProgramAccess<'a> {
             known.insert(proxy.clone(), find()?);
         }
         Ok(known[proxy].clone())
-    }
-
-    pub fn containment(&self) -> &'a Containment {
-        self.containment
     }
 
     /// For the key of a build, which stands in only for one that could read the same things.

@@ -7,14 +7,14 @@ use std::sync::{Mutex, PoisonError};
 
 use super::cache::{Cache, Entry};
 use super::command::{find_on_path, is_executable, split};
-use super::compile::{BuildDir, Compiled};
+use super::compile::BuildDir;
 use super::containment::Containment;
 use super::inputs::Inputs;
 use super::language::{Language, Languages};
 use super::native::{self, NativeBuild};
 use super::precompile::{self, Order};
 use super::profile::Profile;
-use super::program::{Built, Program, SourceInfo};
+use super::program::{Built, Program, SourceInfo, Unbuilt};
 use super::sources::Sources;
 use super::spec::{ProgramSpec, Target};
 use super::template::Placeholders;
@@ -46,10 +46,6 @@ impl Drop for Builder {
         let orders = self.missed_headers.get_mut().unwrap_or_else(PoisonError::into_inner);
         precompile::start_in_background(orders);
     }
-}
-
-fn program(command: Vec<OsString>) -> Built {
-    Built::Ready(Box::new(Program { command, ..Program::default() }))
 }
 
 impl Builder {
@@ -85,15 +81,20 @@ impl Builder {
         profile: Profile,
         limits: Limits,
         containment: Option<&Containment>,
-    ) -> Result<Built> {
+    ) -> Built {
         let cache = self.cache_for(spec.own_file().unwrap_or(Path::new("")));
         std::fs::create_dir_all(&cache.folder).at(&cache.folder)?;
         let dir = &mut BuildDir::new(executor, &cache.folder);
         dir.keeps_all_errors = profile == Profile::Edits;
-        let build = |dir: &mut BuildDir| self.build_in(dir, &cache, spec, profile, limits);
+        let build = |dir: &mut BuildDir| {
+            let mut built = self.build_in(dir, &cache, spec, profile, limits);
+            built.iter_mut().for_each(|program| complete(program, spec, profile, limits));
+            self.note_read(spec, &built);
+            built
+        };
         match containment {
             Some(containment) if spec.as_built_in().is_none() => {
-                contained::build(spec, containment, dir, build)
+                contained::build(spec, containment, dir, build).map_err(contained::confine_fault)
             }
             _ => build(dir),
         }
@@ -106,38 +107,37 @@ impl Builder {
         spec: &ProgramSpec,
         profile: Profile,
         limits: Limits,
-    ) -> Result<Built> {
-        let mut built = match &spec.target {
-            Target::BuiltIn(solver) => program(exec::in_process::argv(*solver)),
+    ) -> Built {
+        let command = match &spec.target {
+            Target::BuiltIn(solver) => exec::in_process::argv(*solver),
             Target::Installed(path) => self.installed(spec, path, dir)?,
             Target::Path(path) if path.join("build").is_file() || path.join("run").is_file() => {
-                scripted::build(path, &spec.additions.clone().unwrap_or_default(), cache, dir)?
+                let additions = spec.additions.clone().unwrap_or_default();
+                return scripted::build(path, &additions, cache, dir);
             }
             Target::Path(path) if self.languages.of(path).is_none() && is_executable(path) => {
                 match executable::why_unstartable(path, spec.stands_alone) {
-                    Some(reason) => Built::Unavailable(reason),
-                    None => program(vec![absolute(path).at(path)?.into()]),
+                    Some(reason) => return Err(Unbuilt::Unavailable(reason)),
+                    None => vec![absolute(path).at(path)?.into()],
                 }
             }
-            Target::Path(path) => match Sources::read(spec, path, &self.languages)? {
-                Ok((language, mut sources)) => {
-                    combine::add(&mut sources, spec, language, &self.languages)?;
-                    let language = with_flags(language, &spec.flags);
-                    let built =
-                        self.build_sources(&language, &sources, profile, limits, cache, dir)?;
-                    unless_library_is_missing(built, &spec.flags)
-                }
-                Err(unbuilt) => unbuilt,
-            },
+            Target::Path(path) => {
+                let (language, mut sources) = Sources::read(spec, path, &self.languages)?;
+                combine::add(&mut sources, spec, language, &self.languages)?;
+                let language = with_flags(language, &spec.flags);
+                let built = self.build_sources(&language, &sources, profile, limits, cache, dir);
+                return built.map_err(|unbuilt| unless_library_is_missing(unbuilt, &spec.flags));
+            }
         };
-        if let Built::Ready(program) = &mut built {
-            complete(program, spec, profile, limits);
-        }
-        self.note_read(spec, &built);
-        Ok(built)
+        Ok(Program { command, ..Program::default() })
     }
 
-    fn installed(&self, spec: &ProgramSpec, path: &Path, dir: &mut BuildDir) -> Result<Built> {
+    fn installed(
+        &self,
+        spec: &ProgramSpec,
+        path: &Path,
+        dir: &mut BuildDir,
+    ) -> Built<Vec<OsString>> {
         // `python3 typo.py` is a missing file, not a solver's crash. Files that exist are absolute.
         let plain = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
         let mut words = spec.args.iter().filter_map(|arg| arg.to_str());
@@ -146,15 +146,13 @@ impl Builder {
             && self.languages.of(script).is_some()
             && !script.exists()
         {
-            return Err(files::missing(script));
+            return Err(files::missing(script).into());
         }
         let mut tool = Tool { words: vec![path.into()], ..Tool::default() };
-        if tool.is_python()
-            && let Err(reason) = self.tools.identify(&mut tool, dir)?
-        {
-            return Ok(Built::Unavailable(reason));
+        if tool.is_python() {
+            self.tools.identify(&mut tool, dir)?;
         }
-        Ok(program(tool.words))
+        Ok(tool.words)
     }
 
     fn build_sources(
@@ -165,40 +163,29 @@ impl Builder {
         limits: Limits,
         cache: &Cache,
         dir: &mut BuildDir,
-    ) -> Result<Built> {
-        let mut tool = match language.find_tool()? {
-            Ok(tool) => tool,
-            Err(reason) => return Ok(Built::Unavailable(reason)),
-        };
+    ) -> Built {
+        let mut tool = language.find_tool()?;
         let main = &sources.files[0];
         if matches!(&*language.name, "python" | "pypy")
             && let Some(words) = python::encoding_error(&files::shown(&main.path), &main.bytes)
         {
-            return Ok(Built::Refused(text::escape(words)));
+            return Err(Unbuilt::Refused(text::escape(words)));
         }
-        if let Err(unbuilt) = self.prepare(&mut tool, language, sources, profile, dir)? {
-            return Ok(unbuilt);
-        }
+        self.prepare(&mut tool, language, sources, profile, dir)?;
         let tracing = Tracing::of(profile, language);
         let placeholders = |out| Placeholders { tool: &tool, sources, out, memory: limits.memory };
         for template in [&language.build, &language.run].into_iter().flatten() {
-            match resolved(placeholders(Path::new("/out")).expand(template)?) {
-                Ok(argv) => contained::allow_command(&argv, template, dir),
-                Err(missing) => return Ok(Built::Unavailable(language.needs(&missing))),
-            }
+            let argv = resolved(placeholders(Path::new("/out")).expand(template)?);
+            contained::allow_command(&argv.map_err(|it| language.needs(&it))?, template, dir);
         }
-        let entry =
-            match self.compile(language, &placeholders(Path::new("")), tracing, cache, dir)? {
-                Ok(entry) => entry,
-                Err(words) => return Ok(Built::Refused(words)),
-            };
+        let entry = self.compile(language, &placeholders(Path::new("")), tracing, cache, dir)?;
         let built = placeholders(&entry.folder);
         let mut program = program_of(language, &built, &entry)?;
         tracing.into_iter().for_each(|tracing| tracing.complete(&mut program, &built));
         if profile == Profile::Checked && tool.is_python() {
             checks::watch_subscripts(&mut program, &tool);
         }
-        Ok(Built::Ready(Box::new(program)))
+        Ok(program)
     }
 
     /// Gives the tool its identity, and the flags that the profile and the source's project call for.
@@ -209,7 +196,7 @@ impl Builder {
         sources: &Sources,
         profile: Profile,
         dir: &mut BuildDir,
-    ) -> Result<std::result::Result<(), Built>> {
+    ) -> Built<()> {
         if let (Profile::Checked, Some(flags)) = (profile, &language.checked_flags) {
             tool.flags.extend(split(flags).map_err(Error::Usage)?.into_iter().map(OsString::from));
             if language.is_native() {
@@ -218,13 +205,11 @@ impl Builder {
         }
         tool.flags.extend(profile.flags(&language.name).split_whitespace().map(OsString::from));
         dir.env = language.environment();
-        if let Err(reason) = self.tools.identify(tool, dir)? {
-            return Ok(Err(Built::Unavailable(reason)));
-        }
+        self.tools.identify(tool, dir)?;
         if language.name == "rust" && dir.access.is_none() {
             return cargo::add_flags(&sources.files[0].path, tool, dir);
         }
-        contained::allow_tool(language, tool, dir).map(Ok)
+        Ok(contained::allow_tool(language, tool, dir)?)
     }
 
     fn compile(
@@ -234,7 +219,7 @@ impl Builder {
         tracing: Option<Tracing>,
         cache: &Cache,
         dir: &mut BuildDir,
-    ) -> Result<Compiled<Entry>> {
+    ) -> Built<Entry> {
         let Placeholders { tool, sources, .. } = *placeholders;
         let mut key = Hasher::default();
         key.add(&tool.identity).add(native::RECIPE.join("\0")).add(env!("CARGO_PKG_VERSION"));
@@ -247,25 +232,22 @@ impl Builder {
         tracing.into_iter().for_each(|tracing| tracing.add_to_key(&mut key));
         cache.find_or_make(&key.hex(), dir, sources.read_at, |out, dir| {
             sources.write_copies(out)?;
-            let mut compiled = match &language.build {
-                _ if tracing == Some(Tracing::Python) => {
-                    traced::build_python(&Placeholders { out, ..*placeholders }, dir)?
-                }
-                Some(template) => {
-                    build_by_template(template, &Placeholders { out, ..*placeholders }, dir)?
-                }
+            let placeholders = &Placeholders { out, ..*placeholders };
+            let compiled = match &language.build {
+                _ if tracing == Some(Tracing::Python) => traced::build_python(placeholders, dir),
+                Some(template) => build_by_template(template, placeholders, dir),
                 None if language.is_native() => {
                     let headers = self.temporary_cache.is_none().then(|| self.cache.of_headers());
                     let order_header = &|order| self.note_missed(order);
                     NativeBuild { language, tool, sources, tracing, headers, order_header }
-                        .build(out, dir)?
+                        .build(out, dir)
                 }
                 None => Ok(Inputs::default()),
             };
-            if let Ok(inputs) = &mut compiled {
-                inputs.notice_unlisted(sources.files.iter().map(|source| &source.bytes[..]));
-            }
-            Ok(compiled.map_err(|words| sources.restore_names(words, out)))
+            let restore_names = |words| sources.restore_names(words, out);
+            let mut inputs = compiled.map_err(|unbuilt| unbuilt.reworded(restore_names))?;
+            inputs.notice_unlisted(sources.files.iter().map(|source| &source.bytes[..]));
+            Ok(inputs)
         })
     }
 
@@ -277,7 +259,7 @@ impl Builder {
     fn note_read(&self, spec: &ProgramSpec, built: &Built) {
         let mut paths = spec.files();
         match built {
-            Built::Ready(program) => {
+            Ok(program) => {
                 let own = program.source.iter().flat_map(|source| &source.files);
                 paths.extend(own.map(|(file, _)| file.clone()));
             }
@@ -298,7 +280,7 @@ impl Builder {
 fn program_of(language: &Language, built: &Placeholders, entry: &Entry) -> Result<Program> {
     let Placeholders { tool, sources, .. } = *built;
     let run = built.expand(language.run.as_deref().unwrap_or_default())?;
-    let main = absolute(&sources.files[0].path).unwrap_or_default();
+    let main = files::absolute(&sources.files[0].path);
     let mut digest = Hasher::default();
     digest.add(format!("{:?} {:?} {:?}", tool.flags, language.build, language.run));
     sources.all().for_each(|source| _ = digest.add(&source.bytes));
@@ -338,25 +320,21 @@ fn with_flags(language: &Language, flags: &[String]) -> Language {
 }
 
 /// A program that was promised a library is not at fault if this machine lacks it.
-fn unless_library_is_missing(built: Built, flags: &[String]) -> Built {
-    let Built::Refused(words) = &built else { return built };
+fn unless_library_is_missing(unbuilt: Unbuilt, flags: &[String]) -> Unbuilt {
+    let Unbuilt::Refused(words) = &unbuilt else { return unbuilt };
     let is_missing = |name: &&str| {
-        [format!("{name}.h: No such file"), format!("cannot find -l{name}")]
-            .iter()
-            .any(|complaint| words.contains(complaint))
+        words.contains(&format!("{name}.h: No such file"))
+            || words.contains(&format!("cannot find -l{name}"))
     };
-    match flags.iter().filter_map(|flag| flag.strip_prefix("-l")).find(is_missing) {
-        Some(name) => {
-            Built::Unavailable(format!("needs the library {name}, which is not installed"))
-        }
-        None => built,
-    }
+    let missing = flags.iter().filter_map(|flag| flag.strip_prefix("-l")).find(is_missing);
+    let reason = missing.map(|name| format!("needs the library {name}, which is not installed"));
+    reason.map_or(unbuilt, Unbuilt::Unavailable)
 }
 
 /// Each source and header of the user's, with the name that it was built under.
 fn own_files(sources: &Sources, entry: &Entry) -> Vec<(PathBuf, PathBuf)> {
     let named = sources.files.iter().map(|source| {
-        let path = absolute(&source.path).unwrap_or_default();
+        let path = files::absolute(&source.path);
         (path.clone(), source.copy.clone().unwrap_or(path))
     });
     named.chain(entry.inputs.own_files().map(|(path, _)| (path.into(), path.into()))).collect()
@@ -367,9 +345,9 @@ fn build_by_template(
     template: &str,
     placeholders: &Placeholders,
     dir: &mut BuildDir,
-) -> Result<Compiled<Inputs>> {
+) -> Built<Inputs> {
     let argv = resolved(placeholders.expand(template)?).unwrap_or_default();
-    let compiled = dir.step(&argv)?;
+    dir.step(&argv)?;
     let mut inputs = Inputs::default();
     inputs.add_named_by(&argv[1..]);
     for folder in ["-L", "-I"].into_iter().flat_map(|flag| placeholders.tool.folders_after(flag)) {
@@ -383,7 +361,7 @@ fn build_by_template(
     {
         local_files::files_named_by(&main.path).iter().for_each(|path| inputs.add(path));
     }
-    Ok(compiled.map(|_| inputs))
+    Ok(inputs)
 }
 
 /// The command with an absolute path for its first word; or that word, if it is not installed.
@@ -421,7 +399,7 @@ fn complete(program: &mut Program, spec: &ProgramSpec, profile: Profile, limits:
             && about.is_file()
         {
             let size = about.len().to_le_bytes();
-            digest.add(files::read(path, files::MAX_SOURCE_BYTES).unwrap_or_else(|_| size.into()));
+            digest.add(files::read_source(path).unwrap_or_else(|_| size.into()));
         }
     }
     program.digest = digest.value();

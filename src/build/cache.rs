@@ -15,8 +15,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::compile::{BuildDir, Compiled};
+use super::compile::BuildDir;
 use super::inputs::{FileState, Inputs};
+use super::program::Built;
 use crate::files;
 use crate::model::units::MIB;
 use crate::model::{At, Error, Hasher, Order, Result, text};
@@ -57,11 +58,8 @@ fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
 
 /// Every file below `folder`, with its size. Links are not followed.
 fn files_in(folder: &Path) -> Vec<(PathBuf, u64)> {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    let plain_files = entries.filter(|entry| entry.file_type().is_file());
-    plain_files
-        .filter_map(|file| Some((file.path().to_owned(), file.metadata().ok()?.len())))
-        .collect()
+    let files = WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file());
+    files.filter_map(|it| Some((it.path().to_owned(), it.metadata().ok()?.len()))).collect()
 }
 
 fn is_executable(path: &Path) -> bool {
@@ -89,22 +87,16 @@ impl Manifest {
         };
         let manifest = Self { inputs, outputs: files_in(out).into_iter().map(describe).collect() };
         let body = encode(&manifest)?;
-        files::replace(
-            &out.join(MANIFEST),
-            &[&Hasher::of(&body).to_le_bytes()[..], &body].concat(),
-        )?;
+        let checksum = Hasher::of(&body).to_le_bytes();
+        files::replace(&out.join(MANIFEST), &[&checksum[..], &body].concat())?;
         Ok(manifest)
     }
 }
 
 impl Cache {
     pub fn at(folder: PathBuf) -> Self {
-        Self {
-            folder,
-            max_bytes: MAX_BUILD_BYTES,
-            spared_for: KEPT_WHEN_FULL,
-            pruning: Arc::new(Once::new()),
-        }
+        let pruning = Arc::new(Once::new());
+        Self { folder, max_bytes: MAX_BUILD_BYTES, spared_for: KEPT_WHEN_FULL, pruning }
     }
 
     /// The same, in another folder.
@@ -149,21 +141,21 @@ impl Cache {
         key: &str,
         build_dir: &mut BuildDir,
         started: SystemTime,
-        make: impl FnOnce(&Path, &mut BuildDir) -> Result<Compiled<Inputs>>,
-    ) -> Result<Compiled<Entry>> {
+        make: impl FnOnce(&Path, &mut BuildDir) -> Built<Inputs>,
+    ) -> Built<Entry> {
         if let Some(found) = self.find(key) {
             build_dir.allow(&found.folder);
-            return Ok(Ok(found));
+            return Ok(found);
         }
         let out = build_dir.out()?;
-        match make(&out, build_dir)? {
-            Ok(mut inputs) => {
-                inputs.close(&[&out, &self.of_headers().folder], started);
-                self.store(key, &out, inputs).inspect(|made| build_dir.allow(&made.folder)).map(Ok)
-            }
-            Err(words) if build_dir.keeps_all_errors => Ok(Err(words)),
-            Err(words) => Ok(Err(text::escape(text::head(words.trim_end().as_bytes(), 8 << 10)))),
-        }
+        let mut inputs =
+            make(&out, build_dir).map_err(|unbuilt| match build_dir.keeps_all_errors {
+                true => unbuilt,
+                false => unbuilt
+                    .reworded(|it| text::escape(text::head(it.trim_end().as_bytes(), 8 << 10))),
+            })?;
+        inputs.close(&[&out, &self.of_headers().folder], started);
+        Ok(self.store(key, &out, inputs).inspect(|made| build_dir.allow(&made.folder))?)
     }
 
     fn store(&self, key: &str, out: &Path, inputs: Inputs) -> Result<Entry> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::command::find_on_path;
 use super::compile::BuildDir;
 use super::local_files;
-use super::program::Built;
+use super::program::{Built, Unbuilt};
 use super::tool::Tool;
 use crate::files;
 use crate::model::{Order, Result, text};
@@ -138,17 +138,16 @@ impl Project {
     }
 
     /// Builds the crates, and gives the flags with which `rustc` finds them.
-    fn build(&self, crates: &[Crate], dir: &mut BuildDir) -> Result<Usable<Vec<OsString>>> {
+    fn build(&self, crates: &[Crate], dir: &mut BuildDir) -> Built<Vec<OsString>> {
         let mut words =
             vec!["build", "--release", "--lib", "--message-format=json-render-diagnostics"];
         words.extend(crates.iter().flat_map(|one| ["--package", &one.pkg]));
-        let lines = match self.cargo(&words, dir)? {
-            Ok(lines) => lines,
-            Err(words) if words.contains("could not compile") => {
-                return Ok(Err(Built::Refused(words)));
+        let lines = self.cargo(&words, dir)?.map_err(|words| {
+            match words.contains("could not compile") {
+                true => Unbuilt::Refused(words),
+                false => self.unavailable(&words),
             }
-            Err(words) => return Ok(Err(self.unavailable(&words))),
-        };
+        })?;
         let lines = lines.split(|&byte| byte == b'\n');
         let made = lines.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
         let mut flags: Vec<OsString> = Vec::new();
@@ -164,18 +163,16 @@ impl Project {
         }
         // Cargo lists them as they are finished, and the flags are part of the cache's key.
         flags.order_by(Ord::cmp);
-        Ok(Ok(flags))
+        Ok(flags)
     }
 
-    fn unavailable(&self, complaint: &str) -> Built {
+    fn unavailable(&self, complaint: &str) -> Unbuilt {
         let manifest = files::near(&self.manifest);
-        Built::Unavailable(format!(
+        Unbuilt::Unavailable(format!(
             "needs the crates of {manifest}, which cargo could not give: {complaint}"
         ))
     }
 }
-
-type Usable<T> = std::result::Result<T, Built>;
 
 /// The words of a source, and of the modules beside it that it names.
 fn words_of(main: &Path) -> HashSet<String> {
@@ -185,21 +182,19 @@ fn words_of(main: &Path) -> HashSet<String> {
 }
 
 fn set_edition(tool: &mut Tool, edition: &str) {
-    let is_edition = |flag: &&mut OsString| flag.to_string_lossy().starts_with("--edition=");
-    tool.flags
-        .iter_mut()
-        .filter(is_edition)
-        .for_each(|flag| *flag = format!("--edition={edition}").into());
+    for flag in tool.flags.iter_mut().filter(|it| it.to_string_lossy().starts_with("--edition=")) {
+        *flag = format!("--edition={edition}").into();
+    }
 }
 
 /// Gives `rustc` the edition and the crates of the project that `main` is in, if it is in one.
 /// Cargo runs the crates' build scripts, so this is not for a source that is to be contained.
-pub fn add_flags(main: &Path, tool: &mut Tool, dir: &mut BuildDir) -> Result<Usable<()>> {
-    let Some(project) = Project::around(main) else { return Ok(Ok(())) };
+pub fn add_flags(main: &Path, tool: &mut Tool, dir: &mut BuildDir) -> Built<()> {
+    let Some(project) = Project::around(main) else { return Ok(()) };
     let edition = project.settings["package"].get("edition").and_then(toml::Value::as_str);
     edition.into_iter().for_each(|edition| set_edition(tool, edition));
     if !project.has_crates() {
-        return Ok(Ok(()));
+        return Ok(());
     }
     let words = words_of(main);
     let said = project.cargo(&["metadata", "--format-version=1"], dir)?;
@@ -208,15 +203,15 @@ pub fn add_flags(main: &Path, tool: &mut Tool, dir: &mut BuildDir) -> Result<Usa
     let metadata = match said.and_then(read) {
         Ok(metadata) => metadata,
         Err(why) if project.dependencies().any(|name| words.contains(&name.replace('-', "_"))) => {
-            return Ok(Err(project.unavailable(&why)));
+            return Err(project.unavailable(&why));
         }
-        Err(_) => return Ok(Ok(())),
+        Err(_) => return Ok(()),
     };
     metadata.own_package().into_iter().for_each(|package| set_edition(tool, &package.edition));
     let mut crates = metadata.crates();
     crates.retain(|one| words.contains(&one.name));
-    if crates.is_empty() {
-        return Ok(Ok(()));
+    if !crates.is_empty() {
+        tool.flags.extend(project.build(&crates, dir)?);
     }
-    Ok(project.build(&crates, dir)?.map(|flags| tool.flags.extend(flags)))
+    Ok(())
 }

@@ -112,7 +112,7 @@ fn lines_of_braces(file: &Path) -> HashSet<usize> {
 
 /// `None` if the user's flags took away the symbols or the lines.
 pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
-    let bytes = files::read(executable, files::MAX_DATA_BYTES).ok()?;
+    let bytes = files::read_data(executable).ok()?;
     let elf = Elf::minimal_parse(&bytes).ok()?;
     let start = elf.segments()?.iter().find(|segment| segment.p_type == PT_LOAD)?.p_vaddr;
     let (layout, table) = (Layout::of(&elf)?, line_table(&elf, program).ok()?);

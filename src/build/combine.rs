@@ -25,10 +25,7 @@ pub fn add(
     if added.is_empty() && (additions.constants.is_empty() || !additions.is_packages_own) {
         return Ok(());
     }
-    let is_java = language.name == "java";
-    let starts_at_one_file = [&language.build, &language.run]
-        .into_iter()
-        .any(|command| command.as_ref().is_some_and(|it| it.contains("{main}")));
+    let (is_java, starts_at_one_file) = (language.name == "java", language.starts_at_one_file());
     copy_own(sources, own, additions, is_java)?;
     if let (Some(module), [only], true) =
         (&additions.module, &mut sources.files[..], starts_at_one_file)
@@ -44,7 +41,7 @@ pub fn add(
         };
         sources.files.retain(|source| !is_replaced(source));
         sources.others.retain(|source| !is_replaced(source));
-        let bytes = additions.fill(files::read(&file.path, files::MAX_SOURCE_BYTES)?);
+        let bytes = additions.fill(files::read_source(&file.path)?);
         let source = Source { path: file.path.clone(), bytes, copy: Some(copy) };
         if !file.is_main && languages.of(&file.path).is_none_or(|its| its.name != language.name) {
             sources.others.push(source);
@@ -74,9 +71,9 @@ fn copy_own(sources: &mut Sources, own: &Path, additions: &Additions, is_java: b
         source.copy = if is_java { source.copy.take() } else { copy(&source.path) };
     }
     sources.others.clear();
-    for path in if own.is_dir() { files_below(own)? } else { Vec::new() } {
+    for path in files_below(own)? {
         if path.exists() && sources.files.iter().all(|source| source.path != path) {
-            let bytes = additions.fill_own(files::read(&path, files::MAX_SOURCE_BYTES)?);
+            let bytes = additions.fill_own(files::read_source(&path)?);
             sources.others.push(Source { copy: copy(&path), path, bytes });
         }
     }

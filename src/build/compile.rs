@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::access::ProgramAccess;
+use super::program::{Built, Unbuilt};
 use crate::exec::{Executor, Job, ScratchDir, system};
 use crate::model::units::{self, MIB};
 use crate::model::{At, Error, Execution, Exit, Limit, Limits, Result, text};
@@ -18,9 +19,6 @@ const LONG_LIMITS: Limits =
 /// A build's two folders: for its results, and for its tools' temporary files. Those go there, and
 /// not in the user's `TMPDIR`, so that only the cache's disk has to have room.
 const FOLDERS: [&str; 2] = ["out", "temporary"];
-
-/// What was made; or the compiler's words of refusal.
-pub type Compiled<T> = std::result::Result<T, String>;
 
 /// A place to build, inside the cache so that a finished build can be renamed into it.
 pub struct BuildDir<'a> {
@@ -37,14 +35,8 @@ pub struct BuildDir<'a> {
 
 impl<'a> BuildDir<'a> {
     pub fn new(executor: &'a mut dyn Executor, cache: &Path) -> Self {
-        Self {
-            executor,
-            cache: cache.to_owned(),
-            scratch: None,
-            env: Vec::new(),
-            access: None,
-            keeps_all_errors: false,
-        }
+        let (scratch, env, access, keeps_all_errors) = Default::default();
+        Self { executor, cache: cache.to_owned(), scratch, env, access, keeps_all_errors }
     }
 
     /// A new, empty folder for a build's results.
@@ -95,30 +87,30 @@ impl<'a> BuildDir<'a> {
     }
 
     /// Runs one step of a build. It runs in the user's folder, to which their flags may refer.
-    pub fn step(&mut self, argv: &[OsString]) -> Result<Compiled<String>> {
+    pub fn step(&mut self, argv: &[OsString]) -> Built<String> {
         self.step_in(argv, Path::new("."))
     }
 
-    pub fn step_in(&mut self, argv: &[OsString], folder: &Path) -> Result<Compiled<String>> {
+    pub fn step_in(&mut self, argv: &[OsString], folder: &Path) -> Built<String> {
         let execution = self.execute(argv, folder, false)?;
         self.conclude(&argv[0], &execution)
     }
 
     /// What a step said, whether it succeeded or refused the source. A compiler that could not do
     /// its work has refused nothing, so that is an error.
-    pub fn conclude(&self, tool: &OsString, done: &Execution) -> Result<Compiled<String>> {
+    pub fn conclude(&self, tool: &OsString, done: &Execution) -> Built<String> {
         let said = String::from_utf8_lossy(&[&done.stdout[..], &done.stderr].concat()).into_owned();
         let failed = |cause: String| {
             let said = text::brief(said.trim(), 300);
-            Err(Error::Judge(format!("the compiler {} {cause}: {said}", tool.display())))
+            Err(Error::Judge(format!("the compiler {} {cause}: {said}", tool.display())).into())
         };
         // These are the driver's and the linker's own lines. Quoted source is indented.
         let reports =
             |words: &str| said.lines().any(|line| !line.starts_with(' ') && line.contains(words));
         let limit = match (done.limit, done.exit) {
-            (None, Exit::Code(0)) => return Ok(Ok(said)),
+            (None, Exit::Code(0)) => return Ok(said),
             (None, _) if reports("No space left on device") || reports("Disk quota exceeded") => {
-                return Err(Error::file(&self.cache, "no space is left to build in"));
+                return Err(Error::file(&self.cache, "no space is left to build in").into());
             }
             (None, _) if let Some(limit) = done.blocked_by => {
                 return failed(format!("could not work, because {limit}"));
@@ -138,14 +130,14 @@ impl<'a> BuildDir<'a> {
                 return failed(how + &hint.unwrap_or_default());
             }
             (None, _) if said.trim().is_empty() => {
-                return Ok(Err("the compiler failed without a word".into()));
+                return Err(Unbuilt::Refused("the compiler failed without a word".into()));
             }
-            (None, _) => return Ok(Err(said)),
+            (None, _) => return Err(Unbuilt::Refused(said)),
             (Some(Limit::Starved), _) => return failed("got no CPU on this busy machine".into()),
             (Some(Limit::Cpu | Limit::Wall), _) => units::span(LIMITS.time),
             (Some(Limit::Memory), _) => units::size(LIMITS.memory) + " of memory",
             (Some(Limit::Output), _) => units::size(LIMITS.output) + " of messages",
         };
-        Ok(Err(format!("the compiler was stopped at its limit of {limit}\n{said}")))
+        Err(Unbuilt::Refused(format!("the compiler was stopped at its limit of {limit}\n{said}")))
     }
 }

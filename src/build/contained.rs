@@ -9,7 +9,7 @@ use super::compile::BuildDir;
 use super::containment::Containment;
 use super::inputs::LIBRARY_CHECKS;
 use super::language::Language;
-use super::program::Built;
+use super::program::{Built, Unbuilt};
 use super::sources::files_below;
 use super::spec::{ProgramSpec, Target};
 use super::tool::{SEARCH_PATHS, Tool};
@@ -21,28 +21,12 @@ pub fn build<'a>(
     spec: &ProgramSpec,
     containment: &'a Containment,
     dir: &mut BuildDir<'a>,
-    build: impl FnOnce(&mut BuildDir<'a>) -> Result<Built>,
-) -> Result<Built> {
-    match build_inside(spec, containment, dir, build) {
-        // A source can make its compiler seem broken, and that must not end the others' judging.
-        Err(error @ (Error::Judge(_) | Error::File { .. })) => {
-            Ok(Built::Unavailable(format!("could not be built in the sandbox: {error}")))
-        }
-        other => other,
-    }
-}
-
-fn build_inside<'a>(
-    spec: &ProgramSpec,
-    containment: &'a Containment,
-    dir: &mut BuildDir<'a>,
-    build: impl FnOnce(&mut BuildDir<'a>) -> Result<Built>,
-) -> Result<Built> {
+    build: impl FnOnce(&mut BuildDir<'a>) -> Built,
+) -> Built {
     let mut access = ProgramAccess::new(containment);
     if let Some(own) = spec.own_file() {
-        let inside = if own.is_dir() { files_below(own)? } else { Vec::new() };
-        if let Some(reason) = access.allow_own(own, &inside) {
-            return Ok(Built::Unavailable(reason));
+        if let Some(reason) = access.allow_own(own, &files_below(own)?) {
+            return Err(Unbuilt::Unavailable(reason));
         }
         for script in [own.to_owned(), own.join("build"), own.join("run")] {
             access.allow_interpreter_of(&script);
@@ -50,22 +34,30 @@ fn build_inside<'a>(
     }
     access.allow_arguments(&spec.args);
     dir.access = Some(access);
-    let mut built = build(dir)?;
-    if let (Built::Ready(program), Some(access)) = (&mut built, &mut dir.access) {
+    let mut program = build(dir)?;
+    if let Some(access) = &mut dir.access {
         if let Target::Installed(_) = spec.target {
             access.allow_installed(program.command[0].as_ref());
         }
         program.env = access.environment(&program.env);
         program.sandbox = access.policy(&[]);
     }
-    Ok(built)
+    Ok(program)
+}
+
+/// A source can make its compiler seem broken, and that must not end the others' judging.
+pub fn confine_fault(unbuilt: Unbuilt) -> Unbuilt {
+    match unbuilt {
+        Unbuilt::Fault(error @ (Error::Judge(_) | Error::File { .. })) => {
+            Unbuilt::Unavailable(format!("could not be built in the sandbox: {error}"))
+        }
+        other => other,
+    }
 }
 
 /// Allows what a language's tool needs, from where that tool really is.
 pub fn allow_tool(language: &Language, tool: &mut Tool, dir: &mut BuildDir) -> Result<()> {
-    let Some(containment) = dir.access.as_ref().map(ProgramAccess::containment) else {
-        return Ok(());
-    };
+    let Some(containment) = dir.access.as_ref().map(|it| it.containment) else { return Ok(()) };
     // rustup's proxy reads and writes all over its home, which the compiler itself has no need of.
     if tool.real_path().is_some_and(|actual| is_rustup(&actual)) {
         let proxy = tool.words[0].clone();

@@ -103,6 +103,16 @@ impl Language {
         self.env.iter().flatten().map(|(name, value)| (name.into(), value.into())).collect()
     }
 
+    /// Whether an interpreter starts at the main file.
+    pub fn is_script(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.contains("{main}"))
+    }
+
+    /// Whether its interpreter or compiler is given only the main file.
+    pub(super) fn starts_at_one_file(&self) -> bool {
+        self.is_script() || self.build.as_ref().is_some_and(|build| build.contains("{main}"))
+    }
+
     /// Whether it is C or C++.
     pub fn is_native(&self) -> bool {
         self.variables().is_some()

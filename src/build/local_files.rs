@@ -45,7 +45,7 @@ pub fn files_named_by(main: &Path) -> Vec<PathBuf> {
     let mut found: Vec<_> = unnamed.extract_if(.., |path| path.ends_with(&module_file)).collect();
     let mut open = vec![main.to_owned()];
     while let Some(file) = open.pop() {
-        let bytes = files::read(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
+        let bytes = files::read_source(&file).unwrap_or_default();
         let is_named = |path: &mut PathBuf| {
             let name = if is_source(path) { path.file_stem() } else { path.file_name() };
             let name = name.unwrap_or_default().as_bytes();

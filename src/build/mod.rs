@@ -44,6 +44,6 @@ pub use language::{Language, Languages};
 pub use local_files::local_dependencies;
 pub use precompile::precompile_if_asked;
 pub use profile::Profile;
-pub use program::{Built, Program};
+pub use program::{Built, Program, Unbuilt};
 pub use sources::files_below;
 pub use spec::ProgramSpec;

@@ -5,12 +5,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::cache::Cache;
-use super::compile::{BuildDir, Compiled};
+use super::compile::BuildDir;
 use super::inputs::{Inputs, prerequisites};
 use super::language::Language;
 use super::preamble::Preamble;
 use super::precompile::{HEADER, Order};
-use super::program::MESSAGES;
+use super::program::{Built, MESSAGES, Unbuilt};
 use super::sources::{Source, Sources};
 use super::tool::Tool;
 use super::traced::{self, Tracing};
@@ -58,18 +58,17 @@ impl NativeBuild<'_> {
         [&self.tool.words[..], &self.tool.flags].concat()
     }
 
-    pub fn build(&self, out: &Path, dir: &mut BuildDir) -> Result<Compiled<Inputs>> {
+    pub fn build(&self, out: &Path, dir: &mut BuildDir) -> Built<Inputs> {
         let (mut inputs, mut objects, mut messages) =
             (Inputs::default(), Vec::new(), String::new());
         for (index, source) in self.sources.files.iter().enumerate() {
             let object = out.join(format!("{index}.o"));
-            match self.compile(source, &object, &mut inputs, dir)? {
-                Ok(said) => messages += &said,
-                Err(words) if self.tracing.is_some() => return Ok(Err(words)),
-                Err(words) => {
-                    return Ok(Err(diagnostics::explained(self.language, source, &words)));
-                }
-            }
+            let explain = |words: String| match self.tracing {
+                Some(_) => words,
+                None => diagnostics::explained(self.language, source, &words),
+            };
+            let compiled = self.compile(source, &object, &mut inputs, dir);
+            messages += &compiled.map_err(|unbuilt| unbuilt.reworded(explain))?;
             objects.push(OsString::from(object));
         }
         files::create(&out.join(MESSAGES), self.sources.restore_names(messages, out).as_bytes())?;
@@ -77,9 +76,9 @@ impl NativeBuild<'_> {
             self.sources.files.iter().map(|source| files::parent(&source.path)).collect();
         headers::watch(&mut inputs, &self.compiler(), self.dialect(), &homes, out, dir)?;
         inputs.add_named_by(&self.tool.flags);
-        let linked = self.link(&objects, out, &mut inputs, dir)?;
+        self.link(&objects, out, &mut inputs, dir)?;
         objects.iter().for_each(|object| drop(std::fs::remove_file(object)));
-        Ok(linked.map(|_| inputs))
+        Ok(inputs)
     }
 
     fn compile_command(
@@ -108,54 +107,46 @@ impl NativeBuild<'_> {
         object: &Path,
         inputs: &mut Inputs,
         dir: &mut BuildDir,
-    ) -> Result<Compiled<String>> {
-        let out = files::parent(object);
-        let argv = |more_flags: &str, paths: &[OsString]| {
-            self.compile_command(source, object, more_flags, paths)
-        };
+    ) -> Built<String> {
         let preamble = self.preamble_of(source).filter(|preamble| {
             dir.access.is_none() || contained::may_share_header(&preamble.text, self.tool)
         });
-        let split = self.headers.as_ref().zip(preamble);
-        let mut order = None;
-        if let Some((cache, preamble)) = &split {
-            let wanted = self.order_for(preamble);
-            match cache.find(&wanted.key) {
-                None => order = Some(wanted),
-                Some(header) => {
-                    dir.allow(&header.folder);
-                    let rest = write_rest(source, preamble, object)?;
-                    let paths = ["-include".into(), header.folder.join(HEADER).into(), rest.into()];
-                    match dir.step(&argv("", &paths)) {
-                        Ok(Ok(said))
-                            if !(preamble.sets_options
-                                && includes_more(object, &header.folder)) =>
-                        {
-                            inputs.extend(header.inputs);
-                            inputs.add(&source.path);
-                            return Ok(Ok(said));
-                        }
-                        // These words are never shown, and a second compile would double the wait.
-                        Ok(Err(words)) if self.tracing.is_some() => return Ok(Err(words)),
-                        // Any other failure is left to the plain compile, whose words are the true ones.
-                        _ => {}
-                    }
-                }
+        let Some((cache, preamble)) = self.headers.as_ref().zip(preamble) else {
+            return self.compile_plainly(source, object, dir);
+        };
+        let order = self.order_for(&preamble);
+        let Some(header) = cache.find(&order.key) else {
+            return self
+                .compile_plainly(source, object, dir)
+                .inspect(|_| (self.order_header)(order));
+        };
+        dir.allow(&header.folder);
+        let rest = write_rest(source, &preamble, object)?;
+        let paths = ["-include".into(), header.folder.join(HEADER).into(), rest.into()];
+        match dir.step(&self.compile_command(source, object, "", &paths)) {
+            Ok(said) if !(preamble.sets_options && includes_more(object, &header.folder)) => {
+                inputs.extend(header.inputs);
+                inputs.add(&source.path);
+                Ok(said)
             }
+            // These words are never shown, and a second compile would double the wait.
+            refused @ Err(Unbuilt::Refused(_)) if self.tracing.is_some() => refused,
+            // Any other failure is left to the plain compile, whose words are the true ones.
+            _ => self.compile_plainly(source, object, dir),
         }
-        let compiled = dir.step(&argv("", &[source.located(out)]))?;
-        match &compiled {
-            Ok(_) => order.into_iter().for_each(self.order_header),
-            Err(words)
-                if self.dialect() == "c"
-                    && words.contains("[-W")
-                    && !words.contains("[-Werror") =>
-            {
-                return Ok(dir.step(&argv(FOR_OLD_C, &[source.located(out)]))?.or(compiled));
+    }
+
+    /// With no precompiled header.
+    fn compile_plainly(&self, source: &Source, object: &Path, dir: &mut BuildDir) -> Built<String> {
+        let paths = [source.located(files::parent(object))];
+        let mut step = |flags| dir.step(&self.compile_command(source, object, flags, &paths));
+        let is_for_old_c = |words: &str| words.contains("[-W") && !words.contains("[-Werror");
+        match step("") {
+            Err(Unbuilt::Refused(words)) if self.dialect() == "c" && is_for_old_c(&words) => {
+                step(FOR_OLD_C).map_err(|unbuilt| unbuilt.reworded(|_| words))
             }
-            Err(_) => {}
+            compiled => compiled,
         }
-        Ok(compiled)
     }
 
     fn has_flag(&self, start: &str) -> bool {
@@ -190,7 +181,7 @@ impl NativeBuild<'_> {
         out: &Path,
         inputs: &mut Inputs,
         dir: &mut BuildDir,
-    ) -> Result<Compiled<String>> {
+    ) -> Built<String> {
         // Flags follow the objects, since they may name libraries.
         let mut start = [&self.tool.words[..], objects, &self.tool.flags].concat();
         if self.tracing.is_some() {
@@ -215,7 +206,7 @@ impl NativeBuild<'_> {
 
 /// Writes the source less its preamble, marked so that it keeps its own name and line numbers.
 fn write_rest(source: &Source, preamble: &Preamble, object: &Path) -> Result<PathBuf> {
-    let name = std::path::absolute(&source.path).unwrap_or_else(|_| source.path.clone());
+    let name = files::absolute(&source.path);
     let octal: String =
         name.as_os_str().as_bytes().iter().map(|byte| format!("\\{byte:03o}")).collect();
     let marker = format!("#line {} \"{octal}\"\n", preamble.rest_line);

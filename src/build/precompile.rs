@@ -12,6 +12,7 @@ use super::cache::Cache;
 use super::compile::BuildDir;
 use super::headers;
 use super::inputs::Inputs;
+use super::program::Unbuilt;
 use crate::exec::{self, LocalExecutor};
 use crate::files;
 use crate::model::units::MIB;
@@ -69,10 +70,10 @@ fn precompile(cache: &Cache, order: &Order) -> Result<()> {
         argv.extend(["-MD", "-x", "c++-header"].map(OsString::from));
         argv.extend([header.clone().into(), "-o".into(), header.with_extension("h.gch").into()]);
         let mut inputs = Inputs::default();
-        let compiled = dir.step(&argv)?;
+        dir.step(&argv)?;
         headers::watch(&mut inputs, &order.compiler, "c++", &[], out, dir)?;
         inputs.add_named_by(&order.compiler[1..]);
-        Ok(compiled.map(|_| inputs))
+        Ok(inputs)
     });
-    made.map(drop)
+    Unbuilt::unless_fault(made).map(drop)
 }

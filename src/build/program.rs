@@ -5,14 +5,39 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::exec::{self, Arg, Job, SandboxPolicy, ServerKind, system};
-use crate::model::{BuiltInSolver, Caveat, CodeMap, Execution, Exit, Limit, Limits, text, units};
+use crate::model::{
+    BuiltInSolver, Caveat, CodeMap, Error, Execution, Exit, Limit, Limits, Result, text, units,
+};
 
-pub enum Built {
-    Ready(Box<Program>),
+pub type Built<T = Program> = std::result::Result<T, Unbuilt>;
+
+/// Why a build gave nothing.
+#[derive(Debug)]
+pub enum Unbuilt {
     /// The compiler refused it, in these words.
     Refused(String),
     /// This machine can't build or start it. The text goes after the program's name.
     Unavailable(String),
+    /// The judge failed, which says nothing of the program.
+    Fault(Error),
+}
+
+impl From<Error> for Unbuilt {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+impl Unbuilt {
+    /// Changes the words of a refusal.
+    pub(super) fn reworded(self, change: impl FnOnce(String) -> String) -> Self {
+        if let Self::Refused(words) = self { Self::Refused(change(words)) } else { self }
+    }
+
+    /// Makes a fault an error.
+    pub fn unless_fault<T>(built: Built<T>) -> Result<Built<T>> {
+        if let Err(Self::Fault(error)) = built { Err(error) } else { Ok(built) }
+    }
 }
 
 /// In a build's folder, what the compiler said while it succeeded.

@@ -66,7 +66,7 @@ pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
     while let Some(file) = open.pop()
         && found.len() < MAX_MODULES
     {
-        let source = files::read(&file, files::MAX_SOURCE_BYTES).unwrap_or_default();
+        let source = files::read_source(&file).unwrap_or_default();
         for name in imported_names(&source) {
             let dots = name.len() - name.trim_start_matches('.').len();
             let base = if dots == 0 { main.parent() } else { file.ancestors().nth(dots) };

@@ -27,60 +27,49 @@ fn command(script: PathBuf) -> Vec<OsString> {
 /// The name and bytes of each file in the folder.
 fn contents_of(folder: &Path, additions: &Additions) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let read = |path: PathBuf| {
-        let bytes = additions.fill_own(files::read(&path, files::MAX_SOURCE_BYTES)?);
+        let bytes = additions.fill_own(files::read_source(&path)?);
         Ok((path.strip_prefix(folder).unwrap_or(&path).to_owned(), bytes))
     };
     sources::files_below(folder)?.into_iter().filter(|path| path.exists()).map(read).collect()
 }
 
-pub fn build(
-    folder: &Path,
-    additions: &Additions,
-    cache: &Cache,
-    build_dir: &mut BuildDir,
-) -> Result<Built> {
+pub fn build(folder: &Path, additions: &Additions, cache: &Cache, dir: &mut BuildDir) -> Built {
     let mut key = Hasher::default();
     let contents = contents_of(folder, additions)?;
     for (name, bytes) in &contents {
         key.add(name.as_os_str().as_bytes()).add(bytes);
     }
     let digest = key.value();
-    build_dir.access.iter().for_each(|access| _ = key.add(access.identity()));
-
-    let made = cache.find_or_make(&key.hex(), build_dir, SystemTime::now(), |out, build_dir| {
+    dir.access.iter().for_each(|access| _ = key.add(access.identity()));
+    let entry = cache.find_or_make(&key.hex(), dir, SystemTime::now(), |out, dir| {
         let (copy, run) = (out.join(COPY), out.join(COPY).join("run"));
         for (name, bytes) in &contents {
             let is_script = name == Path::new("build") || name == Path::new("run");
-            files::create(
-                &copy.join(name),
-                &if is_script { text::clean(bytes) } else { bytes.into() },
-            )?;
+            let bytes = if is_script { text::clean(bytes) } else { bytes.into() };
+            files::create(&copy.join(name), &bytes)?;
         }
         if copy.join("build").is_file() {
             make_executable(&copy)?;
-            if let Err(words) = build_dir.step_in(&command(copy.join("build")), &copy)? {
-                return Ok(Err(words));
-            }
+            dir.step_in(&command(copy.join("build")), &copy)?;
         }
         if !run.is_file() {
-            return Err(Error::file(folder, "its `build` script made no `run`"));
+            return Err(Error::file(folder, "its `build` script made no `run`").into());
         }
         // `build` may have written its own path into `run`, and the folder is about to move. A link
         // to a file elsewhere is left alone.
+        let here = out.canonicalize().at(out)?;
         if let Ok(script) = fs::read_to_string(&run)
-            && run.canonicalize().at(&run)?.starts_with(out.canonicalize().at(out)?)
+            && run.canonicalize().at(&run)?.starts_with(&here)
         {
-            let (here, there) =
-                (out.canonicalize().at(out)?, cache.place_of(&key.hex(), &Inputs::default())?);
-            fs::write(&run, script.replace(&*here.to_string_lossy(), &there.to_string_lossy()))
-                .at(&run)?;
+            let there = cache.place_of(&key.hex(), &Inputs::default())?;
+            let moved = script.replace(&*here.to_string_lossy(), &there.to_string_lossy());
+            fs::write(&run, moved).at(&run)?;
         }
-        make_executable(&copy).map(|()| Ok(Inputs::default()))
+        make_executable(&copy)?;
+        Ok(Inputs::default())
     })?;
-    Ok(made.map_or_else(Built::Refused, |entry| {
-        let command = command(entry.folder.join(COPY).join("run"));
-        Built::Ready(Box::new(Program { command, digest, ..Program::default() }))
-    }))
+    let command = command(entry.folder.join(COPY).join("run"));
+    Ok(Program { command, digest, ..Program::default() })
 }
 
 /// A zip made on Windows keeps no execute bits.

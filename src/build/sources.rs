@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::java;
 use super::language::{Language, Languages};
-use super::program::Built;
+use super::program::{Built, Unbuilt};
 use super::spec::ProgramSpec;
 use crate::files;
 use crate::model::{Caveat, Error, Order, Result, describe_io, text};
@@ -39,7 +39,7 @@ pub struct Sources {
     pub caveat: Option<Caveat>,
 }
 
-/// Every file below `folder`.
+/// Every file below `folder`. A file has none below it.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
     let walk =
@@ -75,8 +75,8 @@ fn language_of<'a>(
     spec: &ProgramSpec,
     paths: &[PathBuf],
     languages: &'a Languages,
-) -> std::result::Result<&'a Language, Built> {
-    let unknown = |reason: &str| Built::Unavailable(reason.into());
+) -> Built<&'a Language> {
+    let unknown = |reason: &str| Unbuilt::Unavailable(reason.into());
     if let Some(name) = &spec.language {
         return languages.named(name).ok_or_else(|| {
             unknown(&format!("is in `{name}`, which is not in the table of languages"))
@@ -96,12 +96,8 @@ fn language_of<'a>(
         [] => Err(unknown(
             "is in no known language, and is not executable; [languages] in flipjudge.toml can add one",
         )),
-        [a, b, ..] => Err(Built::Refused(format!("it mixes {} and {}", a.name, b.name))),
+        [a, b, ..] => Err(Unbuilt::Refused(format!("it mixes {} and {}", a.name, b.name))),
     }
-}
-
-fn runs_one_file(language: &Language) -> bool {
-    [&language.build, &language.run].into_iter().flatten().any(|command| command.contains("{main}"))
 }
 
 impl ProgramSpec {
@@ -124,32 +120,19 @@ impl ProgramSpec {
     pub fn installed_language<'a>(&self, languages: &'a Languages) -> Option<&'a Language> {
         let path = self.own_file()?;
         let language = language_of(self, &self.files_at(path).ok()?, languages).ok()?;
-        language.find_tool().is_ok_and(|found| found.is_ok()).then_some(language)
+        language.find_tool().is_ok().then_some(language)
     }
 }
 
 impl Sources {
-    /// The program at `path`, with its language; or why there is none.
+    /// The program at `path`, with its language.
     pub fn read<'a>(
         spec: &ProgramSpec,
         path: &Path,
         languages: &'a Languages,
-    ) -> Result<std::result::Result<(&'a Language, Self), Built>> {
-        let paths = spec.files_at(path)?;
-        Ok(match language_of(spec, &paths, languages) {
-            Ok(language) => Self::in_language(spec, paths, language, languages)?
-                .map(|sources| (language, sources))
-                .map_err(Built::Refused),
-            Err(unbuilt) => Err(unbuilt),
-        })
-    }
-
-    fn in_language(
-        spec: &ProgramSpec,
-        mut paths: Vec<PathBuf>,
-        language: &Language,
-        languages: &Languages,
-    ) -> Result<std::result::Result<Self, String>> {
+    ) -> Built<(&'a Language, Self)> {
+        let mut paths = spec.files_at(path)?;
+        let language = language_of(spec, &paths, languages)?;
         let several = paths.len() > 1;
         let is_other = |path: &mut PathBuf| {
             several && languages.of(path).is_none_or(|its| its.name != language.name)
@@ -162,31 +145,25 @@ impl Sources {
         };
         paths.order_by_key(rank);
         let Some(main) = paths.first() else {
-            return Ok(Err(format!("it has no {} source", language.name)));
+            return Err(Unbuilt::Refused(format!("it has no {} source", language.name)));
         };
-        if paths.len() > 1 && runs_one_file(language) && rank(main) == Some(3) {
-            return Ok(Err(
-                "it has several sources, and none is named main or is its entrypoint".into()
-            ));
+        if paths.len() > 1 && language.starts_at_one_file() && rank(main) == Some(3) {
+            let words = "it has several sources, and none is named main or is its entrypoint";
+            return Err(Unbuilt::Refused(words.into()));
         }
 
-        let interpreted = language.run.as_ref().is_some_and(|run| run.contains("{main}"));
         let home = spec.own_file().map(|own| if own.is_dir() { own } else { files::parent(own) });
-        let home = home.filter(|_| spec.stands_alone && interpreted);
+        let home = home.filter(|_| spec.stands_alone && language.is_script());
         let apart = |path: &Path| Some(Path::new("own").join(path.strip_prefix(home?).ok()?));
-        let mut sources = Self {
-            files: Vec::new(),
-            others: Vec::new(),
-            class: String::new(),
-            read_at: SystemTime::now(),
-            caveat: None,
-        };
+        let (files, class, caveat) = Default::default();
+        let mut sources =
+            Self { files, others: Vec::new(), class, read_at: SystemTime::now(), caveat };
         for path in others.into_iter().filter(|path| home.is_some() && path.exists()) {
-            let bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
+            let bytes = files::read_source(&path)?;
             sources.others.push(Source { copy: apart(&path), path, bytes });
         }
         sources.add_files(spec, paths, language, &apart)?;
-        Ok(Ok(sources))
+        Ok((language, sources))
     }
 
     /// Reads the sources, and finds where the program starts. `apart` gives the name of a source's
@@ -203,8 +180,7 @@ impl Sources {
         for (index, path) in paths.into_iter().enumerate() {
             let edited = spec.edited_text(&path);
             let mut name = edited.is_some().then(|| files::name_of(&path));
-            let mut bytes =
-                edited.map_or_else(|| files::read(&path, files::MAX_SOURCE_BYTES), Ok)?;
+            let mut bytes = edited.map_or_else(|| files::read_source(&path), Ok)?;
             if language.name == "java" {
                 let text = text::decode(&bytes);
                 let outline = java::outline(&text);
@@ -228,8 +204,9 @@ impl Sources {
         self.class = spec.entry.as_ref().or(first).map_or("Main", String::as_str).to_owned();
         if !spec.stands_alone && spec.entry.is_none() {
             let main = starts.first().map_or(0, |start| start.1);
-            let may_start =
-                |index| runs_one_file(language) || starts.iter().any(|start| start.1 == index);
+            let may_start = |index| {
+                language.starts_at_one_file() || starts.iter().any(|start| start.1 == index)
+            };
             self.caveat = self.unused(&spec.name, main, may_start);
         }
         Ok(())
@@ -288,7 +265,6 @@ impl Sources {
 impl Source {
     /// The absolute path that tools are given.
     pub fn located(&self, out: &Path) -> OsString {
-        let own = || std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
-        self.copy.as_ref().map_or_else(own, |copy| out.join(copy)).into()
+        self.copy.as_ref().map_or_else(|| files::absolute(&self.path), |it| out.join(it)).into()
     }
 }

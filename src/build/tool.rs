@@ -10,16 +10,14 @@ use std::sync::Mutex;
 use super::command::{find_on_path, is_executable, split};
 use super::compile::BuildDir;
 use super::language::Language;
+use super::program::{Built, Unbuilt};
 use super::python;
 use crate::files;
-use crate::model::{Error, Result, lock, text};
+use crate::model::{Error, lock, text};
 
 /// Variables that change what a compiler reads.
 pub const SEARCH_PATHS: [&str; 5] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"];
-
-/// The inner error says why the tool can't be used, in words that follow a program's name.
-type Usable<T> = Result<std::result::Result<T, String>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tool {
@@ -34,7 +32,7 @@ pub struct Tool {
 
 impl Language {
     /// The tool with its flags; or what is missing and what to install.
-    pub fn find_tool(&self) -> Usable<Tool> {
+    pub fn find_tool(&self) -> Built<Tool> {
         let variable = |index: usize| {
             let value = std::env::var(self.variables()?[index]).ok();
             value.filter(|value| !value.trim().is_empty())
@@ -50,21 +48,21 @@ impl Language {
         };
         if let Some(name) = command.first() {
             let Some(path) = find_on_path(name) else {
-                return Ok(Err(match self.variables() {
-                    Some([named_by, _]) if variable(0).is_some() => {
-                        format!("needs `{name}`, which {named_by} names, and it is not installed")
-                    }
+                return Err(match self.variables() {
+                    Some([named_by, _]) if variable(0).is_some() => Unbuilt::Unavailable(format!(
+                        "needs `{name}`, which {named_by} names, and it is not installed"
+                    )),
                     _ => self.needs(name),
-                }));
+                });
             };
             tool.words[0] = path.into();
         }
-        Ok(Ok(tool))
+        Ok(tool)
     }
 
-    pub(super) fn needs(&self, program: &str) -> String {
+    pub(super) fn needs(&self, program: &str) -> Unbuilt {
         let package = self.install.as_deref().unwrap_or(program);
-        format!("needs `{program}`, which is not on PATH; install {package}")
+        Unbuilt::Unavailable(format!("needs `{program}`, which is not on PATH; install {package}"))
     }
 }
 
@@ -112,24 +110,21 @@ pub struct Tools(Mutex<HashMap<Vec<OsString>, Tool>>);
 
 impl Tools {
     /// Fills in the tool's identity, and looks through a version manager's shim for Python.
-    pub fn identify(&self, tool: &mut Tool, dir: &mut BuildDir) -> Usable<()> {
+    pub fn identify(&self, tool: &mut Tool, dir: &mut BuildDir) -> Built<()> {
         let mut known = lock(&self.0);
         if !known.contains_key(&tool.words) {
-            match identified(tool.clone(), dir)? {
-                Ok(found) => drop(known.insert(tool.words.clone(), found)),
-                Err(reason) => return Ok(Err(reason)),
-            }
+            known.insert(tool.words.clone(), identified(tool.clone(), dir)?);
         }
         let found = &known[&tool.words];
         (tool.words, tool.identity) = (found.words.clone(), found.identity.clone());
-        Ok(Ok(()))
+        Ok(())
     }
 }
 
 /// A file's date is enough to know it by, unless the file only passes the job on, as ccache, rustup
 /// and pyenv do. Then the tool itself is asked.
-fn identified(mut tool: Tool, dir: &mut BuildDir) -> Usable<Tool> {
-    let Some(real) = tool.real_path() else { return Ok(Ok(tool)) };
+fn identified(mut tool: Tool, dir: &mut BuildDir) -> Built<Tool> {
+    let Some(real) = tool.real_path() else { return Ok(tool) };
     let name = files::name_of(&real);
     let is_script = files::starts_with(&real, b"#!");
     let is_rust = name.starts_with("rust");
@@ -140,15 +135,14 @@ fn identified(mut tool: Tool, dir: &mut BuildDir) -> Usable<Tool> {
     if is_shim || is_wrapper || is_rust || tool.words.len() > 1 || name.ends_with("ccache") {
         let question: &[&str] =
             if is_shim { &["-c", "import sys; print(sys.executable)"] } else { &["--version"] };
-        let question = question.iter().map(OsString::from);
-        let reply =
-            dir.ask_unconfined(&tool.words.iter().cloned().chain(question).collect::<Vec<_>>())?;
+        let argv = tool.words.iter().cloned().chain(question.iter().map(OsString::from));
+        let reply = dir.ask_unconfined(&Vec::from_iter(argv))?;
         // Any other tool may just not know the question.
         if reply.code() != Some(0) && (is_shim || is_rust) {
-            let (path, words) = (tool.words[0].display(), reply.stderr.trim_ascii());
-            return Ok(Err(format!(
-                "needs {path}, which does not work: {}",
-                text::brief(words, 300)
+            let (path, words) =
+                (tool.words[0].display(), text::brief(reply.stderr.trim_ascii(), 300));
+            return Err(Unbuilt::Unavailable(format!(
+                "needs {path}, which does not work: {words}"
             )));
         }
         said = String::from_utf8_lossy(&reply.stdout).trim().to_owned();
@@ -159,5 +153,5 @@ fn identified(mut tool: Tool, dir: &mut BuildDir) -> Usable<Tool> {
     let date = real.metadata().map(|found| (found.len(), found.mtime(), found.mtime_nsec())).ok();
     let search_paths = SEARCH_PATHS.map(std::env::var_os);
     tool.identity = format!("{real:?} {date:?} {:?} {said:?} {search_paths:?}", tool.words);
-    Ok(Ok(tool))
+    Ok(tool)
 }

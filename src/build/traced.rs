@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::code_map;
-use super::compile::{BuildDir, Compiled};
+use super::compile::BuildDir;
 use super::inputs::Inputs;
 use super::language::Language;
 use super::profile::Profile;
-use super::program::Program;
+use super::program::{Built, Program};
 use super::python;
 use super::template::Placeholders;
 use super::tool::Tool;
@@ -105,7 +105,7 @@ fn python_files(build: &Placeholders) -> Vec<PathBuf> {
     [main.clone()].into_iter().chain(modules).collect()
 }
 
-pub fn build_python(build: &Placeholders, dir: &mut BuildDir) -> Result<Compiled<Inputs>> {
+pub fn build_python(build: &Placeholders, dir: &mut BuildDir) -> Built<Inputs> {
     files::create(&build.out.join(PYTHON_TRACER_FILE), PYTHON_TRACER.as_bytes())?;
     let mut argv = [&build.tool.words[..], &build.tool.flags].concat();
     argv.extend(["-I".into(), "-c".into(), PYTHON_INSTRUMENTER.into(), build.out.into()]);
@@ -114,11 +114,11 @@ pub fn build_python(build: &Placeholders, dir: &mut BuildDir) -> Result<Compiled
         inputs.add(&file);
         argv.push(file.into());
     }
-    Ok(dir.step(&argv)?.map(|_| inputs))
+    dir.step(&argv).map(|_| inputs)
 }
 
 fn python_code_map(built: &Placeholders) -> Option<CodeMap> {
-    let table = files::read(&built.out.join("blocks"), files::MAX_DATA_BYTES).ok()?;
+    let table = files::read_data(&built.out.join("blocks")).ok()?;
     let blocks: Vec<(usize, usize)> = serde_json::from_slice(&table).ok()?;
     let (run_from, main) =
         (python_files(built), std::path::absolute(&built.sources.files[0].path).ok()?);

@@ -53,28 +53,19 @@ pub fn run(args: &Args) -> Result<Status> {
     let written =
         Session::with(choice, options::options(&args.problem, &judging), &Bar::new(None), work)?;
 
-    let (mut page, answers) = (output::page(), &written.answers);
+    let mut page = output::page();
     for note in &written.notes {
         page.put(Tone::Warn, "note: ").line(Tone::Plain, note.to_string());
     }
-    super::changed_answers::write(&mut page, &answers.updated);
-    let (inputs, new) = (counted(written.inputs, "input"), counted(answers.new, "answer"));
-    let updated = if args.update {
-        format!(", and updated {}", answers.updated.len())
-    } else {
-        String::new()
-    };
-    let (problem, folder, all) =
-        (&written.problem, args.folder.display(), counted(written.cases, "case"));
-    page.line(
-        Tone::Plain,
-        format!("{problem}: wrote {inputs} and {new}{updated}. {folder} has {all}."),
-    );
-    if answers.absent > 0 {
-        page.line(
-            Tone::Warn,
-            format!("No answer for {}: give --reference.", counted(answers.absent, "case")),
-        );
+    super::changed_answers::write(&mut page, &written.updated);
+    let (inputs, new) = (counted(written.inputs, "input"), counted(written.new_answers, "answer"));
+    let updated = args.update.then(|| format!(", and updated {}", written.updated.len()));
+    let wrote = format!("wrote {inputs} and {new}{}", updated.unwrap_or_default());
+    let (folder, all) = (args.folder.display(), counted(written.cases, "case"));
+    page.line(Tone::Plain, format!("{}: {wrote}. {folder} has {all}.", written.problem));
+    if written.absent > 0 {
+        let absent = counted(written.absent, "case");
+        page.line(Tone::Warn, format!("No answer for {absent}: give --reference."));
     }
     output::print_page(page)
 }

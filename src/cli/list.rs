@@ -1,7 +1,7 @@
 //! `flipjudge list`
 
 use super::output;
-use crate::build::Language;
+use crate::build::{Language, Unbuilt};
 use crate::model::Result;
 use crate::model::report::Status;
 use crate::problem::Problem;
@@ -29,36 +29,22 @@ pub fn run() -> Result<Status> {
         language.extensions().map(|it| format!(".{it}")).collect::<Vec<_>>().join(" ")
     };
     let found = |language: &Language| {
-        Ok(match language.find_tool()? {
-            Ok(tool) => (
-                Tone::Good,
-                tool.path().map_or("none needed".into(), |path| path.display().to_string()),
-            ),
-            Err(_) => (
-                Tone::Warn,
-                language
-                    .install
-                    .as_ref()
-                    .map_or("not found".into(), |it| format!("not found; install {it}")),
-            ),
+        let tool = Unbuilt::unless_fault(language.find_tool())?;
+        Ok(match (tool.as_ref().map(|tool| tool.path()), &language.install) {
+            (Ok(Some(path)), _) => (Tone::Good, path.display().to_string()),
+            (Ok(None), _) => (Tone::Good, "none needed".into()),
+            (Err(_), Some(package)) => (Tone::Warn, format!("not found; install {package}")),
+            (Err(_), None) => (Tone::Warn, "not found".into()),
         })
     };
     let mut table = Table::default();
-    table
-        .text("language", each().map(|language| &language.name))
-        .text("files", each().map(extensions));
+    table.text("language", each().map(|language| &language.name));
+    table.text("files", each().map(extensions));
     table.toned("tool", each().map(found).collect::<Result<Vec<_>>>()?).write(page.gap());
-    match exec::sandbox_support() {
-        Ok(support) => page.gap().line(
-            Tone::Good,
-            format!(
-                "--sandbox works here, with Landlock ABI {} and seccomp.",
-                support.landlock_abi
-            ),
-        ),
-        Err(missing) => {
-            page.gap().line(Tone::Warn, format!("--sandbox can't work here: it needs {missing}."))
-        }
+    let (tone, sandbox) = match exec::sandbox_support().map(|it| it.landlock_abi) {
+        Ok(abi) => (Tone::Good, format!("works here, with Landlock ABI {abi} and seccomp")),
+        Err(missing) => (Tone::Warn, format!("can't work here: it needs {missing}")),
     };
+    page.gap().line(tone, format!("--sandbox {sandbox}."));
     output::print_page(page)
 }

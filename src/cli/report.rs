@@ -28,8 +28,7 @@ pub struct Args {
 }
 
 pub fn load(path: &Path) -> Result<Report> {
-    report::parse(&files::read(path, files::MAX_DATA_BYTES)?)
-        .map_err(|cause| Error::file(path, cause))
+    report::parse(&files::read_data(path)?).map_err(|cause| Error::file(path, cause))
 }
 
 pub fn run(args: &Args) -> Result<Status> {

@@ -1,17 +1,16 @@
 //! `gen`: writes inputs to a folder, and the answers that its inputs lack.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::changed_answer::ChangedAnswer;
 use super::corpus::Corpus;
 use super::session::Session;
 use crate::exec::interrupt;
 use crate::files;
-use crate::judge::{Flow, Judge, Plan, Role, Starts, Worker};
-use crate::model::{Case, Data, Error, JudgingNote, Note, Order, Result, lock};
-use crate::problem::{Origin, Problem};
+use crate::judge::{Judge, Role, Worker};
+use crate::model::{Case, Data, Error, JudgingNote, Note, Result};
+use crate::problem::{Origin, Problem, place_for_answer};
 
 pub struct Request {
     pub folder: PathBuf,
@@ -25,19 +24,21 @@ pub struct Written {
     pub problem: String,
     pub notes: Vec<Note>,
     pub inputs: usize,
-    pub answers: Answers,
     /// How many cases the folder now has.
     pub cases: usize,
-}
-
-#[derive(Default)]
-pub struct Answers {
-    pub new: usize,
+    pub new_answers: usize,
     /// In the order of the cases.
     pub updated: Vec<ChangedAnswer>,
     /// Cases that still have none.
     pub absent: usize,
-    empty: usize,
+}
+
+/// What became of a case's answer.
+enum Answer {
+    Absent,
+    Kept,
+    New,
+    Updated(ChangedAnswer),
 }
 
 pub fn generate(session: &Session, request: &Request) -> Result<Written> {
@@ -64,9 +65,7 @@ pub fn generate(session: &Session, request: &Request) -> Result<Written> {
     written.cases = cases.len();
     written.notes.extend(skipped.map(Into::into));
     cases.retain(|case| request.update || case.answer.is_none());
-    written.answers = write_answers(session, request, &cases)?;
-    let empty = written.answers.empty;
-    written.notes.extend((empty > 0).then(|| JudgingNote::EmptyAnswers(empty).into()));
+    write_answers(session, request, &cases, &mut written)?;
     Ok(written)
 }
 
@@ -87,55 +86,58 @@ fn write_inputs(session: &Session, request: &Request, written: &mut Written) -> 
     Ok(())
 }
 
-fn write_answers(session: &Session, request: &Request, cases: &[Arc<Case>]) -> Result<Answers> {
+fn write_answers(
+    session: &Session,
+    request: &Request,
+    cases: &[Arc<Case>],
+    written: &mut Written,
+) -> Result<()> {
     // An answer that is stored comes from a plain start.
-    let plan = Plan { starts: Starts::Plain, ..session.plan(&[], &[Role::Reference], 0) };
-    let judge = session.assemble(plan)?;
+    let judge = session.assemble(session.plain_plan(&[], &[Role::Reference]))?;
     if request.update && !judge.can_answer {
         let cause = "--update needs --reference, to say what the answers are now";
         return Err(Error::Usage(cause.into()));
     }
-    let begin = || session.progress.begin("answering", Some(cases.len() as u64));
-    let swept = judge.sweep(cases.len(), begin, |worker, index, counts: &Mutex<Answers>| {
-        write_answer(&session.problem, &judge, worker, &cases[index], counts)?;
-        session.progress.step();
-        Ok(Flow::Go)
-    });
-    let mut answers = swept?.finished()?;
-    let places: HashMap<&str, usize> = cases.iter().map(|case| &*case.name).zip(0..).collect();
-    answers.updated.order_by_key(|changed| places[&*changed.case]);
-    Ok(answers)
+    let answers = judge.map(session.progress, ("answering", cases.len()), |worker, index| {
+        write_answer(&session.problem, &judge, worker, &cases[index])
+    })?;
+    let empty = answers.iter().filter(|(_, is_empty)| *is_empty).count();
+    written.notes.extend((empty > 0).then(|| JudgingNote::EmptyAnswers(empty).into()));
+    for (answer, _) in answers {
+        match answer {
+            Answer::Absent => written.absent += 1,
+            Answer::Kept => {}
+            Answer::New => written.new_answers += 1,
+            Answer::Updated(changed) => written.updated.push(changed),
+        }
+    }
+    Ok(())
 }
 
+/// Also says whether the answer is empty.
 fn write_answer(
     problem: &Problem,
     judge: &Judge,
     worker: &mut Worker,
     case: &Case,
-    counts: &Mutex<Answers>,
-) -> Result<()> {
-    let loaded = problem.load(&Case { answer: None, ..case.clone() });
-    let mut test = match (loaded, problem.origin) {
+) -> Result<(Answer, bool)> {
+    let mut test = match (problem.load(&Case { answer: None, ..case.clone() }), problem.origin) {
         (Err(error), Origin::Fallback(title)) => {
             return Err(Error::Usage(format!("{error}\nif this is not {title}, give --reference")));
         }
         (loaded, _) => loaded?.test,
     };
     judge.prepare(worker, &mut test).map_err(|error| error.on_file(case.origin()))?;
-    let Some(answer) = test.answer else {
-        lock(counts).absent += 1;
-        return Ok(());
-    };
-    lock(counts).empty += usize::from(answer.trim_ascii().is_empty());
+    let Some(answer) = test.answer else { return Ok((Answer::Absent, false)) };
+    let mut fate = Answer::Kept;
     if let Some(Data::File(old)) = &case.answer {
-        let before = files::read(old, files::MAX_DATA_BYTES)?;
+        let before = files::read_data(old)?;
         if before != answer {
             files::replace(old, &answer)?;
-            let changed = ChangedAnswer::new(&case.name, &before, &answer);
-            lock(counts).updated.push(changed);
+            fate = Answer::Updated(ChangedAnswer::new(&case.name, &before, &answer));
         }
-    } else if files::create(&Problem::place_for_answer(case.origin()), &answer)? {
-        lock(counts).new += 1;
+    } else if files::create(&place_for_answer(case.origin()), &answer)? {
+        fate = Answer::New;
     }
-    Ok(())
+    Ok((fate, answer.trim_ascii().is_empty()))
 }

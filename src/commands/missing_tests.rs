@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::SystemTime;
 
 use crate::build::Program;
 use crate::exec::Job;
 use crate::files;
-use crate::judge::{Flow, Judge, Plan, Progress, Role, SolverKind, Starts, Worker};
-use crate::model::{At, Case, Data, Error, Execution, Hasher, Result, Test};
+use crate::judge::{Judge, Plan, Progress, Role, SolverKind, Starts, Worker};
+use crate::model::{At, Case, Error, Execution, Hasher, Result, Test};
 use crate::problem::recipes::{Answerer, Generation, Recipe};
 use crate::problem::{Entry, Problem};
 
@@ -20,8 +19,7 @@ fn checksum_file(path: &Path) -> PathBuf {
 }
 
 fn is_whole(path: &Path) -> bool {
-    let read = |path: &Path| files::read(path, files::MAX_DATA_BYTES).ok();
-    let both = read(path).zip(read(&checksum_file(path)));
+    let both = files::read_data(path).ok().zip(files::read_data(&checksum_file(path)).ok());
     both.is_some_and(|(bytes, sum)| Hasher::of(&bytes).to_le_bytes()[..] == sum)
 }
 
@@ -31,10 +29,7 @@ fn keep(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn answer_file<'a>(recipe: &Recipe, case: &'a Case) -> Option<&'a Path> {
-    match &case.answer {
-        Some(Data::File(path)) if recipe.answer.is_some() => Some(path),
-        _ => None,
-    }
+    case.answer.as_ref()?.file().filter(|_| recipe.answer.is_some())
 }
 
 pub fn make(
@@ -76,65 +71,68 @@ pub fn make(
         may_skip: true,
         ..usual
     })?;
-    let begin = || progress.begin("making tests", Some(missing.len() as u64));
-    let swept = judge.sweep(missing.len(), begin, |worker, index, _: &Mutex<()>| {
-        let case = &recipes.cases[missing[index].case];
-        make_one(problem, &judge, worker, missing[index], case)
-            .map_err(|error| error.on_case(&case.name))?;
-        progress.step();
-        Ok(Flow::Go)
-    })?;
-    swept.finished()
+    let made = judge.map(progress, ("making tests", missing.len()), |worker, index| {
+        let (recipe, case) = (missing[index], &recipes.cases[missing[index].case]);
+        make_input(problem, &judge, worker, recipe, case)
+            .and_then(|written| make_answer(problem, &judge, worker, recipe, case, written))
+            .map_err(|error| error.on_case(&case.name))
+    });
+    made.map(drop)
 }
 
-fn make_one(
+/// Gives the answer, if the generator wrote one.
+fn make_input(
     problem: &Problem,
     judge: &Judge,
     worker: &mut Worker,
     recipe: &Recipe,
     case: &Case,
-) -> Result<()> {
-    let step = |role, name| Step { purpose: format!("make {}", case.name), role, name };
-    let mut written_answer = None;
-    if let Some(generation) = &recipe.input {
-        let input;
-        (input, written_answer) =
-            generate(judge, worker, &step("generator", &generation.generator.name), generation)?;
-        if problem.package.recipes.as_ref().is_some_and(|recipes| recipes.validates) {
-            let options = case.options.clone();
-            let mut test = Test { input: input.clone(), options, ..Test::default() };
-            judge.validate(worker, &mut test).map_err(|error| match error {
-                Error::Helper(_, cause) => {
-                    Error::Judge(format!("cannot make {}: {cause}", case.name))
-                }
-                other => other,
-            })?;
-        }
-        keep(case.origin(), &input)?;
+) -> Result<Option<Vec<u8>>> {
+    let Some(generation) = &recipe.input else { return Ok(None) };
+    let (purpose, name) = (format!("make {}", case.name), &generation.generator.name);
+    let step = Step { purpose, role: "generator", name };
+    let (input, answer) = generate(judge, worker, &step, generation)?;
+    let mut test = Test { input, options: case.options.clone(), ..Test::default() };
+    if problem.package.recipes.as_ref().is_some_and(|recipes| recipes.validates) {
+        judge.validate(worker, &mut test).map_err(|error| match error {
+            Error::Helper(_, cause) => Error::Judge(format!("cannot {}: {cause}", step.purpose)),
+            other => other,
+        })?;
     }
+    keep(case.origin(), &test.input).map(|()| answer)
+}
+
+fn make_answer(
+    problem: &Problem,
+    judge: &Judge,
+    worker: &mut Worker,
+    recipe: &Recipe,
+    case: &Case,
+    by_generator: Option<Vec<u8>>,
+) -> Result<()> {
     let (Some(path), Some(answerer)) = (answer_file(recipe, case), &recipe.answer) else {
         return Ok(());
     };
     let mut test = problem.load(&Case { answer: None, ..case.clone() })?.test;
+    let purpose = format!("make {}", case.name);
     let answer = match answerer {
         Answerer::Reference => {
             judge.answer_within(worker, &mut test, None)?;
             test.answer.unwrap_or_default()
         }
-        _ if let Some(written) = written_answer => written,
+        _ if let Some(written) = by_generator => written,
         Answerer::Solution(spec) => {
-            let files = test.options.solver_files.iter().map(|(name, it)| (&name[..], &it[..]));
-            let (stdin, args) = (&test.input, &test.options.solver_args);
-            let job =
-                |program: &Program| Job { stdin, files_in: files.collect(), ..program.job(args) };
-            step("solution", &spec.name).run(judge, worker, job)?.stdout
+            let job = |program: &Program| {
+                let mut job = Job { stdin: &test.input, ..program.job(&test.options.solver_args) };
+                job.add_files(&test.options.solver_files);
+                job
+            };
+            Step { purpose, role: "solution", name: &spec.name }.run(judge, worker, job)?.stdout
         }
         Answerer::Empty => Vec::new(),
         Answerer::Generator => {
-            let name = &case.name;
-            return Err(Error::Judge(format!(
-                "cannot make {name}: there is no solution to answer it"
-            )));
+            let cause = format!("cannot {purpose}: there is no solution to answer it");
+            return Err(Error::Judge(cause));
         }
     };
     keep(path, &answer)

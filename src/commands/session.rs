@@ -118,6 +118,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The same, with no fork server.
+    pub fn plain_plan<'p>(&self, entries: &'p [Entry], roles: &'p [Role]) -> Plan<'p> {
+        Plan { starts: Starts::Plain, ..self.plan(entries, roles, 0) }
+    }
+
     /// Builds just what the plan says. For solvers, `judge` does more.
     pub fn assemble(&self, plan: Plan) -> Result<Judge> {
         let judge =

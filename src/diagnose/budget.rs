@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::exec::interrupt;
 use crate::judge::{Flow, Progress, Worker, Workers};
-use crate::model::{Result, lock};
+use crate::model::Result;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -48,23 +48,19 @@ impl Budget<'_> {
         work: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
         is_last: impl Fn(&T) -> bool + Sync,
     ) -> Result<Vec<(usize, T)>> {
-        let done = std::sync::Mutex::new(Vec::new());
         self.progress.begin(stage, Some(count as u64));
-        self.workers.parallel_for(count, |worker, index| {
+        let done = self.workers.map(count, |worker, index| {
             if self.time_left().is_zero() {
-                return Ok(Flow::Stop);
+                return Ok((None, Flow::Stop));
             }
             let result = work(worker, index)?;
-            let flow = if result.as_ref().is_some_and(&is_last) { Flow::Stop } else { Flow::Go };
-            lock(&done).extend(result.map(|result| (index, result)));
+            let flow = Flow::stop_if(result.as_ref().is_some_and(&is_last));
             self.progress.step();
-            Ok(flow)
+            Ok((result.map(|result| (index, result)), flow))
         })?;
-        let mut done = std::mem::take(&mut *lock(&done));
-        done.sort_by_key(|(index, _)| *index);
-        let end =
-            done.iter().position(|(_, result)| is_last(result)).map_or(done.len(), |at| at + 1);
-        done.truncate(end);
+        let mut done = Vec::from_iter(done.into_iter().flatten());
+        let last = done.iter().position(|(_, result)| is_last(result));
+        done.truncate(last.map_or(usize::MAX, |at| at + 1));
         Ok(done)
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the line of a crash or of undefined behaviour, by running the case again from a checked build.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use super::debug_output;
@@ -10,7 +9,7 @@ use crate::check::trace::{self, Located};
 use crate::files;
 use crate::judge::{Flow, Judge, Outcome, Plan, Starts, Worker};
 use crate::model::report::{Cause, Explanation, Output};
-use crate::model::{Hasher, Limit, Result, Test, Verdict, lock, text};
+use crate::model::{Hasher, Limit, Result, Test, Verdict, text};
 use crate::search::Setup;
 
 /// A solver's unexpected failure.
@@ -32,7 +31,7 @@ pub fn may_have_cause(program: &Program, output: &Output) -> bool {
         && (program.has_checked_build() || output.verdict == Verdict::Re)
 }
 
-/// What the checked builds say of these failures, in no order.
+/// What the checked builds say of these failures.
 pub fn causes(setup: Setup, failures: &[&Failure]) -> Vec<Explanation> {
     let mut entries = setup.plan.entries.to_vec();
     entries.retain(|entry| failures.iter().any(|failure| failure.output.solver == entry.spec.name));
@@ -44,13 +43,10 @@ pub fn causes(setup: Setup, failures: &[&Failure]) -> Vec<Explanation> {
     }
     let checked = (!failures.is_empty()).then(|| setup.assembler.assemble(plan));
     let Some(Ok(checked)) = checked else { return Vec::new() };
-    let found = Mutex::new(Vec::new());
-    let _ = checked.workers.parallel_for(failures.len(), |worker, index| {
-        let explanation = explain_one(setup, &checked, worker, failures[index])?;
-        lock(&found).push(explanation);
-        Ok(Flow::Go)
+    let found = checked.workers.map(failures.len(), |worker, index| {
+        Ok((explain_one(setup, &checked, worker, failures[index]).ok(), Flow::Go))
     });
-    std::mem::take(&mut *lock(&found))
+    found.into_iter().flatten().flatten().collect()
 }
 
 fn explain_one(
@@ -61,7 +57,7 @@ fn explain_one(
 ) -> Result<Explanation> {
     let ordinary = failure.program;
     let (name, own) = (&failure.output.solver, |path: &Path| ordinary.own_file(path));
-    let solver = checked.solvers.iter().position(|solver| solver.name == *name);
+    let solver = checked.position_of(name);
     let program = solver.and_then(|solver| checked.solvers[solver].program());
     let (mut cause, mut test) = (None, failure.test.clone());
     if let Some(solver) = solver.filter(|_| program.is_some()) {
@@ -103,16 +99,10 @@ fn cause_of(
     }
     let finished = matches!(outcome.verdict, Verdict::Ac | Verdict::Wa | Verdict::Unchecked);
     let differs = text::excerpt(outcome.stdout(test)) != failed.stdout;
-    (matches!(failed.verdict, Verdict::Wa | Verdict::Unchecked)
-        && finished
-        && differs
-        && failed.dialogue.is_empty())
-    .then(|| Located {
-        place: None,
-        message:
-            "a checked build prints something else, so it may read a variable that it never set"
-                .into(),
-    })
+    let was_wrong = matches!(failed.verdict, Verdict::Wa | Verdict::Unchecked);
+    let hint = "a checked build prints something else, so it may read a variable that it never set";
+    (was_wrong && finished && differs && failed.dialogue.is_empty())
+        .then(|| Located { place: None, message: hint.into() })
 }
 
 fn with_source(found: Located) -> Cause {
@@ -132,9 +122,8 @@ fn with_source(found: Located) -> Cause {
 fn debug_command(setup: Setup, program: &Program, failure: &Failure) -> Option<String> {
     let (cache, input) = (files::cache_folder()?, failure.test.stdin());
     Path::new(program.command.first()?).starts_with(&cache).then_some(())?;
-    let is_lasting = |file: &&PathBuf| {
-        file.is_relative() && files::read(file, files::MAX_DATA_BYTES).is_ok_and(|it| it == input)
-    };
+    let is_lasting =
+        |file: &&PathBuf| file.is_relative() && files::read_data(file).is_ok_and(|it| it == input);
     let file = match failure.file.as_ref().filter(is_lasting) {
         Some(file) => file.clone(),
         None => {

@@ -8,7 +8,7 @@ use super::budget::Budget;
 use super::coverage::{Coverage, Lines};
 use super::mutants::Mutants;
 use crate::judge::Worker;
-use crate::model::{Cap, Hasher, Result, Test, Verdict, lock, text};
+use crate::model::{Cap, Hasher, Order, Result, Test, Verdict, lock, text};
 
 pub const MAX_FAILING: usize = 12;
 pub const MAX_PASSING: usize = 30;
@@ -71,7 +71,7 @@ pub fn gather(
     let found = budget.map(("gathering inputs", SIMILAR), example, |_| false)?;
     let mut found: Vec<Example> = found.into_iter().map(|(_, example)| example).collect();
     // Which worker met a repeated input first must not matter, and short ones should not crowd out the rest.
-    found.sort_by_key(|it| (it.test.stdin().len() > 2000, Hasher::of(it.test.stdin())));
+    found.order_by_key(|it| (it.test.stdin().len() > 2000, Hasher::of(it.test.stdin())));
     let (failing, passing): (Vec<_>, Vec<_>) = found.into_iter().partition(|it| it.fails);
     let (mut failing, mut passing) =
         (failing.into_iter().take(MAX_FAILING - 1), passing.into_iter().take(MAX_PASSING));

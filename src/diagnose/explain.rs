@@ -15,7 +15,7 @@ use crate::build::Program;
 use crate::model::report::{
     Evidence, Explanation, Finding, FuzzReport, Output, Report, RunReport, SolverInfo,
 };
-use crate::model::{Case, Data, Verdict, text};
+use crate::model::{Case, Verdict, text};
 use crate::search::{Sampler, Setup, Shrunk};
 use crate::source::Grammar;
 
@@ -49,7 +49,7 @@ pub fn of_run(setup: Setup, report: &RunReport, cases: &[Arc<Case>]) -> Vec<Expl
             });
         (is_edited || may_have_cause(program, &output)).then_some(())?;
         let case = cases.iter().find(|case| *case.name == *result.case)?;
-        let file = if let Data::File(path) = &case.input { Some(path.clone()) } else { None };
+        let file = case.input.file().map(PathBuf::from);
         let test = setup.problem.load(case).ok()?.test;
         let inputs = is_edited.then(|| Box::new(Stored::of_run(setup, report, index, cases)) as _);
         Some((Failure { program, case: case.name.clone(), test, file, output }, inputs))
@@ -67,7 +67,7 @@ pub fn of_fuzz(
 ) -> Vec<Explanation> {
     let of_finding = |(finding, shrunk): (&Finding, &Shrunk)| -> Option<Task> {
         let (program, output) = run_of(setup, &finding.evidence, &finding.solver)?;
-        let (test, file) = (shrunk.candidate.test.clone(), PathBuf::from(&finding.input_file));
+        let test = shrunk.candidate.test.clone();
         let is_edited = matches!(output.verdict, Verdict::Wa | Verdict::Re)
             && test.answer.is_some()
             && !shrunk.flaky
@@ -79,10 +79,8 @@ pub fn of_fuzz(
                 false => Box::new(Stored::of_problem(setup, test.clone())),
             }
         });
-        Some((
-            Failure { program, case: "this input".into(), test, file: Some(file), output },
-            inputs,
-        ))
+        let (case, file) = ("this input".into(), Some(PathBuf::from(&finding.input_file)));
+        Some((Failure { program, case, test, file, output }, inputs))
     };
     let tasks = report.findings.iter().zip(shrunk).filter_map(of_finding);
     explain(setup, tasks, AFTER_FUZZ, || Report::Fuzz(report.clone()))

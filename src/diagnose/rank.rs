@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::examples::Example;
 use super::mend::Record;
+use crate::model::Order;
 use crate::model::report::Share;
 use crate::source::{Edit, Tree};
 
@@ -95,7 +96,7 @@ pub fn rank(tree: &Tree, edits: &[Edit], records: &[Record], examples: &[Example
         |Spectrum { failing, passing }| failing.count * passing.of > passing.count * failing.of;
     let mut lines: Vec<Ranked> = priors.into_iter().map(ranked).collect();
     lines.retain(|it| it.best.is_some() || is_telling(it.spectrum));
-    lines.sort_by(|a, b| b.has_mend().cmp(&a.has_mend()).then(b.score.total_cmp(&a.score)));
+    lines.order_by(|a, b| b.has_mend().cmp(&a.has_mend()).then(b.score.total_cmp(&a.score)));
     lines
 }
 

@@ -30,7 +30,7 @@ impl<'a> Subject<'a> {
         let entry = setup.plan.entries.iter().find(|entry| entry.spec.name == program.name)?;
         let (grammar, file) =
             (grammar_of(setup.judge, program)?, program.source.as_ref()?.main.clone());
-        let tree = Tree::parse(grammar, &files::read(&file, files::MAX_SOURCE_BYTES).ok()?)?;
+        let tree = Tree::parse(grammar, &files::read_source(&file).ok()?)?;
         Some(Self { file, tree, entry, setup })
     }
 

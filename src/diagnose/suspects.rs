@@ -12,7 +12,7 @@ use super::subject::Subject;
 use crate::files;
 use crate::judge::Worker;
 use crate::model::report::{Basis, Suspect};
-use crate::model::{Result, Verdict, text};
+use crate::model::{Order, Result, Verdict, text};
 use crate::source::{self, Edit, Grammar};
 
 /// Edits are tried in rounds, up to these counts, and a round that finds a mend is the last.
@@ -60,13 +60,8 @@ pub fn suspects(
         return Ok(Vec::new());
     };
     let budget = budget.within(effort.time);
-    let examples = examples::gather(
-        &budget.share(0.3),
-        Example { lines, ..first },
-        inputs,
-        &mutants,
-        &coverage,
-    )?;
+    let first = Example { lines, ..first };
+    let examples = examples::gather(&budget.share(0.3), first, inputs, &mutants, &coverage)?;
     let mut mender = Mender::new(budget, examples, inputs, &mutants);
     try_in_rounds(subject, &mutants, &mut mender)?;
     if subject.tree.grammar != Grammar::Python {
@@ -83,7 +78,7 @@ fn try_in_rounds(subject: &Subject, mutants: &Mutants, mender: &mut Mender) -> R
         |edit: &Edit| edit.prior * Spectrum::of(edit.line, &mender.examples).suspicion().powi(2);
     let promises: Vec<f64> = edits.iter().map(promise).collect();
     let mut order = Vec::from_iter(0..edits.len());
-    order.sort_by(|&a, &b| promises[b].total_cmp(&promises[a]));
+    order.order_by(|&a, &b| promises[b].total_cmp(&promises[a]));
     let mut start = 0;
     let rounds = if mender.examples[0].is_slow() { SLOW_ROUNDS } else { ROUNDS };
     for end in rounds.map(|end| end.min(order.len())) {

@@ -116,6 +116,10 @@ impl<'a> Job<'a> {
         }
     }
 
+    pub fn add_files(&mut self, files: &'a [(String, Vec<u8>)]) {
+        self.files_in.extend(files.iter().map(|(name, bytes)| (&name[..], &bytes[..])));
+    }
+
     /// Calls a built-in solver in this process, `calls` times over.
     pub fn call(
         solver: &'static dyn BuiltInSolver,

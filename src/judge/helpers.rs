@@ -8,6 +8,7 @@ use super::workers::Worker;
 use crate::exec::Job;
 use crate::files;
 use crate::model::{CaseOptions, Error, Execution, Exit, Hasher, HelperFailure, Limit, Result};
+use crate::problem::InputValidator;
 
 /// `{size}` grows to this.
 const MAX_SIZE: u64 = 1000;
@@ -16,11 +17,7 @@ pub struct Generator(Runner);
 
 pub struct Validator {
     pub runner: Runner,
-    /// These come before those of the case.
-    pub args: Vec<String>,
-    /// The names and contents of the files in its working folder.
-    pub files: Vec<(String, Vec<u8>)>,
-    pub valid_codes: &'static [i32],
+    pub settings: InputValidator,
 }
 
 /// The generator's seed for a run. It fits a C `int`, and no two runs of a search share one. The
@@ -97,17 +94,19 @@ impl Validator {
         input: &[u8],
         args: &BTreeMap<String, Vec<String>>,
     ) -> Result<()> {
-        let program = &self.runner.program;
+        let (program, settings) = (&self.runner.program, &self.settings);
         let path = Path::new(&program.name);
         let names = [path.file_name(), path.file_stem()].map(|name| name?.to_str());
         let own = names.into_iter().flatten().chain([CaseOptions::ANY_VALIDATOR]);
         // A Checktestdata script takes no arguments.
         let own = own.filter(|_| files::extension(path) != "ctd").find_map(|name| args.get(name));
-        let mut job =
-            Job { stdin: input, ..program.job(self.args.iter().chain(own.into_iter().flatten())) };
-        job.files_in.extend(self.files.iter().map(|(name, bytes)| (&name[..], &bytes[..])));
+        let mut job = Job {
+            stdin: input,
+            ..program.job(settings.args.iter().chain(own.into_iter().flatten()))
+        };
+        job.add_files(&settings.files);
         let is_valid =
-            |done: &Execution| done.code().is_some_and(|it| self.valid_codes.contains(&it));
+            |done: &Execution| done.code().is_some_and(|it| settings.valid_codes.contains(&it));
         let (done, valid) = self.runner.run(worker, &mut job, |_, done| Ok(is_valid(done)))?;
         if valid {
             return Ok(());

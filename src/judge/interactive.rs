@@ -62,8 +62,7 @@ fn jobs_of_dialogue<'t>(
 ) -> (Job<'t>, Job<'t>) {
     let mut solver =
         Job { keeps_everything: judge.verbose, ..program.job(&test.options.solver_args) };
-    let files = test.options.solver_files.iter();
-    solver.files_in.extend(files.map(|(name, bytes)| (&name[..], &bytes[..])));
+    solver.add_files(&test.options.solver_files);
     if test.options.dialogue_is_free {
         // A dialogue that is kept whole must still fit in memory.
         solver.limits.output = if judge.verbose { call.program.limits.output } else { 1 << 50 };

@@ -20,8 +20,7 @@ const NEXT_INPUT: &str = "nextpass.in";
 /// The names and contents of a solver's sources.
 fn files_of(program: &Program) -> Vec<(String, Vec<u8>)> {
     let paths = program.source.iter().flat_map(|source| &source.files);
-    let read =
-        |path| Some((files::name_of(path), files::read(path, files::MAX_SOURCE_BYTES).ok()?));
+    let read = |path| Some((files::name_of(path), files::read_source(path).ok()?));
     let by_name: HashMap<String, Vec<u8>> = paths.filter_map(|(path, _)| read(path)).collect();
     let mut files = Vec::from_iter(by_name);
     files.order_by(|a, b| a.0.cmp(&b.0));
@@ -62,7 +61,7 @@ pub fn outcome(
                 return Ok(Outcome { detail, ..outcome });
             }
         }
-        (pass.input, pass.respelled) = (files::read(&next_input, files::MAX_DATA_BYTES)?, None);
+        (pass.input, pass.respelled) = (files::read_data(&next_input)?, None);
         std::fs::remove_file(&next_input).at(&next_input)?;
     }
     Ok(Outcome::new(Verdict::Error, format!("the validator asks for more than {most} passes")))

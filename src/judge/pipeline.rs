@@ -3,28 +3,24 @@
 //! in the files beside this one.
 
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::outcome::Outcome;
 use super::runner::Assessment;
 use super::setup::{Judge, SolverKind};
-use super::workers::{Flow, Worker};
+use super::workers::{Flow, Progress, Worker};
 use super::{checker, interactive, passes, peers, sanitize, verdict};
 use crate::check::Sides;
 use crate::exec::Job;
-use crate::model::{Error, Execution, HelperFailure, Result, Test, Verdict, lock};
+use crate::model::{Case, Error, Execution, HelperFailure, Result, Test, Verdict, lock};
+use crate::problem::Problem;
+
+const MAX_ASKING: Duration = Duration::from_secs(8);
 
 /// What a sweep collected, all of it or up to Ctrl-C.
 pub struct Swept<S> {
     pub collected: S,
     pub interrupted: bool,
-}
-
-impl<S> Swept<S> {
-    /// For work that is of no use unless it is whole.
-    pub fn finished(self) -> Result<S> {
-        if self.interrupted { Err(Error::Interrupted) } else { Ok(self.collected) }
-    }
 }
 
 impl Judge {
@@ -48,6 +44,24 @@ impl Judge {
         })
     }
 
+    /// What `work` makes of each of `0..count`, in order, for a stage that is of no use unless it
+    /// is whole.
+    pub fn map<T: Send>(
+        &self,
+        progress: &dyn Progress,
+        (stage, count): (&str, usize),
+        work: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        self.until_trusted(|is_stale| {
+            progress.begin(stage, Some(count as u64));
+            self.workers.map(count, |worker, index| {
+                let result = work(worker, index)?;
+                progress.step();
+                Ok((result, Flow::stop_if(is_stale())))
+            })
+        })
+    }
+
     /// Does `work` until no served result is retracted meanwhile. It is given a way to ask whether
     /// one has been, so that it can stop early.
     pub fn until_trusted<T>(&self, mut work: impl FnMut(&(dyn Fn() -> bool + Sync)) -> T) -> T {
@@ -66,9 +80,26 @@ impl Judge {
     pub fn prepare(&self, worker: &mut Worker, test: &mut Test) -> Result<()> {
         self.validate(worker, test)?;
         if test.answer.is_none() {
-            self.answer(worker, test)?;
+            self.answer_within(worker, test, None)?;
         }
         Ok(())
+    }
+
+    /// Loads a case and prepares it. A helper's failure names the case's file.
+    pub fn prepared(&self, worker: &mut Worker, problem: &Problem, case: &Case) -> Result<Test> {
+        let mut test = problem.load(case)?.test;
+        self.prepare(worker, &mut test).map_err(|error| error.on_file(case.origin()))?;
+        Ok(test)
+    }
+
+    /// Tells whether the validators take a new input, until the time for such questions is up.
+    pub fn validity_test(&self, problem: &Problem) -> impl FnMut(&[u8]) -> Option<bool> {
+        let (started, mut worker) = (Instant::now(), self.workers.one());
+        move |input| {
+            let validate = |mut test| self.validate(&mut worker, &mut test);
+            (self.validates_fully && started.elapsed() < MAX_ASKING)
+                .then(|| problem.test_of("", input.to_vec()).and_then(validate).is_ok())
+        }
     }
 
     /// The first half of `prepare`.
@@ -210,7 +241,7 @@ impl Judge {
             return Ok(outcomes);
         }
         let served = test.answer.take();
-        let answered = worker.plainly(|worker| self.answer(worker, test));
+        let answered = worker.plainly(|worker| self.answer_within(worker, test, None));
         if test.answer == served {
             return Ok(outcomes);
         }
@@ -218,10 +249,6 @@ impl Judge {
             self.reference.iter().for_each(|reference| reference.discredit_server());
         }
         answered.and_then(|()| judge(worker, test))
-    }
-
-    fn answer(&self, worker: &mut Worker, test: &mut Test) -> Result<()> {
-        self.answer_within(worker, test, None)
     }
 
     /// The second half of `prepare`, which may give the reference less `time` than its limit.

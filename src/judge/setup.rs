@@ -1,17 +1,17 @@
 //! A `Judge`: the solvers and the programs that serve them, built and ready.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::helpers::{Generator, Validator};
 use super::log::Log;
 use super::runner::{Runner, min_runs_to_serve};
 use super::workers::{Flow, Progress, Workers};
-use crate::build::{Builder, Built, Containment, Profile, Program, ProgramSpec};
+use crate::build::{Builder, Built, Containment, Profile, Program, ProgramSpec, Unbuilt};
 use crate::model::report::{NeedsChecker, Skipped, SolverInfo};
 use crate::model::{
-    BuiltInSolver, Checking, Error, Expectation, FileIo, Hasher, JudgingNote, Limits, Result, lock,
+    BuiltInSolver, Checking, Error, Expectation, FileIo, Hasher, JudgingNote, Limits, Result,
 };
-use crate::problem::{Entry, InputValidator, Problem, Validation};
+use crate::problem::{Entry, Helpers, InputValidator, Problem, Validation};
 
 /// A program that a command may need beside solvers and their checker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,43 +115,31 @@ fn build_all(
     progress: &dyn Progress,
 ) -> Result<Vec<Built>> {
     progress.begin("building", Some(wanted.len() as u64));
-    let built = Vec::from_iter(wanted.iter().map(|_| Mutex::new(None)));
-    workers.parallel_for(wanted.len(), |worker, index| {
+    workers.map(wanted.len(), |worker, index| {
         let (spec, profile, limits, containment) = wanted[index];
-        let one = builder.build(&mut *worker.executor, spec, profile, limits, containment)?;
-        *lock(&built[index]) = Some(one);
+        let built = builder.build(&mut *worker.executor, spec, profile, limits, containment);
         progress.step();
-        Ok(Flow::Go)
-    })?;
-    Ok(built.iter().filter_map(|one| lock(one).take()).collect())
+        Ok((Unbuilt::unless_fault(built)?, Flow::Go))
+    })
 }
 
 /// Keeps the problem's cases, its helpers and every other solver from each solver.
 fn containment(problem: &Problem, entries: &[Entry]) -> Result<Containment> {
+    let Helpers { generator, reference, validators, .. } = &problem.helpers;
     let programs = (entries.iter().chain(&problem.solvers).map(|entry| &entry.spec))
-        .chain(
-            problem
-                .checking
-                .programs()
-                .chain(&problem.helpers.generator)
-                .chain(&problem.helpers.reference),
-        )
-        .chain(problem.helpers.validators.iter().map(|validator| &validator.program));
+        .chain(problem.checking.programs().chain(generator).chain(reference))
+        .chain(validators.iter().map(|validator| &validator.program));
     Containment::new(problem.case_files(), programs.filter_map(ProgramSpec::own_file))
 }
 
 fn helper(role: &str, spec: &ProgramSpec, built: Option<Built>) -> Result<Program> {
-    let name = &spec.name;
-    match built {
-        Some(Built::Ready(program)) => Ok(*program),
-        Some(Built::Refused(words)) => {
-            Err(Error::Judge(format!("the {role} {name} does not compile:\n{words}")))
-        }
-        Some(Built::Unavailable(reason)) => {
-            Err(Error::Usage(format!("the {role} {name} {reason}")))
-        }
-        None => Err(Error::Judge(format!("the {role} {name} was not built"))),
-    }
+    let who = format!("the {role} {}", spec.name);
+    let built = built.ok_or_else(|| Error::Judge(format!("{who} was not built")))?;
+    built.map_err(|unbuilt| match unbuilt {
+        Unbuilt::Refused(words) => Error::Judge(format!("{who} does not compile:\n{words}")),
+        Unbuilt::Unavailable(reason) => Error::Usage(format!("{who} {reason}")),
+        Unbuilt::Fault(error) => error,
+    })
 }
 
 impl Judge {
@@ -249,8 +237,7 @@ impl Judge {
             match helper("validator", &wanted.program, built.next()) {
                 Ok(program) => {
                     let runner = self.runner(program, starts);
-                    let InputValidator { args, files, valid_codes, .. } = wanted.clone();
-                    self.validators.push(Validator { runner, args, files, valid_codes });
+                    self.validators.push(Validator { runner, settings: wanted.clone() });
                 }
                 Err(Error::Usage(reason)) if !are_required => {
                     self.log.note(JudgingNote::ValidatorUnavailable(reason));
@@ -269,19 +256,22 @@ impl Judge {
         for (Entry { spec, expected, .. }, built) in plan.entries.iter().zip(built) {
             let name = spec.name.clone();
             let kind = match built {
-                Built::Ready(program) => {
-                    let runner = self.runner(*program, plan.starts);
+                Ok(program) => {
+                    let runner = self.runner(program, plan.starts);
                     match runner.program.built_in {
                         Some(solver) if stay_inside => SolverKind::InProcess(solver),
                         _ => SolverKind::Process(Box::new(runner)),
                     }
                 }
-                Built::Refused(words) => SolverKind::Uncompiled(words),
-                Built::Unavailable(reason) if plan.may_skip => {
+                Err(Unbuilt::Refused(words)) => SolverKind::Uncompiled(words),
+                Err(Unbuilt::Unavailable(reason)) if plan.may_skip => {
                     self.skipped.push(Skipped { solver: name, reason: format!("it {reason}") });
                     continue;
                 }
-                Built::Unavailable(reason) => return Err(Error::Usage(format!("{name} {reason}"))),
+                Err(Unbuilt::Unavailable(reason)) => {
+                    return Err(Error::Usage(format!("{name} {reason}")));
+                }
+                Err(Unbuilt::Fault(error)) => return Err(error),
             };
             self.solvers.push(Solver { name, expected: expected.clone(), kind });
         }
@@ -302,12 +292,11 @@ impl Judge {
         let describe = |solver: &Solver| SolverInfo {
             solver: solver.name.clone(),
             expected: solver.expected.clone(),
-            unmet_in_baseline: false,
-            own_work: None,
             compile_error: match &solver.kind {
                 SolverKind::Uncompiled(words) => Some(words.clone()),
                 _ => None,
             },
+            ..SolverInfo::default()
         };
         self.solvers.iter().map(describe).collect()
     }
@@ -315,13 +304,10 @@ impl Judge {
     /// A hash of the solvers and of how they are judged, which all shards of a run must share.
     pub fn fingerprint(&self, checker: &str) -> String {
         let mut hasher = Hasher::default();
-        hasher
-            .add(checker)
-            .add([u8::from(self.ignore_exit_code) + 2 * u8::from(self.checked.is_some())]);
-        [&self.file_io.input, &self.file_io.output]
-            .into_iter()
-            .flatten()
-            .for_each(|name| _ = hasher.add(name));
+        let switches = u8::from(self.ignore_exit_code) + 2 * u8::from(self.checked.is_some());
+        hasher.add(checker).add([switches]);
+        let FileIo { input, output } = &self.file_io;
+        input.iter().chain(output).for_each(|name| _ = hasher.add(name));
         self.solvers.iter().for_each(|solver| _ = hasher.add(&solver.name));
         let helpers = self.checking.programs().chain(&self.reference).map(|runner| &runner.program);
         for program in self.programs().chain(helpers) {

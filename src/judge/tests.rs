@@ -7,12 +7,13 @@ use super::helpers::{Generator, Validator};
 use super::runner::Runner;
 use super::setup::Solver;
 use super::*;
-use crate::build::Program;
+use crate::build::{Program, ProgramSpec};
 use crate::exec::{Arg, Dialogue, Executor, FirstToEnd, Job, ServerKind, Start};
 use crate::model::{
     Checking, Error, Execution, Exit, HelperFailure, JudgingNote, Limit, Limits, Note, Result,
     Test, Verdict, lock,
 };
+use crate::problem::InputValidator;
 
 /// One run of a fake program: its name, the number on its input or else its argument, and its start.
 #[derive(Clone, Debug, PartialEq)]
@@ -265,9 +266,7 @@ fn an_invalid_input_reaches_no_reference() {
     let mut rig = Rig::new(1, |_, _| Execution::new(Exit::Code(1))).reference();
     let validator = Validator {
         runner: rig.runner("valid"),
-        args: Vec::new(),
-        files: Vec::new(),
-        valid_codes: &[0],
+        settings: InputValidator::new(ProgramSpec::path("validator", "validator".into()), &[0]),
     };
     rig.judge.validators.push(validator);
     let mut test = Test { input: b"7".into(), ..Test::default() };

@@ -22,7 +22,7 @@ impl Assessment for Outcome {
 pub fn job_for<'t>(judge: &'t Judge, runner: &Runner, test: &'t Test) -> Job<'t> {
     let mut job = runner.program.job(&test.options.solver_args);
     job.keeps_everything = judge.verbose;
-    job.files_in.extend(test.options.solver_files.iter().map(|(name, it)| (&name[..], &it[..])));
+    job.add_files(&test.options.solver_files);
     let file_io = if runner.program.built_in.is_some() { &NO_FILES } else { &judge.file_io };
     match &file_io.input {
         Some(name) => job.files_in.push((name, test.stdin())),

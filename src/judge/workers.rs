@@ -13,7 +13,7 @@ pub trait Progress: Sync {
     fn begin(&self, stage: &str, steps: Option<u64>);
     fn step(&self);
     /// The verdicts are in, and only their explanations are still to come.
-    fn preview(&self, report: &Report);
+    fn preview(&self, _report: &Report) {}
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +21,12 @@ pub enum Flow {
     Go,
     /// Start no later job. Every earlier one still runs.
     Stop,
+}
+
+impl Flow {
+    pub fn stop_if(is_last: bool) -> Self {
+        if is_last { Self::Stop } else { Self::Go }
+    }
 }
 
 /// One thread's means of running programs.
@@ -98,6 +104,21 @@ impl Workers {
         self.share_out(count, &work)
     }
 
+    /// The same, and gives the jobs' results in order, as far as none is missing.
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(&mut Worker, usize) -> Result<(T, Flow)> + Sync,
+    ) -> Result<Vec<T>> {
+        let results = Vec::from_iter((0..count).map(|_| Mutex::new(None)));
+        self.share_out(count, &|worker, job| {
+            let (result, flow) = work(worker, job)?;
+            *lock(&results[job]) = Some(result);
+            Ok(flow)
+        })?;
+        Ok(results.iter().map_while(|result| lock(result).take()).collect())
+    }
+
     /// It is not generic, so that threads and their errors are compiled once.
     fn share_out(
         &self,
@@ -114,13 +135,8 @@ impl Workers {
                 if job >= end.load(Ordering::Relaxed) {
                     return;
                 }
-                let flow = interrupt::check().and_then(|()| work(&mut worker, job)).unwrap_or_else(
-                    |error| {
-                        lock(&errors).push((job, error));
-                        Flow::Stop
-                    },
-                );
-                if flow == Flow::Stop {
+                let flow = interrupt::check().and_then(|()| work(&mut worker, job));
+                if flow.map_err(|error| lock(&errors).push((job, error))) != Ok(Flow::Go) {
                     end.fetch_min(job, Ordering::Relaxed);
                 }
             }

@@ -16,6 +16,12 @@ pub enum Data {
     Bytes(Vec<u8>),
 }
 
+impl Data {
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::File(path) = self { Some(path) } else { None }
+    }
+}
+
 /// The names of the files that solvers use in place of standard input and output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileIo {
@@ -103,10 +109,7 @@ impl Case {
 
     /// What an error about its input names: the file, or else the case.
     pub fn origin(&self) -> &Path {
-        match &self.input {
-            Data::File(path) => path,
-            Data::Bytes(_) => self.name.as_ref(),
-        }
+        self.input.file().unwrap_or(self.name.as_ref())
     }
 }
 

@@ -96,7 +96,7 @@ impl Problem {
             // A pipe can be read only once.
             let input = match path.is_file() {
                 true => Data::File(path.into()),
-                false => Data::Bytes(files::read(path, files::MAX_DATA_BYTES)?),
+                false => Data::Bytes(files::read_data(path)?),
             };
             self.cases.push(Arc::new(self.new_case(&name, input, answer.map(Data::File))));
         }
@@ -202,11 +202,6 @@ impl Problem {
             skipped = skipped.or(note);
         }
         Ok((cases, skipped))
-    }
-
-    /// Where the answer to a case's input file goes, if it has none yet.
-    pub fn place_for_answer(input: &Path) -> PathBuf {
-        naming::place_for_answer(input)
     }
 }
 

@@ -51,6 +51,7 @@ pub enum Validation {
 #[derive(Clone, Debug)]
 pub struct InputValidator {
     pub program: ProgramSpec,
+    /// These come before those of the case.
     pub args: Vec<String>,
     /// The names and contents of the files in its working folder.
     pub files: Vec<(String, Vec<u8>)>,
@@ -197,6 +198,12 @@ impl Entry {
                 && expected.permitted.iter().all(|verdict| !verdict.is_failure())
         };
         self.expected.is_empty() || self.expected.iter().any(demands_ac)
+    }
+}
+
+impl InputValidator {
+    pub fn new(program: ProgramSpec, valid_codes: &'static [i32]) -> Self {
+        Self { program, args: Vec::new(), files: Vec::new(), valid_codes }
     }
 }
 

@@ -114,20 +114,16 @@ impl Draft {
 
     /// One of the package's own keeps its files, and the name by which it gets its arguments.
     fn set_validator(&mut self, program: ProgramSpec) {
-        let problem = &mut self.problem;
+        let helpers = &mut self.problem.helpers;
         let is_it = |own: &&InputValidator| {
             let folder = own.program.own_file().and_then(|path| path.canonicalize().ok());
             let file = program.own_file().and_then(|path| path.canonicalize().ok());
             own.program.is_same(&program)
                 || file.zip(folder).is_some_and(|(file, it)| file.parent() == Some(&it))
         };
-        let validator =
-            problem.helpers.validators.iter().find(is_it).cloned().unwrap_or_else(|| {
-                let (args, files) = Default::default();
-                InputValidator { program, args, files, valid_codes: &[0, 42] }
-            });
-        (problem.helpers.validators, problem.helpers.validation) =
-            (vec![validator], Validation::Always);
+        let own = helpers.validators.iter().find(is_it).cloned();
+        helpers.validators = vec![own.unwrap_or_else(|| InputValidator::new(program, &[0, 42]))];
+        helpers.validation = Validation::Always;
     }
 
     fn set_checker(&mut self, checker: CheckerChoice) {

@@ -14,13 +14,6 @@ pub struct Loaded {
     pub cleaned: bool,
 }
 
-fn read(data: &Data) -> Result<Vec<u8>> {
-    match data {
-        Data::File(path) => files::read(path, files::MAX_DATA_BYTES),
-        Data::Bytes(bytes) => Ok(bytes.clone()),
-    }
-}
-
 impl Loaded {
     /// Added up over the cases, these make the hash of a corpus.
     pub fn hash(&self, name: &str) -> u128 {
@@ -33,8 +26,8 @@ impl Loaded {
 
 impl Problem {
     pub fn load(&self, case: &Case) -> Result<Loaded> {
-        let (mut input, mut answer) =
-            (read(&case.input)?, case.answer.as_ref().map(read).transpose()?);
+        let mut input = files::bytes_of(&case.input)?;
+        let mut answer = case.answer.as_ref().map(files::bytes_of).transpose()?;
         let mut cleaned = false;
         if let Some(oracle) = self.helpers.oracle {
             let (standard, right) = solve(oracle, case, &input, answer.as_deref())?;
@@ -56,10 +49,7 @@ impl Problem {
     /// Each case's input and answer, where those are files.
     pub fn case_files(&self) -> impl Iterator<Item = &Path> {
         let data = self.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));
-        data.filter_map(|data| match data {
-            Data::File(path) => Some(path.as_path()),
-            Data::Bytes(_) => None,
-        })
+        data.filter_map(Data::file)
     }
 
     /// The hash of these cases.
@@ -93,11 +83,9 @@ fn solve(
         Some(said) if !said.trim_ascii().eq_ignore_ascii_case(right.trim_ascii()) => {
             let right = text::brief(right.trim_ascii(), 40);
             let said = text::brief(said.trim_ascii(), 40);
-            let path = if let Some(Data::File(path)) = &case.answer { path } else { case.origin() };
-            Err(Error::file(
-                path,
-                format!("a bad case: it says `{said}`, but the answer is {right}"),
-            ))
+            let path = case.answer.as_ref().and_then(Data::file).unwrap_or(case.origin());
+            let cause = format!("a bad case: it says `{said}`, but the answer is {right}");
+            Err(Error::file(path, cause))
         }
         _ => Ok((standard.input, right)),
     }

@@ -43,6 +43,6 @@ pub use definition::*;
 pub use draft::Draft;
 pub use draft::{CheckerChoice, Settings};
 pub use input_format::InputFormat;
-pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE};
+pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE, place_for_answer};
 pub use samples::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES, sort_by_size};
 pub use select::Choice;

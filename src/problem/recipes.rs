@@ -80,7 +80,7 @@ impl Recipes {
         key.add("tests").add(settings);
         let used = sources.iter().flat_map(|source| local_dependencies(source));
         for path in &distinct(used.chain(sources.iter().cloned())) {
-            key.add(files::name_of(path)).add(files::read(path, files::MAX_SOURCE_BYTES)?);
+            key.add(files::name_of(path)).add(files::read_source(path)?);
         }
         for Recipe { case, input, answer } in &all {
             let Case { name, input: given, options, .. } = &cases[*case];
@@ -96,7 +96,7 @@ impl Recipes {
                 (Some(Generation { generator, tries, written_to, .. }), _) => {
                     key.add(format!("{:?}", (&generator.name, tries, written_to)))
                 }
-                (None, Data::File(path)) => key.add(files::read(path, files::MAX_DATA_BYTES)?),
+                (None, Data::File(path)) => key.add(files::read_data(path)?),
                 (None, Data::Bytes(bytes)) => key.add(bytes),
             };
         }

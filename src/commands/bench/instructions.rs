@@ -84,7 +84,7 @@ fn compiler(problem: &Problem, judge: &Judge, solver: usize) -> Result<Option<St
         program.source.as_ref().and_then(|source| problem.languages.named(&source.language));
     let tool: Vec<OsString> = match (program.server, language) {
         (Some(ServerKind::Python { .. }), _) => program.command[..1].to_vec(),
-        (_, Some(language)) => language.find_tool()?.map(|tool| tool.words).unwrap_or_default(),
+        (_, Some(language)) => language.find_tool().map(|tool| tool.words).unwrap_or_default(),
         _ => Vec::new(),
     };
     let said = if tool.is_empty() { None } else { version_of(&mut judge.workers.one(), &tool)? };

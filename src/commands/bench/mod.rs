@@ -24,7 +24,7 @@ use self::valgrind::Valgrind;
 use super::corpus::Corpus;
 use super::session::Session;
 use crate::exec::system;
-use crate::judge::{Plan, Starts};
+use crate::judge::Plan;
 use crate::model::report::{BenchReport, Kind};
 use crate::model::{BenchNote, Error, Result};
 use crate::stats;
@@ -52,7 +52,7 @@ pub fn bench(session: &Session, request: &Request) -> Result<BenchReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
     let corpus = Corpus::usual(session, request.generate)?;
     // A time must include the start of the program, as it does on any other judge.
-    let plan = Plan { starts: Starts::Plain, ..session.plan(&solvers, corpus.roles(), 0) };
+    let plan = session.plain_plan(&solvers, corpus.roles());
     let judge = session.judge(plan)?;
     let valgrind = valgrind.map(|path| Valgrind::new(path, &mut judge.workers.one(), judge.limits));
     let valgrind = valgrind.transpose()?;

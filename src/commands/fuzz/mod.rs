@@ -1,7 +1,6 @@
 //! `fuzz`: searches for a failing input, shrinks it and keeps it.
 
 mod findings;
-mod group;
 mod observations;
 mod request;
 mod save;
@@ -20,6 +19,7 @@ use self::findings::Findings;
 use self::summary::add_tally;
 use super::session::Session;
 use crate::exec::interrupt;
+use crate::input::Extremes;
 use crate::judge::Role;
 use crate::model::report::FuzzReport;
 use crate::model::{FuzzNote, Result};
@@ -42,7 +42,13 @@ pub fn fuzz(session: &Session, request: &Request) -> Result<FuzzReport> {
     let plan = session.plan(&solvers, roles, request.runs.unwrap_or(u64::MAX));
     let mut judge = session.judge(plan)?;
     if let Some(format) = format.as_mut().filter(|_| request.has_group) {
-        format.spec = group::narrowed(&format.spec, problem, &judge)?;
+        // A statement gives the whole problem's limits. The group's are in its tests and validators.
+        let mut extremes = Extremes::default();
+        for case in &problem.cases {
+            let own = format.spec.extremes(&problem.load(case)?.test.input);
+            own.iter().for_each(|own| extremes.add(own));
+        }
+        format.spec = format.spec.narrowed(&extremes, &mut judge.validity_test(problem));
     }
     let is_guessed = format.as_ref().is_some_and(|format| format.file.is_none());
     let tolerance = is_guessed.then(|| tolerance::guess(problem, &mut judge)).flatten();

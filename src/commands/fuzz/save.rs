@@ -19,7 +19,7 @@ fn short_hash(input: &[u8]) -> String {
 
 /// Writes the answer and then the input, each unless it is there already.
 fn keep(path: PathBuf, test: &Test) -> Result<PathBuf> {
-    let is_ours = !path.exists() || files::read(&path, files::MAX_DATA_BYTES)? == test.input;
+    let is_ours = !path.exists() || files::read_data(&path)? == test.input;
     if is_ours {
         test.answer
             .as_ref()
@@ -55,7 +55,7 @@ pub fn name_for(
     let own = shrinker.harness.setup.problem.helpers.oracle.and_then(|read| read(input).ok());
     let name = own.map_or_else(|| short_hash(input), |(standard, _)| standard.name);
     // An earlier original may have shrunk to the same input, and no longer fail.
-    match files::read(&folder.join(format!("{name}.in")), files::MAX_DATA_BYTES) {
+    match files::read_data(&folder.join(format!("{name}.in"))) {
         Ok(saved)
             if saved != *input && !shrinker.fails_on(worker, shrunk, &saved).unwrap_or(false) =>
         {
@@ -109,7 +109,7 @@ impl Saver<'_> {
             return Ok([small, own.clone(), own]);
         }
         let case = keep(self.folder.join(format!("{}.in", self.name)), chosen)?;
-        let saved = files::read(&case, files::MAX_DATA_BYTES)?;
+        let saved = files::read_data(&case)?;
         let place = |test: &Test, suffix| {
             if test.input == saved || (suffix == ORIGINAL && saved != shrunk.input) {
                 return Ok(files::shown(&case));

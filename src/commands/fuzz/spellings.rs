@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::summary::empty_report;
 use crate::commands::corpus::Corpus;
 use crate::commands::session::Session;
-use crate::judge::{Flow, Judge, Outcome, Plan, Starts, Worker};
+use crate::judge::{Flow, Judge, Outcome, Worker};
 use crate::model::report::{Evidence, FuzzReport, SpellingResult};
 use crate::model::{Case, Error, Result, Verdict, lock, units};
 
@@ -43,14 +43,14 @@ pub fn try_spellings(
     command: String,
 ) -> Result<FuzzReport> {
     let (problem, solvers) = (&session.problem, session.right_solvers());
-    let usual =
-        if problem.cases.is_empty() && problem.helpers.generator.is_some() { GENERATED } else { 0 };
+    let needs_cases = problem.cases.is_empty() && problem.helpers.generator.is_some();
+    let usual = if needs_cases { GENERATED } else { 0 };
     let mut corpus = Corpus::of(problem.cases.clone());
     corpus.generate(session, Some(generate.unwrap_or(usual).min(MAX_GENERATED) as usize))?;
     let corpus = corpus.settled(session)?;
     // Many of these runs fail, and a fork server's failure is always run again.
-    let plan = Plan { starts: Starts::Plain, ..session.plan(&solvers, corpus.roles(), 0) };
-    let (judge, cases) = (&session.judge(plan)?, &corpus.cases);
+    let (judge, cases) =
+        (&session.judge(session.plain_plan(&solvers, corpus.roles()))?, &corpus.cases);
     if judge.is_interactive() {
         return Err(Error::Usage(
             "--spellings needs a problem whose solvers read the input themselves".into(),
@@ -62,9 +62,10 @@ pub fn try_spellings(
         Some("each case's answer, or else the solver's output for the clean form".into());
     let solvers: Vec<usize> =
         (0..judge.solvers.len()).filter(|&it| report.solvers[it].compile_error.is_none()).collect();
+    let cell = |spelling, solver| Cell { spelling, solver, seen: Mutex::default() };
     let cells: Vec<Cell> = SPELLINGS
         .iter()
-        .flat_map(|&spelling| solvers.iter().map(move |&solver| Cell::new(spelling, solver)))
+        .flat_map(|&spelling| solvers.iter().map(move |&solver| cell(spelling, solver)))
         .collect();
     session.progress.begin("judging", Some((cells.len() * cases.len()) as u64));
     let started = Instant::now();
@@ -87,8 +88,7 @@ fn try_case(
     (position, case): (usize, &Case),
     cells: &[Cell],
 ) -> Result<()> {
-    let mut test = session.problem.load(case)?.test;
-    judge.prepare(worker, &mut test).map_err(|error| error.on_file(case.origin()))?;
+    let test = judge.prepared(worker, &session.problem, case)?;
     for solver in 0..judge.solvers.len() {
         let mut test = test.clone();
         let row = cells.iter().filter(|cell| cell.solver == solver);
@@ -135,10 +135,6 @@ impl Seen {
 }
 
 impl Cell {
-    fn new(spelling: Spelling, solver: usize) -> Self {
-        Self { spelling, solver, seen: Mutex::default() }
-    }
-
     fn wants(&self, position: usize) -> bool {
         lock(&self.seen).counts(position)
     }

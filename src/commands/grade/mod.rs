@@ -9,8 +9,8 @@ mod source;
 mod stage;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 
 use self::grader::Grader;
 use self::hand_in::HandIn;
@@ -19,10 +19,10 @@ use super::session::{Options, Session};
 use super::time_limit;
 use crate::exec::ScratchDir;
 use crate::files;
-use crate::judge::{Flow, Judge, Plan, Progress, Starts};
-use crate::model::report::{GradeReport, Kind, Report, SolverScore, Student};
+use crate::judge::{Judge, Progress};
+use crate::model::report::{GradeReport, Kind, SolverScore, Student};
 use crate::model::score::Scoring;
-use crate::model::{Case, Data, Error, Order, Result, lock, text};
+use crate::model::{Case, Data, Error, Result, text};
 use crate::problem::{Choice, Unpacked, is_archive};
 
 /// How many students are built at once, for each job.
@@ -46,10 +46,6 @@ impl Progress for Setup<'_> {
             self.shown.step();
         }
     }
-
-    fn preview(&self, report: &Report) {
-        self.shown.preview(report);
-    }
 }
 
 pub fn run(
@@ -61,10 +57,8 @@ pub fn run(
     if !path.exists() {
         return Err(files::missing(path));
     } else if !path.is_dir() && !is_archive(path) {
-        return Err(Error::file(
-            path,
-            "hand-ins must be a folder, a zip or a tarball; for one program, use `run`",
-        ));
+        let cause = "hand-ins must be a folder, a zip or a tarball; for one program, use `run`";
+        return Err(Error::file(path, cause));
     }
     let (scratch, setup) = (ScratchDir::new()?, Setup { shown: progress, is_over: false.into() });
     let folder = scratch.path();
@@ -93,7 +87,7 @@ fn grade(
     setup: &Setup,
 ) -> Result<GradeReport> {
     let (problem, corpus) = (&session.problem, Corpus::usual(session, None)?);
-    let mut plan = Plan { starts: Starts::Plain, ..session.plan(&[], corpus.roles(), 0) };
+    let mut plan = session.plain_plan(&[], corpus.roles());
     let derived = time_limit::derive(problem, plan, &|plan| session.assemble(plan), setup)?;
     plan.limits.time = derived.as_ref().map_or(plan.limits.time, |(limit, _)| *limit);
     let judge = session.assemble(plan)?;
@@ -143,17 +137,13 @@ fn with_answers(
     let problem = &session.problem;
     let needs_answers =
         problem.checking.interactor().is_none() || problem.checking.comparison().is_some();
-    let begin = || session.progress.begin("reading cases", Some(cases.len() as u64));
-    let swept = judge.sweep(cases.len(), begin, |worker, position, all: &Mutex<Vec<_>>| {
+    judge.map(session.progress, ("reading cases", cases.len()), |worker, position| {
+        let answer = judge.prepared(worker, problem, &cases[position])?.answer;
         let mut case = Case { validated: true, ..Case::clone(&cases[position]) };
-        let mut test = problem.load(&cases[position])?.test;
-        judge.prepare(worker, &mut test).map_err(|error| error.on_file(case.origin()))?;
-        match test.answer {
+        match answer {
             None if needs_answers => {
-                return Err(Error::file(
-                    case.origin(),
-                    "has no answer to grade by; give --reference",
-                ));
+                let cause = "has no answer to grade by; give --reference";
+                return Err(Error::file(case.origin(), cause));
             }
             Some(answer) if case.answer.is_none() => {
                 let path = folder.join("answers").join(position.to_string());
@@ -162,11 +152,6 @@ fn with_answers(
             }
             _ => {}
         }
-        lock(all).push((position, Arc::new(case)));
-        session.progress.step();
-        Ok(Flow::Go)
-    })?;
-    let mut answered = swept.finished()?;
-    answered.order_by_key(|(position, _)| *position);
-    Ok(answered.into_iter().map(|(_, case)| case).collect())
+        Ok(Arc::new(case))
+    })
 }

@@ -83,7 +83,7 @@ impl<'a> Source<'a> {
 
     /// An interpreter can start at any file, and so finds the others by their imports.
     pub fn is_script(&self) -> bool {
-        self.language.run.as_ref().is_some_and(|run| run.contains("{main}"))
+        self.language.is_script()
     }
 
     pub fn has_main(&self) -> bool {

@@ -21,12 +21,11 @@ pub fn is_plainly_another_problem(session: &Session, judge: &Judge) -> Result<bo
     answers.retain(|answer| answer != b"0");
 
     let sources = session.named.iter().flat_map(|entry| entry.spec.files());
-    let names_an_answer =
-        sources.filter_map(|path| files::read(&path, files::MAX_SOURCE_BYTES).ok()).any(|text| {
-            let text = text.to_ascii_lowercase();
-            let mut words = answers.iter().filter(|answer| answer[0].is_ascii_alphabetic());
-            words.any(|word| memchr::memmem::find(&text, word).is_some())
-        });
+    let names_an_answer = sources.filter_map(|path| files::read_source(&path).ok()).any(|text| {
+        let text = text.to_ascii_lowercase();
+        let mut words = answers.iter().filter(|answer| answer[0].is_ascii_alphabetic());
+        words.any(|word| memchr::memmem::find(&text, word).is_some())
+    });
     if names_an_answer || judge.programs().count() < judge.solvers.len() {
         return Ok(false);
     }

@@ -1,9 +1,10 @@
 //! Asks a package's custom grader what its groups score.
 
+use crate::build::Program;
 use crate::commands::missing_tests::Step;
 use crate::commands::session::Session;
 use crate::exec::Job;
-use crate::judge::{Plan, Starts};
+use crate::judge::Plan;
 use crate::model::report::{CaseResult, SolverScore};
 use crate::model::score::{Mark, Question, Ruling, Scoring};
 use crate::model::{Result, text};
@@ -39,23 +40,17 @@ pub fn consult<'a>(
     };
     let entries = [Entry::new(spec.clone())];
     let limits = session.problem.limits_of_helpers(session.problem.limits);
-    let plan =
-        Plan { limits, starts: Starts::Plain, sandbox: false, ..session.plan(&entries, &[], 0) };
-    let judge = session.assemble(plan)?;
+    let judge =
+        session.assemble(Plan { limits, sandbox: false, ..session.plain_plan(&entries, &[]) })?;
     let (mut worker, mut next) = (judge.workers.one(), Some(first));
     while let Some(question) = next {
         let Question { flags, results } = &question;
         let step = Step { purpose: "add up the scores".into(), role: "grader", name: &spec.name };
-        let job = |program: &crate::build::Program| Job {
-            stdin: results.as_bytes(),
-            ..program.job(flags)
-        };
+        let job = |program: &Program| Job { stdin: results.as_bytes(), ..program.job(flags) };
         let printed = step.run(&judge, &mut worker, job)?.stdout;
         let ruling = Ruling::parse(&String::from_utf8_lossy(&printed)).ok_or_else(|| {
-            step.error(&format!(
-                "printed `{}`, not a verdict and a score",
-                text::brief(&printed, 40)
-            ))
+            let printed = text::brief(&printed, 40);
+            step.error(&format!("printed `{printed}`, not a verdict and a score"))
         })?;
         scoring.rulings.insert(question, ruling);
         next = scoring.next_question(&mark);

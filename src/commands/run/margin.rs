@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::commands::results::until_a_failure;
 use crate::commands::session::Session;
-use crate::judge::{Plan, Starts};
+use crate::judge::Plan;
 use crate::model::report::RunReport;
 use crate::model::{Expectation, Limits, PackageNote, Result, Verdict};
 use crate::problem::Entry;
@@ -32,8 +32,7 @@ pub fn check(session: &Session, report: &RunReport) -> Result<Vec<PackageNote>> 
             }
             let untried = covered.filter(|(_, result)| result.not_run);
             let cases: Vec<_> = slow.chain(untried).map(|(case, _)| case.clone()).collect();
-            let plan =
-                Plan { limits, starts: Starts::Plain, ..session.plan(&until_too_slow, &[], 0) };
+            let plan = Plan { limits, ..session.plain_plan(&until_too_slow, &[]) };
             let results =
                 until_a_failure(problem, &cases, &session.assemble(plan)?, session.progress)?;
             if !results.iter().any(|one| matches!(one.verdict, Verdict::Tle | Verdict::Error)) {

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use crate::judge::Progress;
 use crate::model::lock;
-use crate::model::report::Report;
 
 /// A stage that has done too little to show anything may go on for this much longer.
 pub const GRACE: Duration = Duration::from_secs(10);
@@ -73,6 +72,4 @@ impl Progress for Clock<'_> {
             self.bar.step();
         }
     }
-
-    fn preview(&self, _: &Report) {}
 }

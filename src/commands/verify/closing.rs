@@ -1,7 +1,6 @@
 //! From the edits that some new input catches, to a few small inputs that the tests lack.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::doubts::Doubter;
@@ -124,16 +123,12 @@ impl<'a> Closer<'a> {
         cases: &[Arc<Case>],
         passes: impl Fn(&mut Worker, &mut Test) -> Result<bool> + Sync,
     ) -> Result<Option<usize>> {
-        let (problem, first) =
-            (&self.trials.searches.session.problem, AtomicUsize::new(usize::MAX));
-        self.trials.judge.workers.parallel_for(cases.len(), |worker, index| {
-            if passes(worker, &mut problem.load(&cases[index])?.test)? {
-                return Ok(Flow::Go);
-            }
-            first.fetch_min(index, Relaxed);
-            Ok(Flow::Stop)
+        let problem = &self.trials.searches.session.problem;
+        let missed = self.trials.judge.workers.map(cases.len(), |worker, index| {
+            let is_missed = !passes(worker, &mut problem.load(&cases[index])?.test)?;
+            Ok((is_missed, Flow::stop_if(is_missed)))
         })?;
-        Ok(Some(first.into_inner()).filter(|&first| first < cases.len()))
+        Ok(missed.into_iter().position(|is_missed| is_missed))
     }
 
     fn is_caught(&mut self, edit: usize) -> Result<bool> {

@@ -1,8 +1,5 @@
 //! The values that the tests reach, beside what the statement and the validators allow.
 
-use std::time::{Duration, Instant};
-
-use super::validity::each;
 use crate::commands::session::Session;
 use crate::input::{Extremes, InputSpec};
 use crate::judge::Judge;
@@ -10,8 +7,6 @@ use crate::model::report::{Flaw, ValueRange, VerifyReport};
 use crate::model::{Result, VerifyNote, text, units};
 use crate::problem::{InputFormat, Problem};
 use crate::{files, statement};
-
-const MAX_ASKING: Duration = Duration::from_secs(8);
 
 /// What says what an input is.
 enum Source {
@@ -38,7 +33,7 @@ fn read(session: &Session) -> Result<Option<(InputSpec, Source)>> {
             reading.map(|spec| (spec, Source::Statement))
         }
         (None, Some(file)) => {
-            let spec = statement::read_spec(&files::read(file, files::MAX_SOURCE_BYTES)?, &[]);
+            let spec = statement::read_spec(&files::read_source(file)?, &[]);
             spec.ok().map(|spec| (spec, Source::Spec(files::shown(file))))
         }
         (None, None) => None,
@@ -59,7 +54,7 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
         return Ok(());
     };
     let declared = spec.without_guesses();
-    let read = each(session, judge, ("reading tests", cases.len()), |_, index| {
+    let read = judge.map(session.progress, ("reading tests", cases.len()), |_, index| {
         let input = problem.load(&cases[index])?.test.input;
         Ok((spec.extremes(&input), declared.validate(&input).err()))
     })?;
@@ -136,12 +131,7 @@ fn compare(
     if !judge.validates_fully {
         return;
     }
-    let (started, worker) = (Instant::now(), &mut judge.workers.one());
-    let found = spec.disagreements(extremes, &mut |input| {
-        let validate = |mut test| judge.validate(worker, &mut test);
-        (started.elapsed() < MAX_ASKING)
-            .then(|| problem.test_of("", input.to_vec()).and_then(validate).is_ok())
-    });
+    let found = spec.disagreements(extremes, &mut judge.validity_test(problem));
     report.head.add_notes(listed(found.taken).map(VerifyNote::ValidatorIsLax));
     report.head.add_notes(listed(found.refused).map(VerifyNote::ValidatorIsStrict));
     if found.cut_short {

@@ -24,7 +24,7 @@ use super::session::Session;
 use crate::files;
 use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
-use crate::model::{Case, Error, Hasher, JudgingNote, Result, Verdict, VerifyNote, units};
+use crate::model::{Case, Error, Hasher, JudgingNote, Order, Result, Verdict, VerifyNote, units};
 use crate::problem::{Entry, InputFormat, Problem, sort_by_size};
 use crate::search;
 
@@ -139,7 +139,7 @@ fn accepted_of(solvers: &[Entry], judged: &RunReport) -> Vec<Entry> {
         standings.iter().filter_map(|it| Some((it.tally.cpu_ns, entry(it.solver)?))),
     );
     let quick = timed.iter().map(|(cpu_ns, _)| 2 * cpu_ns).min().unwrap_or(0);
-    timed.sort_by_key(|(cpu_ns, _)| quick.max(*cpu_ns));
+    timed.order_by_key(|(cpu_ns, _)| quick.max(*cpu_ns));
     timed.into_iter().map(|(_, entry)| entry.clone()).collect()
 }
 

@@ -3,8 +3,6 @@
 //! Most edits fail a small test. Most of the rest change nothing, so they meet new inputs before
 //! the large tests, which are slow. Those that a new input tells from the original go to `closing`.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::time::Duration;
 
 use super::clock::GRACE;
@@ -15,7 +13,7 @@ use super::trials::Trials;
 use crate::diagnose::{Mutants, Subject, grammar_of};
 use crate::judge::{Flow, Worker};
 use crate::model::report::{Strength, VerifyReport};
-use crate::model::{Cap, Result, Test, Verdict, lock, units};
+use crate::model::{Cap, Order, Result, Test, Verdict, units};
 use crate::search::{self, Budget, Candidate, Harness, Space};
 use crate::source::{self, Edit, Kind};
 
@@ -118,14 +116,9 @@ impl Trials<'_> {
         (count, least): (usize, usize),
         work: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let all = Mutex::new(BTreeMap::new());
-        self.judge.workers.parallel_for(count, |worker, index| {
-            let done = work(worker, index)?;
-            lock(&all).insert(index, done);
-            Ok(if self.searches.clock.is_late(index < least) { Flow::Stop } else { Flow::Go })
-        })?;
-        let all = std::mem::take(&mut *lock(&all)).into_iter().enumerate();
-        Ok(all.map_while(|(place, (index, done))| (place == index).then_some(done)).collect())
+        self.judge.workers.map(count, |worker, index| {
+            Ok((work(worker, index)?, Flow::stop_if(self.searches.clock.is_late(index < least))))
+        })
     }
 
     /// The first of the tests that an edit does not pass, and its verdict there.
@@ -162,7 +155,7 @@ impl Trials<'_> {
         let (problem, all) = (&self.searches.session.problem, self.mutants.edits.len());
         // Unlike tests come first, since one of them stops most edits.
         let (mut cases, examples) = (self.searches.small_cases.clone(), self.searches.examples());
-        cases.sort_by_key(|case| examples.iter().all(|example| example.name != case.name));
+        cases.order_by_key(|case| examples.iter().all(|example| example.name != case.name));
         let loaded = cases.iter().map(|case| Ok(problem.load(case)?.test));
         let loaded = loaded.collect::<Result<Vec<Test>>>()?;
         let tests = self.with_caps(loaded.iter())?;
@@ -191,7 +184,7 @@ impl Trials<'_> {
         let budget = Budget { runs: Some(MAX_RUNS), duration: Some(duration + GRACE) };
         let mut inputs =
             search::collect(harness, space.as_ref(), &examples, budget, (FEW, duration))?;
-        inputs.sort_by_key(|it| (!it.validity.is_valid(), it.test.input.len().max(SHORT_BYTES)));
+        inputs.order_by_key(|it| (!it.validity.is_valid(), it.test.input.len().max(SHORT_BYTES)));
         Ok(inputs)
     }
 
@@ -212,10 +205,10 @@ impl Trials<'_> {
                 break;
             }
             let tests = self.with_caps(batch.iter().map(|it| &it.test))?;
-            let misses = self.in_time(
-                (survivors.len(), if is_early { usize::MAX } else { 0 }),
-                |worker, at| self.first_miss(worker, survivors[at], &tests),
-            )?;
+            let miss =
+                |worker: &mut Worker, at: usize| self.first_miss(worker, survivors[at], &tests);
+            let misses =
+                self.in_time((survivors.len(), if is_early { usize::MAX } else { 0 }), miss)?;
             strength.inputs += if misses.len() == survivors.len() { batch.len() } else { 0 };
             let mut misses = misses.into_iter();
             survivors.retain(|&edit| {
@@ -225,7 +218,7 @@ impl Trials<'_> {
             });
         }
         strength.never_failed = survivors.len();
-        told.sort_by_key(|it| (!it.candidate.validity.is_valid(), it.edit));
+        told.order_by_key(|it| (!it.candidate.validity.is_valid(), it.edit));
         Ok(told)
     }
 }

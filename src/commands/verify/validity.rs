@@ -1,47 +1,29 @@
 //! Every test against every validator, and the validators against the package's tests of them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::Mutex;
 
 use crate::commands::session::Session;
 use crate::files;
-use crate::judge::{Flow, Judge, Worker};
+use crate::judge::{Judge, Worker};
 use crate::model::report::{Flaw, VerifyReport};
 use crate::model::{
-    Case, Data, Error, Hasher, HelperFailure, Result, Test, Verdict, VerifyNote, lock, text, units,
+    Case, Error, Hasher, HelperFailure, Order, Result, Test, Verdict, VerifyNote, text, units,
 };
 use crate::problem::{Problem, ValidatorTest};
 
 /// No problem has such an input.
 const JUNK: &[u8] = b"?junk \x01~\n\n#\n";
 
-/// Gives what `work` makes of each index, in order.
-pub fn each<T: Send>(
-    session: &Session,
-    judge: &Judge,
-    (stage, count): (&str, usize),
-    work: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let begin = || session.progress.begin(stage, Some(count as u64));
-    let swept = judge.sweep(count, begin, |worker, index, all: &Mutex<BTreeMap<usize, T>>| {
-        let done = work(worker, index)?;
-        lock(all).insert(index, done);
-        session.progress.step();
-        Ok(Flow::Go)
-    })?;
-    Ok(swept.finished()?.into_values().collect())
-}
-
 pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Result<()> {
     let (problem, cases) = (&session.problem, &session.problem.cases);
-    let results = each(session, judge, ("validating", cases.len()), |worker, index| {
+    let results = judge.map(session.progress, ("validating", cases.len()), |worker, index| {
         let test = problem.load(&cases[index])?.test;
         let mut hasher = Hasher::default();
         hasher.add(&test.input).add(test.options.solver_args.join("\0"));
         Ok((hasher.value(), refusal(problem, judge, worker, &cases[index])?))
     })?;
-    let (validity, mut by_input) = (&mut report.validity, BTreeMap::<u128, Vec<&Case>>::new());
+    let (validity, mut by_input) = (&mut report.validity, HashMap::<u128, Vec<&Case>>::new());
     validity.validators =
         judge.validators.iter().map(|it| it.runner.program.name.clone()).collect();
     validity.checked = if judge.validators.is_empty() { 0 } else { cases.len() };
@@ -50,7 +32,7 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
         by_input.entry(hash).or_default().push(case);
     }
     validity.duplicates = by_input.into_values().filter_map(duplicates).collect();
-    validity.duplicates.sort();
+    validity.duplicates.order_by(Ord::cmp);
     let named = |names: &Vec<String>| VerifyNote::Duplicates(text::some_of(names.iter().cloned()));
     report.head.add_notes(validity.duplicates.iter().map(named));
     for wanted in problem.helpers.validators.iter().map(|it| &it.program.name) {
@@ -83,13 +65,6 @@ fn duplicates(mut alike: Vec<&Case>) -> Option<Vec<String>> {
     (!names.is_empty()).then_some(names)
 }
 
-fn bytes_of(data: &Data) -> Result<Vec<u8>> {
-    match data {
-        Data::File(path) => files::read(path, files::MAX_DATA_BYTES),
-        Data::Bytes(bytes) => Ok(bytes.clone()),
-    }
-}
-
 /// Why the validators do not take a case. They see a package's very bytes, as its judge's would.
 fn refusal(
     problem: &Problem,
@@ -102,7 +77,7 @@ fn refusal(
         Err(Error::Helper(HelperFailure::Rejected | HelperFailure::Crashed, why)) => Ok(Some(why)),
         other => other.map(|()| None).map_err(|error| error.on_case(&case.name)),
     };
-    let saved = problem.is_package().then(|| bytes_of(&case.input)).transpose()?;
+    let saved = problem.is_package().then(|| files::bytes_of(&case.input)).transpose()?;
     let Some(input) = saved.filter(|saved| *saved != clean.input) else { return ask(clean) };
     let Some(cause) = ask(Test { input, ..clean.clone() })? else { return Ok(None) };
     Ok(Some(match ask(clean)? {
@@ -121,9 +96,10 @@ fn check_validators(session: &Session, judge: &Judge, report: &mut VerifyReport)
         }
     };
     let tests = Vec::from_iter(problem.package.validator_tests.iter().filter(can_be_tried));
-    let mistakes = each(session, judge, ("testing validators", tests.len()), |worker, index| {
-        mistake_on(problem, judge, worker, tests[index])
-    })?;
+    let mistakes =
+        judge.map(session.progress, ("testing validators", tests.len()), |worker, index| {
+            mistake_on(problem, judge, worker, tests[index])
+        })?;
     let flaw = |(test, cause): (&&ValidatorTest, Option<String>)| {
         Some(Flaw { case: test.case.name.clone(), cause: cause? })
     };
@@ -146,8 +122,11 @@ fn mistake_on(
     let refusal = match &test.output {
         None => refusal(problem, judge, worker, &test.case)?,
         Some(output) => {
-            let outcome =
-                judge.judge_output(worker, &problem.load(&test.case)?.test, &bytes_of(output)?)?;
+            let outcome = judge.judge_output(
+                worker,
+                &problem.load(&test.case)?.test,
+                &files::bytes_of(output)?,
+            )?;
             if outcome.verdict == Verdict::Error {
                 return Ok(Some(outcome.reason()));
             }

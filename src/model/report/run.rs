@@ -52,7 +52,7 @@ pub struct RunReport {
     pub scoring: Option<Scoring>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SolverInfo {
     pub solver: String,
     /// Empty: AC on every case.

@@ -119,8 +119,7 @@ pub fn read_validator(problem: &mut Problem, root: &Path) -> Result<()> {
         if program.own_file().is_some_and(asks_for_python2) {
             program.language = Some("python2".into());
         }
-        let args = vec!["/dev/stdin".into()];
-        InputValidator { program, args, files: Vec::new(), valid_codes: &[0] }
+        InputValidator { args: vec!["/dev/stdin".into()], ..InputValidator::new(program, &[0]) }
     }));
     Ok(())
 }

@@ -24,7 +24,7 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<Vec<(String,
             additions.add(&language, name, &path, is_main);
             let name = name.display().to_string();
             if !is_source && !is_header(&path) && data.iter().all(|(known, _)| *known != name) {
-                data.push((name, additions.fill(files::read(&path, files::MAX_SOURCE_BYTES)?)));
+                data.push((name, additions.fill(files::read_source(&path)?)));
             }
         }
     }

@@ -32,13 +32,9 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     draft.comparison = problem.case_options.comparison.unwrap_or_default();
     for folder in ["input_validators", "input_format_validators"] {
         for program in package.programs_in(folder)? {
-            let (args, files) = (Vec::new(), own_files(&package, &root.join(&program.name))?);
-            problem.helpers.validators.push(InputValidator {
-                program,
-                args,
-                files,
-                valid_codes: &[42],
-            });
+            let files = own_files(&package, &root.join(&program.name))?;
+            let validator = InputValidator { files, ..InputValidator::new(program, &[42]) };
+            problem.helpers.validators.push(validator);
         }
     }
     submissions::read(problem, &package)?;
@@ -85,7 +81,7 @@ fn test_list(problem: &mut Problem, package: &Package) -> Result<TestList> {
 fn own_files(package: &Package, program: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     let read = |path: &PathBuf| {
         let name = path.strip_prefix(program).unwrap_or(path).display().to_string();
-        Ok((name, package.additions.fill(files::read(path, files::MAX_SOURCE_BYTES)?)))
+        Ok((name, package.additions.fill(files::read_source(path)?)))
     };
     package.files_of(program)?.iter().map(read).collect()
 }

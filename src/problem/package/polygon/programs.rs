@@ -81,7 +81,7 @@ impl Resources {
         }
         spec.flags.extend(standard(kind).map(|year| format!("-std=gnu++{year}")));
         // Only a program that needs the flag gets it, so that the rest share precompiled headers.
-        let bytes = files::read(&path, files::MAX_SOURCE_BYTES)?;
+        let bytes = files::read_source(&path)?;
         for resource in &self.0 {
             let (name, folder) = (files::name_of(resource), files::parent(resource));
             let included = if folder == files::parent(&path) { format!("<{name}>") } else { name };
