@@ -1,5 +1,7 @@
 //! A few lines of diff around the first difference, however large the two files are.
 
+use std::time::Instant;
+
 use similar::algorithms::{Capture, Compact, Replace, lcs};
 use similar::{DiffOp, DiffTag};
 
@@ -41,10 +43,11 @@ fn window((bytes, offset): (&[u8], usize)) -> Window<'_> {
     Window { lines, has_more_before, has_more_after: start < bytes.len() }
 }
 
-/// The plain algorithm suits so few lines. `similar`'s own shortcut would compile all of the others.
-fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+/// The plain algorithm suits so few items. `similar`'s own shortcut would compile all of the others.
+/// Past the `deadline`, what is left counts as changed.
+pub fn operations(old: &[&[u8]], new: &[&[u8]], deadline: Option<Instant>) -> Vec<DiffOp> {
     let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
-    let Ok(()) = lcs::diff_deadline_raw(&mut hook, old, 0..old.len(), new, 0..new.len(), None);
+    let Ok(()) = lcs::diff_deadline_raw(&mut hook, old, 0..old.len(), new, 0..new.len(), deadline);
     hook.into_inner().into_inner().into_ops()
 }
 
@@ -53,7 +56,7 @@ pub fn around(answer: (&[u8], usize), output: (&[u8], usize)) -> String {
     let (old, new) = (window(answer), window(output));
     let [old_lines, new_lines] =
         [&old, &new].map(|window| window.lines.iter().map(|line| line.whole).collect::<Vec<_>>());
-    let mut operations = operations(&old_lines, &new_lines);
+    let mut operations = operations(&old_lines, &new_lines, None);
     // What one window has past the end of the other may only lie beyond the other's edge.
     let is_cut = old.has_more_after || new.has_more_after;
     let is_change = |operation: &DiffOp| operation.tag() != DiffTag::Equal;

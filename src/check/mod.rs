@@ -3,7 +3,7 @@
 mod any_order;
 mod compare;
 mod contains;
-mod diff;
+pub mod diff;
 pub mod headings;
 mod number;
 mod points;

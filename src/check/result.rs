@@ -35,12 +35,4 @@ impl CheckResult {
     pub fn is_right(&self) -> bool {
         matches!(self, Self::Right(_))
     }
-
-    /// For a check in which the answer was only some solver's output.
-    pub fn distrusting_the_answer(self) -> Self {
-        match self {
-            Self::BadAnswer(why) => Self::wrong(why),
-            other => other,
-        }
-    }
 }

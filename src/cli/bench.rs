@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::options::{Shared, case_count};
 
 use crate::commands::bench::{self, Baseline, Measure, Request};
-use crate::model::report::{Kind, Report, Status};
+use crate::model::report::{Report, Status};
 use crate::model::{Error, Result, units};
 
 const EXAMPLES: &str = "\
@@ -48,15 +48,9 @@ pub fn run(args: &Args) -> Result<Status> {
         }
         _ => Err(Error::file(path, "is not the result of a `bench`")),
     });
-    let request = Request {
-        measure: if args.instructions {
-            Measure::Instructions
-        } else {
-            Measure::Time(args.duration)
-        },
-        generate: args.generate,
-        baseline: baseline.transpose()?,
-    };
-    let report = args.shared.in_session(Kind::Bench, |session| bench::bench(session, &request))?;
+    let measure =
+        if args.instructions { Measure::Instructions } else { Measure::Time(args.duration) };
+    let request = Request { measure, generate: args.generate, baseline: baseline.transpose()? };
+    let report = args.shared.in_session(None, |session| bench::bench(session, &request))?;
     args.shared.output.emit(&Report::Bench(report))
 }

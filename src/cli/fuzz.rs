@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::options::Shared;
 use super::output;
 use crate::commands::fuzz::{self, Request};
-use crate::model::report::{Kind, Report, Status};
+use crate::model::report::{Report, Status};
 use crate::model::{FuzzNote, Result, units};
 
 const EXAMPLES: &str = "\
@@ -46,8 +46,7 @@ pub struct Args {
 
 pub fn run(args: &Args, command: String) -> Result<Status> {
     args.shared.output.check()?;
-    args.group.iter().for_each(|name| _ = args.shared.one_group.set(name.clone()));
-    let report = args.shared.in_session(Kind::Fuzz, |session| {
+    let report = args.shared.in_session(args.group.clone(), |session| {
         if args.spellings {
             return fuzz::try_spellings(session, args.runs, command);
         }

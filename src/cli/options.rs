@@ -1,7 +1,6 @@
 //! The options that several commands share.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -11,10 +10,8 @@ use clap::{ArgMatches, ValueHint};
 use super::output::OutputArgs;
 use super::progress::Bar;
 use crate::build::ProgramSpec;
-use crate::commands::watch::Watched;
 use crate::commands::{Options, Session};
 use crate::exec::system;
-use crate::model::report::Kind;
 use crate::model::{CheckerStyle, FileIo, Order, Result, text, units};
 use crate::problem::{CheckerChoice, Choice, Settings};
 
@@ -34,12 +31,6 @@ pub struct Shared {
     pub problem: ProblemArgs,
     #[command(flatten)]
     pub output: OutputArgs,
-    /// Set by `run --watch`.
-    #[arg(skip)]
-    pub watched: OnceLock<Arc<Watched>>,
-    /// Set by `fuzz --group`.
-    #[arg(skip)]
-    pub one_group: OnceLock<String>,
 }
 
 /// Which problem it is, and what its inputs look like.
@@ -142,24 +133,23 @@ pub struct JudgeArgs {
 }
 
 impl Shared {
-    /// Does a command's work. The progress bar is gone by the time that this returns.
-    pub fn in_session<T>(&self, kind: Kind, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
-        let ignores_groups = kind != Kind::Run;
-        let options = Options {
-            reports: self.output.out.clone(),
-            watched: self.watched.get().cloned(),
-            ..options(&self.problem, &self.judging)
-        };
-        Session::with(
-            Choice {
-                ignores_groups,
-                group: self.one_group.get().cloned(),
-                ..choice(&self.problem, &self.judging)?
-            },
-            options,
-            &Bar::new(Some(&self.output)),
-            work,
-        )
+    pub fn choice(&self) -> Result<Choice> {
+        choice(&self.problem, &self.judging)
+    }
+
+    pub fn options(&self) -> Options {
+        Options { reports: self.output.out.clone(), ..options(&self.problem, &self.judging) }
+    }
+
+    /// Does the work of a command that scores nothing, within `group` if there is one. The progress
+    /// bar is gone by the time that this returns.
+    pub fn in_session<T>(
+        &self,
+        group: Option<String>,
+        work: impl FnOnce(&Session) -> Result<T>,
+    ) -> Result<T> {
+        let choice = Choice { ignores_groups: true, group, ..self.choice()? };
+        Session::with(choice, self.options(), &Bar::new(Some(&self.output)), work)
     }
 }
 
@@ -203,9 +193,7 @@ pub fn options(args: &ProblemArgs, judging: &JudgeArgs) -> Options {
         sandbox: judging.sandbox,
         sanitize: judging.sanitize,
         explain: !judging.no_explain,
-        watched: None,
-        reports: Vec::new(),
-        temporary_folder: None,
+        ..Options::default()
     }
 }
 
@@ -236,17 +224,11 @@ pub fn command_to_repeat(definition: &clap::Command, matches: &ArgMatches) -> St
     let mut args: Vec<&clap::Arg> =
         definition.find_subcommand(name).into_iter().flat_map(|it| it.get_arguments()).collect();
     args.retain(|arg| !LEFT_OUT.contains(&arg.get_id().as_str()));
+    args.retain(|it| matches.value_source(it.get_id().as_str()) == Some(ValueSource::CommandLine));
     args.order_by_key(|arg| !arg.is_positional());
-    for arg in args
-        .into_iter()
-        .filter(|arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine))
-    {
-        for value in matches
-            .get_raw(arg.get_id().as_str())
-            .into_iter()
-            .flatten()
-            .map(|it| it.to_string_lossy())
-        {
+    for arg in args {
+        let values = matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+        for value in values.map(|it| it.to_string_lossy()) {
             let dashed = value.starts_with('-');
             words.push(match arg.get_long() {
                 Some(long) if !arg.get_action().takes_values() => format!("--{long}"),

@@ -1,12 +1,15 @@
 //! `flipjudge run`
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::options::{Shared, case_count};
 use super::output;
-use crate::commands::run::{self, Cases, Request};
+use super::progress::Bar;
+use crate::commands::run::{self, Extent, Request};
 use crate::commands::watch::Watched;
-use crate::model::report::{Kind, Report, Status};
+use crate::commands::{Options, Session};
+use crate::model::report::{Report, Status};
 use crate::model::{Error, Result, Shard};
 use crate::problem::SETTINGS_FILE;
 
@@ -60,39 +63,37 @@ pub fn run(args: &Args, command: String) -> Result<Status> {
         _ => Err(Error::file(path, "is not the result of a `run`")),
     });
     let request = Request {
-        cases: if args.exhaustive {
-            Cases::Exhaustive
-        } else {
-            Cases::Usual { generate: args.generate }
-        },
+        generate: args.generate,
+        exhaustive: args.exhaustive,
         only: args.only.clone(),
-        shard: args.shard,
-        fail_fast: args.fail_fast,
+        extent: Extent {
+            shard: args.shard,
+            fail_fast: args.fail_fast,
+            stop_early: args.stop_early,
+        },
         verbose: args.verbose,
-        stop_early: args.stop_early,
         baseline: baseline.transpose()?,
         command,
     };
-    let judge = || {
-        args.shared.in_session(Kind::Run, |session| run::run(session, &request)).map(Report::Run)
+    let judge = |watched: Option<Arc<Watched>>| {
+        let options = Options { watched, ..args.shared.options() };
+        let work = |session: &Session| run::run(session, &session.solvers(), &request);
+        let bar = Bar::new(Some(&args.shared.output));
+        Session::with(args.shared.choice()?, options, &bar, work).map(Report::Run)
     };
-    if args.watch { watch(args, &judge) } else { args.shared.output.emit(&judge()?) }
+    if args.watch { watch(args, &judge) } else { args.shared.output.emit(&judge(None)?) }
 }
 
-fn watch(args: &Args, judge: &dyn Fn() -> Result<Report>) -> Result<Status> {
+fn watch(args: &Args, judge: &dyn Fn(Option<Arc<Watched>>) -> Result<Report>) -> Result<Status> {
     if args.shared.judging.cases.iter().any(|path| path == Path::new("-")) {
-        return Err(Error::Usage(
-            "--watch reads its cases again, so they can't be standard input".into(),
-        ));
+        let cause = "--watch reads its cases again, so they can't be standard input";
+        return Err(Error::Usage(cause.into()));
     }
-    let watched = args.shared.watched.get_or_init(|| Watched::new(&args.shared.output.out).into());
+    let watched = Arc::new(Watched::new(&args.shared.output.out));
     // What to watch is known only from a run, and a run may fail before it gets that far.
     let (judging, problem) = (&args.shared.judging, &args.shared.problem.inputs.problem);
-    let named = judging
-        .solvers
-        .iter()
-        .map(PathBuf::from)
-        .chain(judging.cases.iter().chain(problem).cloned());
+    let solvers = judging.solvers.iter().map(PathBuf::from);
+    let named = solvers.chain(judging.cases.iter().chain(problem).cloned());
     let settings = problem.clone().unwrap_or_default().join(SETTINGS_FILE);
     watched.add(named.chain([".".into(), settings]));
     let show = |judged: Result<Report>| {
@@ -103,7 +104,7 @@ fn watch(args: &Args, judge: &dyn Fn() -> Result<Report>) -> Result<Status> {
     };
     let afresh = || {
         output::clear_screen();
-        judge()
+        judge(Some(Arc::clone(&watched)))
     };
     watched.repeat(afresh, show).map(|()| Status::Passed)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::options::{Shared, choice, options};
+use super::options::Shared;
 use super::progress::Bar;
 use crate::commands::verify::{self, Request};
 use crate::commands::{Options, Session};
@@ -32,20 +32,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, command: &str) -> Result<Status> {
-    let Shared { judging, problem, output, .. } = &args.shared;
-    output.check()?;
-    let save = args.save.as_ref().map(|it| text::quote(&it.to_string_lossy()));
-    let command = command.replacen("flipjudge verify", "flipjudge run", 1);
-    let request = Request {
-        duration: args.duration,
-        save: args.save.clone(),
-        command: save
-            .map_or(command.clone(), |it| command.replacen(&format!(" --save {it}"), "", 1)),
-    };
-    let options =
-        Options { reports: output.out.clone(), explain: false, ..options(problem, judging) };
-    let choice = Choice { is_own_problem: true, ..choice(problem, judging)? };
+    args.shared.output.check()?;
+    let mut command = command.replacen("flipjudge verify", "flipjudge run", 1);
+    if let Some(folder) = &args.save {
+        command =
+            command.replacen(&format!(" --save {}", text::quote(&folder.to_string_lossy())), "", 1);
+    }
+    let request = Request { duration: args.duration, save: args.save.clone(), command };
+    let options = Options { explain: false, ..args.shared.options() };
+    let choice = Choice { is_own_problem: true, ..args.shared.choice()? };
     let work = |session: &Session| verify::verify(session, &request);
     let report = Session::with(choice, options, &Bar::new(None), work)?;
-    output.emit(&Report::Verify(Box::new(report)))
+    args.shared.output.emit(&Report::Verify(Box::new(report)))
 }

@@ -18,17 +18,11 @@ pub fn merge(mut files: Vec<(PathBuf, Report)>) -> Result<Report> {
     }
     let mut shards = Vec::new();
     for (path, report) in files {
-        match report {
-            Report::Run(report @ RunReport { shard: Some(shard), .. }) => {
-                shards.push((shard, path, report))
-            }
-            _ => {
-                return Err(Error::file(
-                    path,
-                    "is no shard; only the files of `run --shard` can be merged",
-                ));
-            }
-        }
+        let Report::Run(report @ RunReport { shard: Some(shard), .. }) = report else {
+            let cause = "is no shard; only the files of `run --shard` can be merged";
+            return Err(Error::file(path, cause));
+        };
+        shards.push((shard, path, report));
     }
     shards.order_by_key(|(shard, ..)| shard.index);
     check(&shards)?;
@@ -76,33 +70,26 @@ fn check(shards: &[(Shard, PathBuf, RunReport)]) -> Result<()> {
     }
     for (_, path, report) in shards {
         if let Some(what) = difference(report, first) {
-            let first = first_path.display();
-            return Err(Error::file(
-                path,
-                format!("is from another run than {first}: its {what} differs"),
-            ));
+            let cause =
+                format!("is from another run than {}: its {what} differs", first_path.display());
+            return Err(Error::file(path, cause));
         }
     }
     if let Some([(shard, earlier, _), (_, path, _)]) =
         shards.array_windows().find(|[a, b]| a.0 == b.0)
     {
-        return Err(Error::file(
-            path,
-            format!("shard {shard} is repeated: {} is the same one", earlier.display()),
-        ));
+        let cause = format!("shard {shard} is repeated: {} is the same one", earlier.display());
+        return Err(Error::file(path, cause));
     }
     let absent =
         (1..=*count).filter(|&index| shards.binary_search_by_key(&index, |it| it.0.index).is_err());
     let named: Vec<String> = absent.take(8).map(|index| format!("{index}/{count}")).collect();
-    match count - shards.len() {
-        0 => Ok(()),
-        1 => Err(Error::Usage(format!("shard {} is missing", named[0]))),
-        missing => Err(Error::Usage(format!(
-            "{missing} shards are missing: {}{}",
-            named.join(", "),
-            if missing > 8 { ", …" } else { "" }
-        ))),
-    }
+    Err(Error::Usage(match (count - shards.len(), named.join(", ")) {
+        (0, _) => return Ok(()),
+        (1, named) => format!("shard {named} is missing"),
+        (missing @ ..=8, named) => format!("{missing} shards are missing: {named}"),
+        (missing, named) => format!("{missing} shards are missing: {named}, …"),
+    }))
 }
 
 fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
@@ -116,9 +103,8 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
         let owner = Shard::owner(position, shards.len()) - 1;
         let row = rows[owner].next().ok_or_else(|| stopped_early(&shards[owner].1))?;
         if let Some(&found) = evidence.get(&*row[0].case) {
-            sampler.offer(position, SolverInfo::kinds_of_failure(&merged.solvers, row), || {
-                found.clone()
-            });
+            let kinds = SolverInfo::kinds_of_failure(&merged.solvers, row);
+            sampler.offer(position, kinds, || found.clone());
         }
         positions.insert(&*row[0].case, position);
         merged.results.extend_from_slice(row);
@@ -141,21 +127,13 @@ fn join(shards: &[(Shard, PathBuf, RunReport)]) -> Result<RunReport> {
     merged.head.explanations.order_by_key(|it| positions.get(&*it.case).copied());
     let mut explained = HashSet::new();
     merged.head.explanations.retain(|it| explained.insert(it.solver.clone()));
-    for report in reports() {
-        add_missing(&mut merged.head.notes, &report.head.notes);
-        add_missing(&mut merged.head.warnings, &report.head.warnings);
-    }
+    reports().for_each(|report| merged.head.add_notes_of(&report.head));
     if let Some(changes) = &mut merged.changes {
         *changes = reports().flat_map(|it| it.changes.iter().flatten().cloned()).collect();
         changes.order_by_key(|change| positions.get(&*change.case).copied());
     }
     merged.add_up();
     Ok(merged)
-}
-
-fn add_missing(all: &mut Vec<String>, more: &[String]) {
-    let known: HashSet<String> = all.iter().cloned().collect();
-    all.extend(more.iter().filter(|note| !known.contains(*note)).cloned());
 }
 
 #[cfg(test)]

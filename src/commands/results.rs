@@ -22,7 +22,6 @@ pub struct Extent {
 }
 
 pub struct Results {
-    pub solvers: Vec<SolverInfo>,
     pub results: Vec<CaseResult>,
     pub failures: Vec<Evidence>,
     pub shown: Vec<Evidence>,
@@ -40,6 +39,39 @@ struct Collected {
     earliest: EarliestFailures,
     corpus: u128,
     cleaned: usize,
+}
+
+impl Collected {
+    /// Keeps what is to be shown of a case: all of it if `verbose`.
+    fn keep_evidence(
+        &mut self,
+        verbose: bool,
+        solvers: &[SolverInfo],
+        (position, row): (usize, &[CaseResult]),
+        test: &Test,
+        outcomes: &[(&str, &Outcome)],
+    ) {
+        let (name, outcomes) = (row.first().map_or("", |it| &it.case), outcomes.iter().copied());
+        let evidence = || Outcome::evidence(name, test, outcomes.clone());
+        if verbose {
+            self.shown.insert(position, Outcome::whole_evidence(name, test, outcomes.clone()));
+        } else if !SolverInfo::any_amiss(solvers, row) && row.iter().any(CaseResult::is_unchecked) {
+            self.shown.insert(position, evidence());
+            if self.shown.len() > MAX_UNCHECKED_SHOWN {
+                self.shown.pop_last();
+            }
+        }
+        self.sampler.offer(position, SolverInfo::kinds_of_failure(solvers, row), evidence);
+    }
+
+    fn into_results(self, scopes: &[Option<usize>], interrupted: bool) -> Results {
+        let Self { mut rows, sampler, shown, earliest, corpus, cleaned } = self;
+        rows.order_by_key(|(position, _)| *position);
+        let (mut failures, shown) = (sampler.into_vec(), shown.into_values().collect());
+        earliest.drop_later(&mut rows, &mut failures, scopes);
+        let results = rows.into_iter().flat_map(|(_, row)| row).collect();
+        Results { results, failures, shown, corpus, cleaned, interrupted }
+    }
 }
 
 pub fn judge_cases(
@@ -69,52 +101,28 @@ pub fn judge_cases(
             return Ok(Flow::Go);
         }
         let scope = scopes.get(position).copied().flatten();
-        let running: Vec<usize> = (0..names.len())
-            .filter(|&solver| {
-                scope.is_none() || !lock(all).earliest.has_stopped(solver, scope, position)
-            })
-            .collect();
+        let is_running =
+            |&it: &usize| scope.is_none() || !lock(all).earliest.has_stopped(it, scope, position);
+        let running = Vec::from_iter((0..names.len()).filter(is_running));
         let (test, outcomes) =
             judge_case(judge, worker, case, &running, loaded.map(|it| it.test), problem)?;
         let name: Arc<str> = case.name.as_str().into();
-        let mut row: Vec<CaseResult> =
-            names.iter().map(|solver| CaseResult::not_run(solver, &name)).collect();
+        let mut row = Vec::from_iter(names.iter().map(|it| CaseResult::not_run(it, &name)));
         for (&solver, outcome) in running.iter().zip(&outcomes) {
             row[solver] = result_of(&names[solver], &solvers[solver], &name, outcome);
         }
         let failed = SolverInfo::any_amiss(&solvers, &row);
+        let named = Vec::from_iter(running.iter().map(|&it| &*names[it]).zip(&outcomes));
         let mut all = lock(all);
-        let named = running.iter().map(|&solver| &*names[solver]).zip(&outcomes);
-        let kinds = SolverInfo::kinds_of_failure(&solvers, &row);
-        if judge.verbose {
-            all.shown.insert(position, Outcome::whole_evidence(&name, &test, named.clone()));
-        } else if !failed && row.iter().any(CaseResult::is_unchecked) {
-            all.shown.insert(position, Outcome::evidence(&name, &test, named.clone()));
-            if all.shown.len() > MAX_UNCHECKED_SHOWN {
-                all.shown.pop_last();
-            }
-        }
-        all.sampler.offer(position, kinds, || Outcome::evidence(&name, &test, named));
+        all.keep_evidence(judge.verbose, &solvers, (position, &row), &test, &named);
         if let Some(scope) = scope {
             all.earliest.record(&solvers, &row, scope, position);
         }
         all.rows.push((position, row));
         progress.step();
-        Ok(if failed && extent.fail_fast { Flow::Stop } else { Flow::Go })
+        Ok(Flow::stop_if(failed && extent.fail_fast))
     })?;
-    let Collected { mut rows, sampler, shown, earliest, corpus, cleaned } = swept.collected;
-    rows.order_by_key(|(position, _)| *position);
-    let mut failures = sampler.into_vec();
-    earliest.drop_later(&mut rows, &mut failures, &scopes);
-    Ok(Results {
-        solvers,
-        results: rows.into_iter().flat_map(|(_, row)| row).collect(),
-        failures,
-        shown: shown.into_values().collect(),
-        corpus,
-        cleaned,
-        interrupted: swept.interrupted,
-    })
+    Ok(swept.collected.into_results(&scopes, swept.interrupted))
 }
 
 /// The results up to the first failure, for a check that is of no use unless it is whole.

@@ -17,7 +17,7 @@ use crate::search::{Assembler, Setup};
 const DEFAULT_SEED: u64 = 1753;
 
 /// What the command line says about running, as opposed to the problem.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Options {
     pub jobs: usize,
     pub seed: Option<u64>,
@@ -134,32 +134,23 @@ impl<'a> Session<'a> {
     /// What a search or a diagnosis needs, for a judge that came from this plan.
     pub fn setup<'s>(&'s self, judge: &'s Judge, plan: Plan<'s>) -> Setup<'s> {
         let (problem, progress, seed) = (&self.problem, self.progress, self.seed());
-        Setup {
-            problem,
-            judge,
-            plan: Plan { limits: judge.limits, ..plan },
-            assembler: self,
-            progress,
-            seed,
-        }
+        let plan = Plan { limits: judge.limits, ..plan };
+        Setup { problem, judge, plan, assembler: self, progress, seed }
     }
 
     /// A judge of the plan's solvers, under the time limit that the problem calls for.
     pub fn judge(&self, mut plan: Plan) -> Result<Judge> {
         if plan.entries.is_empty() {
-            let name = &self.problem.name;
-            return Err(Error::Usage(format!(
-                "name a solver: the problem `{name}` lists none to run"
-            )));
+            let cause =
+                format!("name a solver: the problem `{}` lists none to run", self.problem.name);
+            return Err(Error::Usage(cause));
         }
-        let assemble = |plan: Plan| self.assemble(plan);
-        let derived = time_limit::derive(&self.problem, plan, &assemble, self.progress)?;
-        plan.limits.time = derived.as_ref().map_or(plan.limits.time, |(limit, _)| *limit);
+        let derived = self.derive_time_limit(&mut plan)?;
         let mut judge = self.assemble(plan)?;
         if self.options.sanitize {
             judge.checked = Some(Box::new(self.checked_judge(&judge, plan)?));
         }
-        derived.into_iter().for_each(|(_, note)| judge.log.note(note));
+        derived.into_iter().for_each(|note| judge.log.note(note));
         match judge.skipped.first() {
             Some(one) if judge.solvers.is_empty() => Err(Error::Usage(format!(
                 "no submission can be run here; {}: {}",
@@ -169,14 +160,18 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Gives the plan the time limit that the problem's submissions call for, where it states none.
+    pub fn derive_time_limit(&self, plan: &mut Plan) -> Result<Option<JudgingNote>> {
+        time_limit::derive(&self.problem, plan, &|plan| self.assemble(plan), self.progress)
+    }
+
     /// A judge of the checked builds of those of `ordinary`'s solvers that have one.
     fn checked_judge(&self, ordinary: &Judge, plan: Plan) -> Result<Judge> {
         let mut entries = Vec::new();
         for program in ordinary.programs() {
+            let entry = plan.entries.iter().find(|entry| entry.spec.name == program.name);
             if program.has_checked_build() {
-                entries.extend(
-                    plan.entries.iter().find(|entry| entry.spec.name == program.name).cloned(),
-                );
+                entries.extend(entry.cloned());
             } else {
                 ordinary.log.note(JudgingNote::NoCheckedBuild(program.name.clone()));
             }
@@ -184,11 +179,7 @@ impl<'a> Session<'a> {
         let (profile, starts) = (Profile::Checked, Starts::Plain);
         let checked =
             self.assemble(Plan { entries: &entries, roles: &[], profile, starts, ..plan })?;
-        match checked
-            .describe_solvers()
-            .into_iter()
-            .find_map(|it| Some((it.solver, it.compile_error?)))
-        {
+        match checked.solvers.iter().find_map(|it| Some((&it.name, it.compile_error()?))) {
             Some((name, words)) => Err(Error::Judge(format!(
                 "the checked build of {name} does not compile; are the sanitizers installed?\n{words}"
             ))),
@@ -208,7 +199,6 @@ impl<'a> Session<'a> {
             kind,
             problem: problem.name.clone(),
             seed: self.seed(),
-            corpus: String::new(),
             limits: judge.limits,
             checker: match programs[..] {
                 [] if comparisons.any(|own| own != usual) => "the default validator".into(),
@@ -216,11 +206,7 @@ impl<'a> Session<'a> {
                 _ => programs.join(" and "),
             },
             needs_checker: problem.needs_checker(),
-            notes: Vec::new(),
-            warnings: Vec::new(),
-            interrupted: false,
-            is_only_a_build: false,
-            explanations: Vec::new(),
+            ..Head::default()
         };
         head.add_notes(problem.notes.clone());
         if kind != report::Kind::Run {

@@ -11,13 +11,13 @@ use crate::problem::{Entry, Problem};
 /// The limit while the submissions are being timed.
 const PROVISIONAL: Duration = Duration::from_secs(20);
 
-/// The limit and a note of how it came about. `None` if the problem has its own.
+/// Sets the limit of the `usual` plan, and says how that came about. `None` if the problem has its own.
 pub fn derive(
     problem: &Problem,
-    usual: Plan,
+    usual: &mut Plan,
     assemble: &dyn Fn(Plan) -> Result<Judge>,
     progress: &dyn Progress,
-) -> Result<Option<(Duration, JudgingNote)>> {
+) -> Result<Option<JudgingNote>> {
     let Some(rule) = &problem.package.time_rule else { return Ok(None) };
     let entries: Vec<Entry> =
         problem.solvers.iter().filter(|entry| !entry.timed_on.is_empty()).cloned().collect();
@@ -28,7 +28,7 @@ pub fn derive(
         profile: Profile::Ordinary,
         starts: Starts::Plain,
         may_skip: true,
-        ..usual
+        ..*usual
     };
     // This builds them side by side, and the loop then finds each in the cache.
     assemble(plan)?;
@@ -44,13 +44,12 @@ pub fn derive(
         });
         slowest = slowest.max(finished.map(|result| (result.cpu_ns, result.solver)).max());
     }
-    Ok(Some(match slowest {
-        Some((slowest_ns, solver)) => {
-            let (limit, multiplier) =
-                (rule.limit(Duration::from_nanos(slowest_ns)), rule.multiplier);
-            let solver = solver.to_string();
-            (limit, JudgingNote::DerivedTimeLimit { limit, slowest_ns, solver, multiplier })
-        }
-        None => (Limits::DEFAULT.time, JudgingNote::DefaultTimeLimit(Limits::DEFAULT.time)),
-    }))
+    let Some((slowest_ns, solver)) = slowest.map(|(time, solver)| (time, solver.to_string()))
+    else {
+        usual.limits.time = Limits::DEFAULT.time;
+        return Ok(Some(JudgingNote::DefaultTimeLimit(usual.limits.time)));
+    };
+    let (limit, multiplier) = (rule.limit(Duration::from_nanos(slowest_ns)), rule.multiplier);
+    usual.limits.time = limit;
+    Ok(Some(JudgingNote::DerivedTimeLimit { limit, slowest_ns, solver, multiplier }))
 }

@@ -39,9 +39,9 @@ pub mod ulimit;
 mod wire;
 
 pub use fork_server::{can_serve_native, can_serve_python, missing_loader};
-#[cfg(test)]
-pub use job::Dialogue;
-pub use job::{Arg, Executor, FileAccess, FirstToEnd, Job, SandboxPolicy, ServerKind, Start};
+pub use job::{
+    Arg, Dialogue, Executor, FileAccess, FirstToEnd, Job, SandboxPolicy, ServerKind, Start,
+};
 pub use launcher::ScratchDir;
 pub use local::LocalExecutor;
 pub use sandbox::support as sandbox_support;

@@ -8,7 +8,7 @@ use super::{checker, verdict};
 use crate::build::Program;
 use crate::check::program::{Call, Role};
 use crate::check::{CheckResult, Reply, Sides};
-use crate::exec::{FirstToEnd, Job};
+use crate::exec::{Dialogue, FirstToEnd, Job};
 use crate::model::{Caveat, Checker, Checking, Error, Limit, Result, Test, Verdict};
 
 pub fn outcome(
@@ -91,28 +91,24 @@ fn converse(
             [dialogue.solver.limit, dialogue.interactor.limit].contains(&Some(Limit::Starved))
         },
     )?;
-    let mut execution = program.interpret(dialogue.solver);
-    execution.stdout = dialogue.interactor.file().unwrap_or_default().to_vec();
-
-    let reply = call.read_reply(&dialogue.interactor, dialogue.transcript.as_bytes(), test);
+    let Dialogue { solver, interactor, first_to_end, transcript } = dialogue;
+    let mut execution = program.interpret(solver);
+    execution.stdout = interactor.file().unwrap_or_default().to_vec();
+    let reply = call.read_reply(&interactor, transcript.as_bytes(), test);
     checker::note_missing_score(judge, test, &reply);
     // A testlib interactor that gives points has had the last word, even if it gives them all.
-    let has_accepted =
-        reply.result.is_right() && dialogue.interactor.code() == Some(call.accepting_code());
+    let has_accepted = reply.result.is_right() && interactor.code() == Some(call.accepting_code());
     let is_fault = matches!(reply.result, CheckResult::Fault(_) | CheckResult::BadAnswer(_));
-    let interactor_decides = match dialogue.first_to_end {
-        FirstToEnd::Interactor => !has_accepted,
+
+    let mut outcome = match (first_to_end, Outcome::of_facts(&execution, program.limits, test)) {
+        (FirstToEnd::Interactor, _) if !has_accepted => reply.into(),
         // One that crashes on the end of a dead solver's output says nothing new.
-        FirstToEnd::Solver => is_fault && dialogue.interactor.limit.is_some(),
-        FirstToEnd::FloodingSolver => false,
-    };
-    let mut outcome = match Outcome::of_facts(&execution, program.limits, test) {
-        _ if interactor_decides => reply.into(),
-        _ if dialogue.first_to_end == FirstToEnd::FloodingSolver => {
+        (FirstToEnd::Solver, _) if is_fault && interactor.limit.is_some() => reply.into(),
+        (FirstToEnd::FloodingSolver, _) => {
             Outcome::new(Verdict::Tle, "flooded the interactor; does it read the replies?")
         }
-        Some(failure) => failure,
-        None => {
+        (_, Some(failure)) => failure,
+        (_, None) => {
             let earned = match reply {
                 Reply { result: CheckResult::Right(said), credit } if has_accepted => {
                     let checked = if_accepted(worker, &execution.stdout, said)?;
@@ -123,11 +119,9 @@ fn converse(
             verdict::with_exit_code(judge, &execution, earned)
         }
     };
-    if outcome.verdict == Verdict::Tle
-        && execution.limit == Some(Limit::Wall)
-        && dialogue.first_to_end == FirstToEnd::Solver
-    {
+    let was_idle = execution.limit == Some(Limit::Wall) && first_to_end == FirstToEnd::Solver;
+    if outcome.verdict == Verdict::Tle && was_idle {
         outcome.detail += "; does it flush its output after each line?";
     }
-    Ok(Outcome { dialogue: dialogue.transcript, ..outcome.of(execution) })
+    Ok(Outcome { dialogue: transcript, ..outcome.of(execution) })
 }

@@ -6,7 +6,7 @@ use crate::exec::system::describe_signal;
 use crate::model::report::{Evidence, Output, Peers, Subtest};
 use crate::model::{Execution, Exit, Limit, Limits, Test, Usage, Verdict, text, units};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Outcome {
     pub verdict: Verdict,
     /// Why, or for AC what the checker said. It is not yet escaped or cut short.
@@ -23,17 +23,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
-        let (diff, dialogue) = Default::default();
-        Self {
-            verdict,
-            detail: detail.into(),
-            diff,
-            dialogue,
-            peers: None,
-            subtest: None,
-            credit: None,
-            execution: None,
-        }
+        Self { verdict, detail: detail.into(), ..Self::default() }
     }
 
     /// The same, with the execution that it is about.
@@ -44,10 +34,8 @@ impl Outcome {
     /// Adds to an exit code what in the program's source may account for it.
     pub(super) fn with_cause_in(mut self, program: Option<&Program>) -> Self {
         let code = self.execution.as_ref().and_then(Execution::code);
-        if self.verdict == Verdict::Re
-            && code.is_some()
-            && program.is_some_and(Program::has_void_main)
-        {
+        let has_exited = self.verdict == Verdict::Re && code.is_some();
+        if has_exited && program.is_some_and(Program::has_void_main) {
             self.detail += "; `void main` leaves the exit code to chance, so write `int main`";
         }
         self
@@ -64,50 +52,23 @@ impl Outcome {
     /// The failure that an execution shows whatever its output is. Limits come first: a program
     /// that was stopped at one ends by a signal, and that is no crash.
     pub(super) fn of_facts(execution: &Execution, limits: Limits, test: &Test) -> Option<Self> {
-        let Usage { cpu, wall, memory } = execution.usage;
         let printed = execution.output(test).len() as u64 + execution.stderr_bytes;
         let (verdict, detail) = match (execution.limit, execution.exit) {
             _ if let Some(limit) = execution.blocked_by => {
                 (Verdict::Error, format!("it could not run to its end, because {limit}"))
             }
-            (Some(Limit::Starved), _) => {
-                (Verdict::Error, "the machine is too busy: the solver got almost no CPU".into())
-            }
             _ if test.options.stderr_is_output
+                && execution.limit != Some(Limit::Starved)
                 && execution.stderr_bytes > 0
                 && printed > limits.output =>
             {
                 let limit = units::size(limits.output);
                 (Verdict::Ole, format!("printed more than {limit}, with standard error"))
             }
-            (Some(Limit::Cpu), _) => {
-                (Verdict::Tle, format!("used more than {} of CPU time", units::span(limits.time)))
-            }
-            (Some(Limit::Wall), _) => {
-                let (waited, worked) =
-                    (units::time(units::nanos(wall)), units::time(units::nanos(cpu)));
-                (
-                    Verdict::Tle,
-                    format!(
-                        "idle: stopped by the wall clock after {waited}, having used {worked} of CPU time"
-                    ),
-                )
-            }
-            (Some(Limit::Memory), _) if memory <= Some(limits.memory) => (
-                Verdict::Mle,
-                format!("ran out of memory under the limit of {}", units::size(limits.memory)),
-            ),
-            (Some(Limit::Memory), _) => {
-                (Verdict::Mle, format!("used more than {} of memory", units::size(limits.memory)))
-            }
-            (Some(Limit::Output), _) => {
-                (Verdict::Ole, format!("printed more than {}", units::size(limits.output)))
-            }
+            (Some(limit), _) => Self::past_limit(limit, execution.usage, limits),
             (None, Exit::Signal(signal)) => {
-                return Some(Self::crash(
-                    format!("killed by {}", describe_signal(signal)),
-                    execution,
-                ));
+                let how = format!("killed by {}", describe_signal(signal));
+                return Some(Self::crash(how, execution));
             }
             (None, Exit::GaveUp) => {
                 (Verdict::Re, String::from_utf8_lossy(&execution.stderr).trim().to_owned())
@@ -115,6 +76,34 @@ impl Outcome {
             (None, Exit::Code(_)) => return None,
         };
         Some(Self::new(verdict, detail))
+    }
+
+    /// The verdict for being stopped at a limit, and its reason.
+    fn past_limit(limit: Limit, usage: Usage, limits: Limits) -> (Verdict, String) {
+        let (memory, time) = (units::size(limits.memory), units::span(limits.time));
+        let [waited, worked] = [usage.wall, usage.cpu].map(units::nanos).map(units::time);
+        match limit {
+            Limit::Starved => {
+                (Verdict::Error, "the machine is too busy: the solver got almost no CPU".into())
+            }
+            Limit::Cpu => (Verdict::Tle, format!("used more than {time} of CPU time")),
+            Limit::Wall => {
+                let idle = format!("idle: stopped by the wall clock after {waited}");
+                (Verdict::Tle, format!("{idle}, having used {worked} of CPU time"))
+            }
+            Limit::Memory if usage.memory <= Some(limits.memory) => {
+                (Verdict::Mle, format!("ran out of memory under the limit of {memory}"))
+            }
+            Limit::Memory => (Verdict::Mle, format!("used more than {memory} of memory")),
+            Limit::Output => {
+                (Verdict::Ole, format!("printed more than {}", units::size(limits.output)))
+            }
+        }
+    }
+
+    /// Nothing for a built-in solver that gave up, whose words are the `detail`.
+    fn stderr(&self) -> &[u8] {
+        self.execution.as_ref().filter(|it| it.exit != Exit::GaveUp).map_or(&[], |it| &it.stderr)
     }
 
     /// Whether the solver failed, or its output differs from the others'.
@@ -152,10 +141,7 @@ impl Outcome {
         let compiled = outcomes.filter(|(_, outcome)| outcome.verdict != Verdict::Ce);
         for (output, (_, outcome)) in evidence.outputs.iter_mut().zip(compiled) {
             output.stdout = text::escape(outcome.stdout(test));
-            if let Some(execution) = outcome.execution.as_ref().filter(|it| it.exit != Exit::GaveUp)
-            {
-                output.stderr = text::escape(&execution.stderr);
-            }
+            output.stderr = text::escape(outcome.stderr());
         }
         evidence
     }
@@ -172,8 +158,7 @@ impl Outcome {
             verdict: outcome.verdict,
             detail: outcome.reason(),
             stdout: text::excerpt(outcome.stdout(test)),
-            stderr: (outcome.execution.as_ref().filter(|execution| execution.exit != Exit::GaveUp))
-                .map_or_else(String::new, |execution| text::both_ends(&execution.stderr)),
+            stderr: text::both_ends(outcome.stderr()),
             diff: outcome.diff.clone(),
             dialogue: outcome.dialogue.clone(),
             subtest: outcome.subtest.clone(),

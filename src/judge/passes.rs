@@ -27,12 +27,16 @@ fn files_of(program: &Program) -> Vec<(String, Vec<u8>)> {
     files
 }
 
+/// The outcome of a solver that runs as a process.
 pub fn outcome(
     judge: &Judge,
     worker: &mut Worker,
     runner: &Runner,
     test: &Test,
 ) -> Result<Outcome> {
+    if test.options.max_passes.is_none() && !test.options.checker_sees_sources {
+        return one_pass(judge, worker, runner, test);
+    }
     let mut pass = Test { solver_sources: Arc::new(files_of(&runner.program)), ..test.clone() };
     let Some(most) = test.options.max_passes else {
         return one_pass(judge, worker, runner, &pass);

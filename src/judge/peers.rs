@@ -96,9 +96,11 @@ fn cross_check(
     output: &Outcome,
 ) -> Result<CheckResult> {
     let texts = [answer.stdout(test), output.stdout(test)];
-    Ok(checker::check(judge, worker, test, Sides::TwoOutputs, texts)?
-        .result
-        .distrusting_the_answer())
+    Ok(match checker::check(judge, worker, test, Sides::TwoOutputs, texts)?.result {
+        // The answer was only some solver's output.
+        CheckResult::BadAnswer(why) => CheckResult::wrong(why),
+        other => other,
+    })
 }
 
 /// A checker program trusts the answer that it is given, so it is asked both ways round.

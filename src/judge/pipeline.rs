@@ -208,13 +208,7 @@ impl Judge {
                 let execution = worker.executor.execute(&job)?;
                 self.judge_execution(worker, test, execution)
             }
-            SolverKind::Process(runner) if test.options.needs_passes() => {
-                passes::outcome(self, worker, runner, test)
-            }
-            SolverKind::Process(runner) if self.is_interactive() => {
-                interactive::outcome(self, worker, &runner.program, test)
-            }
-            SolverKind::Process(runner) => verdict::outcome(self, worker, runner, test),
+            SolverKind::Process(runner) => passes::outcome(self, worker, runner, test),
         };
         let judged = judged.map(|outcome| outcome.with_cause_in(self.solvers[solver].program()));
         let judged = judged.and_then(|outcome| match &self.checked {

@@ -14,7 +14,7 @@ use super::log::Log;
 use super::workers::Worker;
 use crate::build::Program;
 use crate::exec::{Job, ServerKind, Start};
-use crate::model::{Execution, JudgingNote, Limit, Limits, Order, Result, Usage, lock};
+use crate::model::{Execution, JudgingNote, Limit, Limits, Result, Usage, lock, median};
 
 const FIRST_PASSES: u64 = 8;
 /// A server is dropped once repeating its runs has cost this much more than it has saved.
@@ -44,14 +44,16 @@ impl Assessment for bool {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Server {
     Trusted(ServerKind),
     /// There is none, or it failed or did not pay. What it gave stands.
+    #[default]
     Unused,
     Discredited,
 }
 
+#[derive(Default)]
 struct Record {
     server: Server,
     passes: u64,
@@ -108,18 +110,9 @@ fn are_alike(a: &Execution, b: &Execution) -> bool {
 impl Runner {
     /// Without `server`, every start is plain.
     pub fn new(program: Program, server: Option<ServerKind>, log: Arc<Log>) -> Self {
-        let record = Record {
-            server: server.map_or(Server::Unused, Server::Trusted),
-            passes: 0,
-            confirmed_passes: 0,
-            unconfirmed: 0,
-            start_samples: Vec::new(),
-            start_cost: Usage::default(),
-            saved: Duration::ZERO,
-            lost: Duration::ZERO,
-            echoes: 0,
-        };
-        Self { program, any_output_will_do: false, record: Mutex::new(record), log }
+        let server = server.map_or(Server::Unused, Server::Trusted);
+        let record = Mutex::new(Record { server, ..Record::default() });
+        Self { program, any_output_will_do: false, record, log }
     }
 
     pub fn into_generator(self) -> Self {
@@ -148,12 +141,9 @@ impl Runner {
             return Ok((first, assessment));
         }
         let second = self.confirm(worker, job, &first)?;
-        if !assessment.passed() || !are_alike(&first, &second) {
-            let assessment = assess(worker, &second)?;
-            lock(&self.record).confirmed_passes += u64::from(assessment.passed());
-            return Ok((second, assessment));
-        }
-        lock(&self.record).confirmed_passes += 1;
+        let stands = assessment.passed() && are_alike(&first, &second);
+        let assessment = if stands { assessment } else { assess(worker, &second)? };
+        lock(&self.record).confirmed_passes += u64::from(assessment.passed());
         Ok((second, assessment))
     }
 
@@ -276,12 +266,6 @@ impl Record {
     }
 
     fn add_start_sample(&mut self, served: Usage, plain: Usage) {
-        fn median<T: Ord + Default>(values: impl Iterator<Item = T>) -> T {
-            let mut values: Vec<T> = values.collect();
-            values.order_by(Ord::cmp);
-            let middle = values.len() / 2;
-            values.into_iter().nth(middle).unwrap_or_default()
-        }
         if self.start_samples.len() == MAX_START_SAMPLES {
             return;
         }

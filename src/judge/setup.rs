@@ -67,6 +67,10 @@ impl Solver {
         if let SolverKind::Process(runner) = &self.kind { Some(&runner.program) } else { None }
     }
 
+    pub fn compile_error(&self) -> Option<&str> {
+        if let SolverKind::Uncompiled(words) = &self.kind { Some(words) } else { None }
+    }
+
     /// Its program, unless it is built in or did not compile.
     pub fn own_program(&self) -> Option<&Program> {
         self.program().filter(|program| program.built_in.is_none())
@@ -292,10 +296,7 @@ impl Judge {
         let describe = |solver: &Solver| SolverInfo {
             solver: solver.name.clone(),
             expected: solver.expected.clone(),
-            compile_error: match &solver.kind {
-                SolverKind::Uncompiled(words) => Some(words.clone()),
-                _ => None,
-            },
+            compile_error: solver.compile_error().map(str::to_owned),
             ..SolverInfo::default()
         };
         self.solvers.iter().map(describe).collect()

@@ -81,10 +81,6 @@ impl CaseOptions {
     pub fn for_all_validators(args: Vec<String>) -> Vec<BTreeMap<String, Vec<String>>> {
         vec![BTreeMap::from([(Self::ANY_VALIDATOR.into(), args)])]
     }
-
-    pub fn needs_passes(&self) -> bool {
-        self.max_passes.is_some() || self.checker_sees_sources
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -30,7 +30,7 @@ pub use note::{
     BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote, StatementNote,
     VerifyNote,
 };
-pub use order::{Order, distinct};
+pub use order::{Order, distinct, grouped, median};
 pub use shard::Shard;
 pub use sync::lock;
 pub use trace::{Cap, CodeMap, Edit, Ending, SourceLine, Trace};

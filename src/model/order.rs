@@ -5,6 +5,7 @@
 //! should still use the standard ones.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 pub trait Order<T> {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
@@ -35,6 +36,24 @@ pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     items.order_by(T::cmp);
     items.dedup();
     items
+}
+
+/// The middle item, or the greater of the two.
+pub fn median<T: Ord + Default>(items: impl IntoIterator<Item = T>) -> T {
+    let mut items = Vec::from_iter(items);
+    items.order_by(T::cmp);
+    items.drain(items.len() / 2..).next().unwrap_or_default()
+}
+
+/// The items by their keys, which come in the order that they were first seen.
+pub fn grouped<'k, T>(items: impl IntoIterator<Item = (&'k str, T)>) -> Vec<(&'k str, Vec<T>)> {
+    let (mut groups, mut places) = (Vec::<(&str, Vec<T>)>::new(), HashMap::new());
+    for (key, item) in items {
+        let place = *places.entry(key).or_insert(groups.len());
+        groups.extend((place == groups.len()).then(|| (key, Vec::new())));
+        groups[place].1.push(item);
+    }
+    groups
 }
 
 fn swaps_to_sort(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<(usize, usize)> {

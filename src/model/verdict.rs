@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
@@ -15,6 +17,7 @@ pub enum Verdict {
     Re,
     Ce,
     /// The solver ran cleanly, but there is no answer to check it against.
+    #[default]
     Unchecked,
     /// The judge or the checker failed on this case. It says nothing about the solver.
     Error,

@@ -1,12 +1,14 @@
 //! Compares today's times or counts with saved ones.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use super::count_baseline;
 use crate::judge::{Judge, SolverKind};
-use crate::model::report::{BenchReport, Head, Machine, Shift, Timing};
-use crate::model::{BenchNote, Error, Result};
-use crate::stats::{self, Calibrated};
+use crate::model::report::{BenchReport, CaseShift, Counts, Head, Machine, Shift, Timing};
+use crate::model::{BenchNote, Error, Order, Result};
+use crate::stats::{self, Calibrated, Estimate};
+
+const MAX_CHANGED_CASES: usize = 5;
 
 pub struct Baseline {
     pub path: PathBuf,
@@ -76,9 +78,8 @@ impl Baseline {
 
     pub(super) fn compare(&self, report: &mut BenchReport) {
         if let (Some(then), Some(today)) = (self.report.counter.clone(), report.counter.clone()) {
-            report
-                .head
-                .add_notes((then != today).then_some(BenchNote::AnotherCounter { then, today }));
+            let note = (then != today).then_some(BenchNote::AnotherCounter { then, today });
+            report.head.add_notes(note);
         } else if self.report.machine != report.machine {
             let Machine { cpu, cores, system } = self.report.machine.clone();
             report.head.add_notes([BenchNote::AnotherMachine { cpu, cores, system }]);
@@ -88,12 +89,7 @@ impl Baseline {
             match self.timing_of(&now.solver) {
                 None => head.add_notes([BenchNote::NotInBaseline(now.solver.clone())]),
                 Some(before) if report.counter.is_some() => {
-                    shifts.extend(count_baseline::shift(
-                        before,
-                        now,
-                        self.max_regression,
-                        &mut head,
-                    ));
+                    shifts.extend(self.shift_in_count(before, now, &mut head));
                 }
                 Some(before) => shifts.push(self.shift(before, now, report, &mut head)),
             }
@@ -117,20 +113,27 @@ impl Baseline {
         );
         let past_limit = ratio.value > 1.0 + self.max_regression;
         let regression = past_limit && ratio.is_slower();
-        let solver = now.solver.clone();
-        if past_limit && !regression {
-            head.add_notes([BenchNote::MaybeSlower(solver.clone())]);
+        let is_in_doubt = past_limit && !regression;
+        head.add_notes(is_in_doubt.then(|| BenchNote::MaybeSlower(now.solver.clone())));
+        Shift { drift, regression, ..shift_by(ratio, now) }
+    }
+
+    /// How its count has changed. `None` unless both have counts.
+    fn shift_in_count(&self, before: &Timing, now: &Timing, head: &mut Head) -> Option<Shift> {
+        let ratio = stats::count_ratio(now.count_with_variation()?, before.count_with_variation()?);
+        let (old, new, solver) = (before.counts.as_ref()?, now.counts.as_ref()?, &now.solver);
+        if let (Some(then), Some(today)) = (old.compiler.clone(), new.compiler.clone())
+            && then != today
+        {
+            head.add_notes([BenchNote::AnotherCompiler { solver: solver.clone(), then, today }]);
         }
-        Shift {
-            solver,
-            ratio: ratio.value,
-            ratio_low: ratio.low,
-            ratio_high: ratio.high,
-            drift,
-            regression,
-            instructions: None,
-            changed_cases: Vec::new(),
-        }
+        let changed_cases = changed_cases(old, new);
+        let is_past = |ratio: f64| ratio > 1.0 + self.max_regression;
+        let regression = is_past(ratio.low) && !changed_cases.is_empty();
+        let is_in_doubt = is_past(ratio.value) && !regression;
+        head.add_notes(is_in_doubt.then(|| BenchNote::MaybeMoreInstructions(solver.clone())));
+        let instructions = Some([before.instructions?, now.instructions?]);
+        Some(Shift { drift: 1.0, regression, instructions, changed_cases, ..shift_by(ratio, now) })
     }
 
     /// Each round's fixed loads, mixed as the solver's own time is: so much starting processes, and
@@ -146,4 +149,26 @@ impl Baseline {
         };
         floats(&run.calibration_ns).into_iter().enumerate().map(mix).collect()
     }
+}
+
+fn shift_by(Estimate { value: ratio, low, high }: Estimate, timing: &Timing) -> Shift {
+    let solver = timing.solver.clone();
+    Shift { solver, ratio, ratio_low: low, ratio_high: high, ..Shift::default() }
+}
+
+/// Those that gained or lost the most instructions.
+fn changed_cases(old: &Counts, new: &Counts) -> Vec<CaseShift> {
+    // The environment and the lengths of paths move a count by a few instructions, and by more where
+    // an interpreter starts. A case that changes by no more than this has not changed.
+    let slack = 200 + new.start / 20_000;
+    let pair = |(case, &after): (&String, &u64)| {
+        let before = *old.cases.get(case)?;
+        let ratio = stats::count_ratio((after, new.variation), (before, old.variation));
+        let is_clear = (ratio.low > 1.0 || ratio.high < 1.0) && after.abs_diff(before) > slack;
+        is_clear.then(|| CaseShift { case: case.clone(), before, after })
+    };
+    let mut changed: Vec<CaseShift> = new.cases.iter().filter_map(pair).collect();
+    changed.order_by_key(|case| Reverse(case.after.abs_diff(case.before)));
+    changed.truncate(MAX_CHANGED_CASES);
+    changed
 }

@@ -1,10 +1,11 @@
 //! Puts instruction counts into a report of timings, and ranks the solvers by them.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
 use super::counter::Counter;
-use super::counting::{self, Tally};
+use super::counting::{self};
 use super::valgrind::version_of;
 use crate::commands::executable;
 use crate::exec::ServerKind;
@@ -43,17 +44,17 @@ pub fn add(
             });
             continue;
         }
-        report.head.add_notes(doubts(name, tally));
+        let (solver, variation) = (name.clone(), tally.variation());
+        report.head.add_notes(tally.forked.then(|| BenchNote::Forks(solver.clone())));
+        let varies = BenchNote::CountsVary { solver, variation };
+        report.head.add_notes((variation > STEADY).then_some(varies));
         let names = counter.cases.iter().map(|case| case.name.clone());
         timing.instructions = Some(tally.net().fold(0, u64::saturating_add));
         let is_slow = timing.net_ns.zip(timing.instructions).is_some_and(is_slow_for_its_count);
         report.head.add_notes(is_slow.then(|| BenchNote::SlowForItsCount(timing.solver.clone())));
-        timing.counts = Some(Counts {
-            start: tally.start,
-            variation: tally.variation(),
-            compiler,
-            cases: names.zip(tally.net()).collect(),
-        });
+        let mut cases = BTreeMap::new();
+        cases.extend(names.zip(tally.net()));
+        timing.counts = Some(Counts { start: tally.start, variation, compiler, cases });
         report.timings.push(timing);
     }
     rank(&mut report.timings);
@@ -64,14 +65,6 @@ pub fn add(
 /// runs far fewer under Valgrind, which slows it down, than it did when it was timed.
 fn is_slow_for_its_count((nanoseconds, instructions): (u64, u64)) -> bool {
     nanoseconds > 50_000_000 && nanoseconds / 8 > instructions
-}
-
-fn doubts(solver: &str, tally: &Tally) -> impl Iterator<Item = BenchNote> {
-    let (solver, variation) = (solver.to_owned(), tally.variation());
-    let forks = tally.forked.then(|| BenchNote::Forks(solver.clone()));
-    forks
-        .into_iter()
-        .chain((variation > STEADY).then_some(BenchNote::CountsVary { solver, variation }))
 }
 
 /// The version of what compiled or interprets the solver, where that can be told.

@@ -5,7 +5,6 @@
 
 mod baseline;
 mod calibrate;
-mod count_baseline;
 mod counter;
 mod counting;
 mod instructions;
@@ -25,7 +24,7 @@ use super::corpus::Corpus;
 use super::session::Session;
 use crate::exec::system;
 use crate::judge::Plan;
-use crate::model::report::{BenchReport, Kind};
+use crate::model::report::{BenchReport, Head, Kind};
 use crate::model::{BenchNote, Error, Result};
 use crate::stats;
 
@@ -65,42 +64,16 @@ pub fn bench(session: &Session, request: &Request) -> Result<BenchReport> {
         Measure::Instructions => rounds.run_twice(session.progress),
     })?;
 
-    let finished = rounds.calibration.len();
-    let timings = summary::timings(problem, &corpus.cases, &judge, &rounds.contenders, finished);
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
-    head.add_notes((rounds.unanswered > 0).then_some(BenchNote::Unanswered(rounds.unanswered)));
-    if let Measure::Time(duration) = request.measure {
-        let spreads = timings.iter().map(|timing| timing.spread);
-        let noise = spreads.fold(stats::spread(&rounds.calibration), f64::max);
-        head.add_notes((noise > NOISY).then_some(BenchNote::Noisy(noise)));
-        head.add_notes(rounds.overran.then_some(BenchNote::Overran(duration)));
-    }
-    let whole = |samples: Vec<f64>| samples.into_iter().map(summary::whole).collect();
-    let mut report = BenchReport {
-        head,
-        machine: system::machine(),
-        counter: valgrind.as_ref().map(|valgrind| valgrind.version.clone()),
-        cases: corpus.cases.len(),
-        rounds: finished,
-        timings,
-        unranked: rounds.unranked,
-        failures: rounds.failures,
-        calibration_ns: whole(rounds.calibration),
-        startup_ns: whole(rounds.startup),
-        shifts: None,
-    };
+    let mut report = report_of(head, &mut rounds, request.measure);
+    report.counter = valgrind.as_ref().map(|valgrind| valgrind.version.clone());
     if let Some(valgrind) = &valgrind
         && !report.timings.is_empty()
     {
         let plan = Plan { limits: judge.limits, ..plan };
-        let counter = Counter {
-            problem,
-            cases: &corpus.cases,
-            answers: &rounds.answers,
-            probes: &rounds.probes,
-            valgrind,
-            judge: counter::judge_under(valgrind, plan, |plan| session.assemble(plan))?,
-        };
+        let under = counter::judge_under(valgrind, plan, |plan| session.assemble(plan))?;
+        let Rounds { cases, answers, probes, .. } = &rounds;
+        let counter = Counter { problem, cases, answers, probes, valgrind, judge: under };
         let counted = instructions::add(&mut report, &judge, &counter, session.progress);
         report.head.interrupted |= Error::was_interrupted(counted)?;
     }
@@ -108,4 +81,29 @@ pub fn bench(session: &Session, request: &Request) -> Result<BenchReport> {
         baseline.compare(&mut report);
     }
     Ok(report)
+}
+
+fn report_of(mut head: Head, rounds: &mut Rounds, measure: Measure) -> BenchReport {
+    let timings = summary::timings(rounds);
+    head.add_notes((rounds.unanswered > 0).then_some(BenchNote::Unanswered(rounds.unanswered)));
+    if let Measure::Time(duration) = measure {
+        let spreads = timings.iter().map(|timing| timing.spread);
+        let noise = spreads.fold(stats::spread(&rounds.calibration), f64::max);
+        head.add_notes((noise > NOISY).then_some(BenchNote::Noisy(noise)));
+        head.add_notes(rounds.overran.then_some(BenchNote::Overran(duration)));
+    }
+    let whole = |samples: &[f64]| samples.iter().copied().map(summary::whole).collect();
+    BenchReport {
+        head,
+        machine: system::machine(),
+        counter: None,
+        cases: rounds.cases.len(),
+        rounds: rounds.calibration.len(),
+        timings,
+        unranked: std::mem::take(&mut rounds.unranked),
+        failures: std::mem::take(&mut rounds.failures),
+        calibration_ns: whole(&rounds.calibration),
+        startup_ns: whole(&rounds.startup),
+        shifts: None,
+    }
 }

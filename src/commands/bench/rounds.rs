@@ -42,9 +42,9 @@ pub struct Contender {
 }
 
 pub struct Rounds<'a> {
-    problem: &'a Problem,
-    cases: &'a [Arc<Case>],
-    judge: &'a Judge,
+    pub problem: &'a Problem,
+    pub cases: &'a [Arc<Case>],
+    pub judge: &'a Judge,
     worker: Worker<'a>,
     random: Xoshiro256PlusPlus,
     empty: Option<Job<'static>>,
@@ -172,9 +172,8 @@ impl<'a> Rounds<'a> {
             return Ok(test);
         }
         let is_stored = test.answer.is_some();
-        self.judge
-            .prepare(&mut self.worker, &mut test)
-            .map_err(|error| error.on_file(case.origin()))?;
+        let prepared = self.judge.prepare(&mut self.worker, &mut test);
+        prepared.map_err(|error| error.on_file(case.origin()))?;
         if test.answer.is_none() && !self.judge.is_interactive() {
             test.answer = self.agreed_answer(index, &test)?;
         }
@@ -221,10 +220,7 @@ impl<'a> Rounds<'a> {
             solver: solver.name.clone(),
             case: self.cases[case].name.clone(),
             verdict: outcome.verdict,
-            detail: match &solver.kind {
-                SolverKind::Uncompiled(words) => words.clone(),
-                _ => outcome.reason(),
-            },
+            detail: solver.compile_error().map_or_else(|| outcome.reason(), str::to_owned),
         });
     }
 

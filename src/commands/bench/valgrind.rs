@@ -116,10 +116,8 @@ pub fn counts(stderr: &[u8]) -> Vec<u64> {
 /// None if no count was printed, or some program started and never got one.
 pub fn total(stderr: &[u8]) -> Option<Count> {
     let stderr = String::from_utf8_lossy(stderr);
-    let started: Vec<&str> = messages(&stderr)
-        .filter(|(_, words)| words.starts_with("Command: "))
-        .map(|(pid, _)| pid)
-        .collect();
+    let commands = messages(&stderr).filter(|(_, words)| words.starts_with("Command: "));
+    let started = Vec::from_iter(commands.map(|(pid, _)| pid));
     let (ended, counts): (Vec<&str>, Vec<u64>) = summaries(&stderr).unzip();
     (!ended.is_empty() && started.iter().all(|pid| ended.contains(pid))).then(|| Count {
         instructions: counts.into_iter().fold(0, u64::saturating_add),

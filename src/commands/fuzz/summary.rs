@@ -18,23 +18,8 @@ pub fn empty_report(session: &Session, judge: &Judge, command: String) -> FuzzRe
         }
         None => judge.has_checker_program().then(|| "the checker, with no answer".into()),
     };
-    FuzzReport {
-        head: session.head(Kind::Fuzz, judge),
-        command,
-        solvers,
-        oracle,
-        runs: 0,
-        distinct: 0,
-        compared: None,
-        refused: 0,
-        possible: None,
-        elapsed_ns: 0,
-        findings: Vec::new(),
-        slowest: Vec::new(),
-        never_ran: Vec::new(),
-        spellings: Vec::new(),
-        fault: None,
-    }
+    let head = session.head(Kind::Fuzz, judge);
+    FuzzReport { head, command, solvers, oracle, ..FuzzReport::default() }
 }
 
 pub fn add_tally(harness: &Harness, hunted: &Hunted, report: &mut FuzzReport) {

@@ -13,7 +13,7 @@ use crate::commands::results::{judge_case, result_of};
 use crate::commands::run::graders;
 use crate::commands::session::Session;
 use crate::files;
-use crate::judge::{Flow, Judge, Outcome, Plan, Progress};
+use crate::judge::{Flow, Judge, Outcome, Plan, Progress, Worker};
 use crate::model::report::{CaseResult, Evidence, GradeReport, SolverScore, Student};
 use crate::model::score::Scoring;
 use crate::model::{
@@ -75,10 +75,8 @@ impl Grader<'_> {
     fn build_and_judge(&self, staged: &[(usize, Entry)], report: &mut GradeReport) -> Result<()> {
         let entries: Vec<Entry> = staged.iter().map(|(_, entry)| entry.clone()).collect();
         let usual = self.session.plan(&entries, &[], self.cases.len() as u64);
-        let judge = match (
-            self.session.assemble(Plan { limits: self.limits, may_skip: true, ..usual }),
-            staged,
-        ) {
+        let plan = Plan { limits: self.limits, may_skip: true, ..usual };
+        let judge = match (self.session.assemble(plan), staged) {
             (Ok(judge), _) => judge,
             // One student's file must not stop the class, so the cause is looked for one by one.
             (Err(error @ Error::File { .. }), [(row, _)]) => {
@@ -110,41 +108,31 @@ impl Grader<'_> {
         let (problem, count, infos) =
             (&self.session.problem, self.cases.len(), judge.describe_solvers());
         let stepped = Mutex::new(vec![false; rows.len()]);
-        let swept = judge.sweep(
-            rows.len() * count,
-            || (),
-            |worker, index, sheets: &Mutex<BTreeMap<usize, Sheet>>| {
-                let (solver, position) = (index / count, index % count);
-                let (info, case) = (&infos[solver], &self.cases[position]);
-                let loaded = problem.load(case).map(|loaded| loaded.test);
-                let (test, outcomes) = judge_case(judge, worker, case, &[solver], loaded, problem)?;
-                let result = result_of(
-                    &info.solver.as_str().into(),
-                    info,
-                    &case.name.as_str().into(),
-                    &outcomes[0],
-                );
-                let is_wordy = is_wordy(judge, &test, &outcomes[0]);
-                let mut sheets = lock(sheets);
-                let sheet = sheets.entry(solver).or_default();
-                sheet.wordy += usize::from(is_wordy);
-                let is_first =
-                    sheet.first_failure.as_ref().is_none_or(|(first, _)| position < *first);
-                if is_first && !matches!(result.verdict, Verdict::Ac | Verdict::Ce) {
-                    let evidence =
-                        Outcome::evidence(&case.name, &test, [(&*info.solver, &outcomes[0])]);
-                    sheet.first_failure = Some((position, evidence));
-                }
-                sheet.results.insert(position, result);
-                // A sweep may start again, and a student is one step all the same.
-                if sheet.results.len() == count
-                    && !std::mem::replace(&mut lock(&stepped)[solver], true)
-                {
-                    self.progress.step();
-                }
-                Ok(Flow::Go)
-            },
-        )?;
+        let work = |worker: &mut Worker, index: usize, sheets: &Mutex<BTreeMap<usize, Sheet>>| {
+            let (solver, position) = (index / count, index % count);
+            let (info, case) = (&infos[solver], &self.cases[position]);
+            let loaded = problem.load(case).map(|loaded| loaded.test);
+            let (test, outcomes) = judge_case(judge, worker, case, &[solver], loaded, problem)?;
+            let (name, outcome) = (&*info.solver, &outcomes[0]);
+            let result = result_of(&name.into(), info, &case.name.as_str().into(), outcome);
+            let is_wordy = is_wordy(judge, &test, outcome);
+            let mut sheets = lock(sheets);
+            let sheet = sheets.entry(solver).or_default();
+            sheet.wordy += usize::from(is_wordy);
+            let is_first = sheet.first_failure.as_ref().is_none_or(|(first, _)| position < *first);
+            if is_first && !matches!(result.verdict, Verdict::Ac | Verdict::Ce) {
+                let evidence = Outcome::evidence(&case.name, &test, [(name, outcome)]);
+                sheet.first_failure = Some((position, evidence));
+            }
+            sheet.results.insert(position, result);
+            // A sweep may start again, and a student is one step all the same.
+            let is_done = sheet.results.len() == count;
+            if is_done && !std::mem::replace(&mut lock(&stepped)[solver], true) {
+                self.progress.step();
+            }
+            Ok(Flow::Go)
+        };
+        let swept = judge.sweep(rows.len() * count, || (), work)?;
         report.head.add_notes(judge.log.notes());
         for (solver, sheet) in
             swept.collected.into_iter().filter(|(_, sheet)| sheet.results.len() == count)

@@ -16,7 +16,6 @@ use self::grader::Grader;
 use self::hand_in::HandIn;
 use super::corpus::Corpus;
 use super::session::{Options, Session};
-use super::time_limit;
 use crate::exec::ScratchDir;
 use crate::files;
 use crate::judge::{Judge, Progress};
@@ -88,8 +87,7 @@ fn grade(
 ) -> Result<GradeReport> {
     let (problem, corpus) = (&session.problem, Corpus::usual(session, None)?);
     let mut plan = session.plain_plan(&[], corpus.roles());
-    let derived = time_limit::derive(problem, plan, &|plan| session.assemble(plan), setup)?;
-    plan.limits.time = derived.as_ref().map_or(plan.limits.time, |(limit, _)| *limit);
+    let derived = session.derive_time_limit(&mut plan)?;
     let judge = session.assemble(plan)?;
     let cases = with_answers(session, &judge, &corpus.cases, folder)?;
     let scoring = (problem.scoring.clone())
@@ -97,7 +95,7 @@ fn grade(
 
     let mut head = session.head(Kind::Grade, &judge);
     head.corpus = problem.hash_of(&corpus.cases)?;
-    head.add_notes(derived.map(|(_, note)| note));
+    head.add_notes(derived);
     head.add_notes(corpus.all_notes(session));
     let waiting = |hand_in: &HandIn| Student {
         name: hand_in.name.clone(),

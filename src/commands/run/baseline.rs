@@ -19,16 +19,11 @@ pub fn changes_since(baseline: &RunReport, report: &mut RunReport, minimises: bo
             || (solver.fails(now) && !then.is_some_and(|then| solver.fails(then)));
         if worse || then.map_or(now.verdict != Verdict::Ac, |then| then.verdict != now.verdict) {
             let (solver, case) = (now.solver.clone(), now.case.clone());
-            changes.push(Change {
-                solver,
-                case,
-                before: then.map(|it| it.verdict),
-                after: now.verdict,
-                worse,
-            });
+            let (before, after) = (then.map(|it| it.verdict), now.verdict);
+            changes.push(Change { solver, case, before, after, worse });
         }
     }
-    let whole = report.shard.is_none() && !report.filtered && report.rows().len() == report.cases;
+    let whole = report.shard.is_none() && !report.is_partial();
     let (new, gone) = (report.results.len() - shared, before.len().saturating_sub(shared));
     if whole {
         report.head.add_notes((new > 0).then_some(JudgingNote::NotInBaseline(new)));

@@ -10,89 +10,54 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::corpus::Corpus;
-use super::results::{Extent, Results, judge_cases};
+pub use super::results::Extent;
+use super::results::judge_cases;
 use super::session::Session;
 use crate::diagnose;
 use crate::judge::Judge;
-use crate::model::report::{CaseResult, Head, Kind, RunReport};
+use crate::model::report::{CaseResult, Kind, RunReport};
 use crate::model::{
-    Case, Error, JudgingNote, PackageNote, Result, Shard, Verdict, pattern, suggestion, units,
+    Case, Error, JudgingNote, PackageNote, Result, Verdict, pattern, suggestion, units,
 };
 use crate::problem::{CaseSource, Entry, Origin, Problem};
 
-pub enum Cases {
-    /// The problem's, with this many generated ones or else the usual number.
-    Usual {
-        generate: Option<usize>,
-    },
-    Exhaustive,
-}
-
+#[derive(Default)]
 pub struct Request {
-    pub cases: Cases,
+    /// How many cases to generate beside the problem's, where that is not the usual number.
+    pub generate: Option<usize>,
+    /// Every possible input, in place of those.
+    pub exhaustive: bool,
     /// Names, folders or globs. Empty: every case.
     pub only: Vec<String>,
-    pub shard: Option<Shard>,
-    pub fail_fast: bool,
+    pub extent: Extent,
     pub verbose: bool,
-    /// Each solver stops at its first failure.
-    pub stop_early: bool,
     pub baseline: Option<(PathBuf, RunReport)>,
     /// The command that runs the same solvers on the same corpus.
     pub command: String,
 }
 
-pub fn run(session: &Session, request: &Request) -> Result<RunReport> {
-    run_these(session, &session.solvers(), request)
-}
-
-pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Result<RunReport> {
-    let problem = &session.problem;
+pub fn run(session: &Session, solvers: &[Entry], request: &Request) -> Result<RunReport> {
+    let (problem, Extent { shard, fail_fast, .. }) = (&session.problem, request.extent);
     let mut corpus = corpus_for(session, request)?;
     let (all, roles) = (corpus.cases.len(), corpus.roles());
     keep_only(&mut corpus.cases, &request.only)?;
-    let runs = corpus.cases.len() / request.shard.map_or(1, |shard| shard.count);
+    let runs = corpus.cases.len() / shard.map_or(1, |shard| shard.count);
     let plan = session.plan(solvers, roles, runs as u64);
     let mut judge = session.judge(plan)?;
     judge.verbose = request.verbose;
-    let is_bare = matches!(request.cases, Cases::Usual { generate: None })
-        && (request.only.is_empty() && request.shard.is_none() && request.baseline.is_none());
+    let takes_all = request.only.is_empty() && shard.is_none();
+    let is_bare = takes_all
+        && !request.exhaustive
+        && request.generate.is_none()
+        && request.baseline.is_none();
     if is_bare && is_fallback(problem) && fallback::is_plainly_another_problem(session, &judge)? {
         let solvers = session.named.iter().filter_map(|entry| entry.spec.own_file());
         return Err(Error::Usage(Problem::no_cases_note(solvers).to_string()));
     }
-    let extent = Extent {
-        shard: request.shard,
-        fail_fast: request.fail_fast,
-        stop_early: request.stop_early,
-    };
-    let judged = judge_cases(problem, &corpus.cases, &judge, extent, session.progress)?;
-
-    let head = head_of(session, request, &corpus, &judge, &judged);
-    let has_own_cases = problem.case_source == CaseSource::Own;
-    let mut report = RunReport {
-        setup: judge.fingerprint(&head.checker),
-        head,
-        command: request.command.clone(),
-        cases: corpus.cases.len(),
-        shard: request.shard,
-        filtered: corpus.cases.len() < all || (!has_own_cases && problem.helpers.domain.is_none()),
-        grouped: problem.is_package() && has_own_cases,
-        lacks_secret_cases: problem.package.lacks_secret_cases
-            && has_own_cases
-            && request.only.is_empty(),
-        solvers: judged.solvers,
-        skipped: judge.skipped.clone(),
-        results: judged.results,
-        failures: judged.failures,
-        shown: judged.shown,
-        changes: None,
-        scored: false,
-        scores: Vec::new(),
-        scoring: problem.scoring.clone(),
-    };
+    let mut report = judge_corpus(session, request, &corpus, &judge)?;
+    report.filtered |= corpus.cases.len() < all;
     add_up(session, &mut report)?;
-    if !report.filtered && report.rows().len() == report.cases {
+    if !report.is_partial() {
         match margin::check(session, &report) {
             Err(Error::Interrupted) => report.head.interrupted = true,
             notes => report.head.add_notes(notes?),
@@ -100,26 +65,25 @@ pub fn run_these(session: &Session, solvers: &[Entry], request: &Request) -> Res
     }
     let measured = own_work::measure(problem, &corpus.cases, &judge, &mut report);
     report.head.interrupted |= Error::was_interrupted(measured)?;
-    if request.only.is_empty() && request.shard.is_none() && !request.fail_fast {
-        let doubt = doubt_of_the_problem(session, &report);
-        report.head.add_notes(doubt);
+    if takes_all && !fail_fast {
+        report.head.add_notes(doubt_of_the_problem(session, &report));
     }
     if let Some((_, baseline)) = &request.baseline {
         let minimises = problem.scoring.as_ref().is_some_and(|scoring| scoring.minimises);
         baseline::changes_since(baseline, &mut report, minimises);
     }
     if session.options.explain {
-        report.head.explanations =
-            diagnose::of_run(session.setup(&judge, plan), &report, &corpus.cases);
+        let setup = session.setup(&judge, plan);
+        report.head.explanations = diagnose::of_run(setup, &report, &corpus.cases);
     }
     Ok(report)
 }
 
 fn corpus_for(session: &Session, request: &Request) -> Result<Corpus> {
     let problem = &session.problem;
-    let corpus = match request.cases {
-        Cases::Usual { generate } => Corpus::usual(session, generate)?,
-        Cases::Exhaustive => Corpus::exhaustive(problem)?,
+    let corpus = match request.exhaustive {
+        true => Corpus::exhaustive(problem)?,
+        false => Corpus::usual(session, request.generate)?,
     };
     // A problem's name is its folder's, which may differ between checkouts.
     if let Some((path, RunReport { head: then, .. })) = &request.baseline
@@ -136,27 +100,46 @@ fn is_fallback(problem: &Problem) -> bool {
     matches!(problem.origin, Origin::Fallback(_)) && problem.case_source == CaseSource::Own
 }
 
-fn head_of(
+/// A report of the verdicts, with nothing yet concluded from them.
+fn judge_corpus(
     session: &Session,
     request: &Request,
     corpus: &Corpus,
     judge: &Judge,
-    judged: &Results,
-) -> Head {
-    let problem = &session.problem;
+) -> Result<RunReport> {
+    let (problem, shard) = (&session.problem, request.extent.shard);
+    let judged = judge_cases(problem, &corpus.cases, judge, request.extent, session.progress)?;
     let mut head = session.head(Kind::Run, judge);
     (head.corpus, head.interrupted) = (format!("{:032x}", judged.corpus), judged.interrupted);
     if request.verbose {
         head.add_notes(problem.file_roles());
     }
     head.is_only_a_build =
-        is_fallback(problem) && judged.solvers.iter().all(|solver| solver.compile_error.is_some());
+        is_fallback(problem) && judge.solvers.iter().all(|it| it.compile_error().is_some());
     head.add_notes(corpus.all_notes(session).into_iter().chain(judge.log.notes()));
     let is_silent =
-        judge.log.saw_only_silence() && request.shard.is_none() && problem.file_io.output.is_none();
+        judge.log.saw_only_silence() && shard.is_none() && problem.file_io.output.is_none();
     head.add_notes(is_silent.then_some(JudgingNote::NoOutput));
     head.add_notes((judged.cleaned > 0).then_some(JudgingNote::Cleaned(judged.cleaned)));
-    head
+    let has_own_cases = problem.case_source == CaseSource::Own;
+    let takes_own = has_own_cases && request.only.is_empty();
+    Ok(RunReport {
+        setup: judge.fingerprint(&head.checker),
+        head,
+        command: request.command.clone(),
+        cases: corpus.cases.len(),
+        shard,
+        filtered: !has_own_cases && problem.helpers.domain.is_none(),
+        grouped: problem.is_package() && has_own_cases,
+        lacks_secret_cases: problem.package.lacks_secret_cases && takes_own,
+        solvers: judge.describe_solvers(),
+        skipped: judge.skipped.clone(),
+        results: judged.results,
+        failures: judged.failures,
+        shown: judged.shown,
+        scoring: problem.scoring.clone(),
+        ..RunReport::default()
+    })
 }
 
 /// A custom grader that fails leaves the verdicts standing, and the scores at fault.
@@ -198,10 +181,8 @@ fn doubt_of_the_problem(session: &Session, report: &RunReport) -> Option<Judging
     match (problem.origin, problem.case_source) {
         // Even a solver of another problem passes a few cases, by printing 0.
         (Origin::Fallback(_), _) if failed * 10 >= all * 9 => {
-            Some(JudgingNote::MaybeAnotherProblem {
-                problem: problem.name.clone(),
-                all: failed == all,
-            })
+            let (problem, all) = (problem.name.clone(), failed == all);
+            Some(JudgingNote::MaybeAnotherProblem { problem, all })
         }
         (Origin::Folder, CaseSource::CommandLine)
             if all > 2

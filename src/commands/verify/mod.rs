@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use self::clock::Clock;
 use self::searches::{ROLES, Searches, spread};
-use super::run::{self, Cases};
+use super::run;
 use super::session::Session;
 use crate::files;
 use crate::judge::{Judge, Plan, Role};
@@ -57,7 +57,8 @@ pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
     // A judge has a checker only if it has a solver.
     let plan = session.plan(&solvers[..solvers.len().min(1)], &[Role::Validator], u64::MAX);
     let judge = session.assemble(plan)?;
-    let mut report = VerifyReport::new(session.head(Kind::Verify, &judge), problem.cases.len());
+    let (head, cases) = (session.head(Kind::Verify, &judge), problem.cases.len());
+    let mut report = VerifyReport { head, cases, ..VerifyReport::default() };
     report.head.add_notes(judge.log.notes());
     let mut all_parts = || {
         report.head.corpus = problem.hash_of(&problem.cases)?;
@@ -96,28 +97,14 @@ fn judge_solutions(
     request: &Request,
     report: &mut VerifyReport,
 ) -> Result<()> {
-    let request = run::Request {
-        cases: Cases::Usual { generate: None },
-        only: Vec::new(),
-        shard: None,
-        fail_fast: false,
-        verbose: false,
-        stop_early: false,
-        baseline: None,
-        command: request.command.clone(),
-    };
-    let mut judged = run::run_these(session, solvers, &request)?;
+    let request = run::Request { command: request.command.clone(), ..Default::default() };
+    let mut judged = run::run(session, solvers, &request)?;
     // That is true only of a `run` by itself.
     let unvalidated = JudgingNote::CasesNotValidated.to_string();
     judged.head.notes.retain(|note| *note != unvalidated);
     let head = &mut report.head;
     head.limits = judged.head.limits;
-    for note in &judged.head.notes {
-        if !head.notes.contains(note) {
-            head.warnings.extend(judged.head.warnings.contains(note).then(|| note.clone()));
-            head.notes.push(note.clone());
-        }
-    }
+    head.add_notes_of(&judged.head);
     for standing in judged.standings().iter().filter(|it| it.tally.is_finished()) {
         let percent = 100 * standing.tally.slowest_ns / units::nanos(head.limits.time).max(1);
         let note = || VerifyNote::NarrowMargin { solver: standing.solver.into(), percent };

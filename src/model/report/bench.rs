@@ -37,7 +37,7 @@ pub struct Machine {
     pub system: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub solver: String,
     /// Wall time for the whole corpus.
@@ -111,7 +111,7 @@ pub struct Unranked {
     pub detail: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shift {
     pub solver: String,
     /// Today's time over the baseline's, once the machine's drift is taken out, with its noise.

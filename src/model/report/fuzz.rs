@@ -9,7 +9,7 @@ use super::head::{Head, Status, is_default};
 use super::run::SolverInfo;
 use crate::model::Verdict;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FuzzReport {
     #[serde(flatten)]
     pub head: Head,

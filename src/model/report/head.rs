@@ -8,9 +8,10 @@ use crate::model::{Limits, Note};
 /// The newest format that this release reads, and the one that it writes.
 pub const VERSION: u32 = 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[default]
     Run,
     Fuzz,
     Bench,
@@ -33,7 +34,7 @@ pub enum NeedsChecker {
 }
 
 /// What every report starts with.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Head {
     pub version: u32,
     pub kind: Kind,
@@ -70,17 +71,19 @@ pub enum Status {
 impl Head {
     /// Adds each note that it does not have yet.
     pub fn add_notes<N: Into<Note>>(&mut self, notes: impl IntoIterator<Item = N>) {
-        self.add_each(&mut notes.into_iter().map(Into::into));
+        self.add_each(&mut notes.into_iter().map(|note| worded(note.into())));
     }
 
-    fn add_each(&mut self, notes: &mut dyn Iterator<Item = Note>) {
+    /// The same, for the notes of another report.
+    pub fn add_notes_of(&mut self, other: &Self) {
+        self.add_each(&mut other.notes.iter().map(|it| (it.clone(), other.warnings.contains(it))));
+    }
+
+    fn add_each(&mut self, notes: &mut dyn Iterator<Item = (String, bool)>) {
         let mut known: std::collections::HashSet<String> = self.notes.iter().cloned().collect();
-        for note in notes {
-            let text = note.to_string();
-            if known.insert(text.clone()) {
-                self.warnings.extend(is_warning(&note).then(|| text.clone()));
-                self.notes.push(text);
-            }
+        for (text, is_warning) in notes.filter(|(text, _)| known.insert(text.clone())) {
+            self.warnings.extend(is_warning.then(|| text.clone()));
+            self.notes.push(text);
         }
     }
 
@@ -90,14 +93,15 @@ impl Head {
     }
 }
 
-fn is_warning(note: &Note) -> bool {
-    match note {
+/// A note's text, and whether it is a warning.
+fn worded(note: Note) -> (String, bool) {
+    let is_warning = match &note {
         Note::Package(note) => note.is_warning(),
         Note::Problem(note) => note.is_warning(),
         Note::Statement(note) => note.is_warning(),
-        Note::Verify(_) => true,
-        other => matches!(other, Note::Caveat(_)),
-    }
+        other => matches!(other, Note::Verify(_) | Note::Caveat(_)),
+    };
+    (note.to_string(), is_warning)
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

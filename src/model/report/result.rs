@@ -15,7 +15,7 @@ pub enum Peers {
     Differ,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     pub solver: Arc<str>,
     pub case: Arc<str>,
@@ -40,19 +40,7 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn not_run(solver: &Arc<str>, case: &Arc<str>) -> Self {
-        Self {
-            solver: Arc::clone(solver),
-            case: Arc::clone(case),
-            verdict: Verdict::Unchecked,
-            cpu_ns: 0,
-            wall_ns: 0,
-            memory_bytes: None,
-            detail: String::new(),
-            peers: None,
-            messages: Vec::new(),
-            credit: None,
-            not_run: true,
-        }
+        Self { solver: solver.clone(), case: case.clone(), not_run: true, ..Self::default() }
     }
 
     /// It ran, and was checked neither against an answer nor against another solver.

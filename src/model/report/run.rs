@@ -13,7 +13,7 @@ use super::scores::SolverScore;
 use crate::model::score::Scoring;
 use crate::model::{Case, Expectation, Shard, Verdict, text};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunReport {
     #[serde(flatten)]
     pub head: Head,
@@ -212,7 +212,8 @@ impl RunReport {
         if self.is_partial() { Vec::new() } else { self.not_yet_met(solver) }
     }
 
-    fn is_partial(&self) -> bool {
+    /// Whether some of the problem's cases have no results.
+    pub fn is_partial(&self) -> bool {
         self.filtered || self.rows().len() < self.cases
     }
 

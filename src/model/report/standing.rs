@@ -1,12 +1,10 @@
 //! What a run's results add up to, for each solver and each group. Every format shows the same.
 
-use std::collections::HashMap;
-
 use super::evidence::Evidence;
 use super::own_work::{OwnWork, Relative};
 use super::result::CaseResult;
 use super::run::{RunReport, SolverInfo, Tally};
-use crate::model::{Verdict, pattern};
+use crate::model::{Verdict, grouped, pattern};
 
 /// A solver's row in a run's summary.
 pub struct Standing<'a> {
@@ -30,12 +28,8 @@ impl RunReport {
             let whole = OwnWork { net_ns: tally.cpu_ns, floor_ns: 0 };
             tally.is_finished().then(|| info.own_work.unwrap_or(whole))
         };
-        let works: Vec<OwnWork> = self
-            .solvers
-            .iter()
-            .zip(&tallies)
-            .filter_map(|(info, tally)| work(info, tally))
-            .collect();
+        let both = self.solvers.iter().zip(&tallies);
+        let works = Vec::from_iter(both.filter_map(|(info, tally)| work(info, tally)));
         let each = self.solvers.iter().zip(tallies).enumerate().map(|(index, (info, tally))| {
             let passed = tally.failures == 0
                 && tally.unmet.is_empty()
@@ -57,21 +51,19 @@ impl RunReport {
 
     /// Each test group, with each solver's first verdict in it that is not AC.
     pub fn groups(&self) -> Vec<(&str, Vec<&CaseResult>)> {
-        let (mut groups, mut places): (Vec<(&str, Vec<&CaseResult>)>, _) =
-            (Vec::new(), HashMap::new());
-        for row in self.rows() {
-            let name = pattern::group_of(&row[0].case);
-            let place = *places.entry(name).or_insert(groups.len());
-            if place == groups.len() {
-                groups.push((name, row.iter().collect()));
-            }
-            for ((shown, result), solver) in groups[place].1.iter_mut().zip(row).zip(&self.solvers)
-            {
-                let says_more = (shown.verdict == Verdict::Ac && !result.not_run) || shown.not_run;
-                if says_more || (solver.fails(result) && !solver.fails(shown)) {
-                    *shown = result;
+        let mut groups = Vec::new();
+        for (name, rows) in grouped(self.rows().map(|row| (pattern::group_of(&row[0].case), row))) {
+            let mut first = Vec::from_iter(rows[0]);
+            for row in rows {
+                for ((shown, result), solver) in first.iter_mut().zip(row).zip(&self.solvers) {
+                    let says_more =
+                        (shown.verdict == Verdict::Ac && !result.not_run) || shown.not_run;
+                    if says_more || (solver.fails(result) && !solver.fails(shown)) {
+                        *shown = result;
+                    }
                 }
             }
+            groups.push((name, first));
         }
         groups
     }

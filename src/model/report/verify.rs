@@ -7,7 +7,7 @@ use super::head::{Head, Status};
 use super::run::RunReport;
 use crate::model::Verdict;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VerifyReport {
     #[serde(flatten)]
     pub head: Head,
@@ -109,23 +109,6 @@ pub struct Weakness {
 }
 
 impl VerifyReport {
-    pub fn new(head: Head, cases: usize) -> Self {
-        Self {
-            head,
-            cases,
-            validity: TestValidity::default(),
-            solutions: None,
-            ranges: Vec::new(),
-            strength: None,
-            weaknesses: Vec::new(),
-            compared: 0,
-            findings: Vec::new(),
-            slowest: Vec::new(),
-            not_reached: Vec::new(),
-            fault: None,
-        }
-    }
-
     pub fn status(&self) -> Status {
         let judged = self.solutions.as_ref().map_or(Status::Fault, RunReport::status);
         let is_flawed = !self.validity.invalid.is_empty()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::custom::{Question, Ruling};
-use crate::model::pattern;
+use crate::model::{grouped, pattern};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
@@ -192,15 +192,8 @@ impl Scoring {
 
     /// A point for each case. If the cases are in several folders, those are the groups.
     pub fn equal<'a>(cases: impl IntoIterator<Item = &'a str>) -> Self {
-        let (mut folders, mut places) = (Vec::<(&str, Vec<Member>)>::new(), HashMap::new());
-        for case in cases {
-            let folder = pattern::group_of(case);
-            let place = *places.entry(folder).or_insert(folders.len());
-            if place == folders.len() {
-                folders.push((folder, Vec::new()));
-            }
-            folders[place].1.push(Member::case(case, 1.0));
-        }
+        let mut folders =
+            grouped(cases.into_iter().map(|it| (pattern::group_of(it), Member::case(it, 1.0))));
         if let [(_, members)] = &mut folders[..] {
             return Self::sum_of(std::mem::take(members));
         }

@@ -1,43 +1,44 @@
 //! Why a solver failed: the cause, the suspect lines with their edits, and the source.
 
-use maud::{Markup, html};
-use similar::{ChangeTag, TextDiff};
+use std::time::{Duration, Instant};
 
+use maud::{Markup, html};
+use similar::DiffTag;
+
+use crate::check::diff::operations;
 use crate::model::report::{Cause, Explanation, Suspect};
 
 /// Of a longer source, only this many lines on each side of a suspect are shown.
 const WHOLE_LINES: usize = 80;
 const CONTEXT_LINES: usize = 12;
 
+/// A stored report may hold lines of any length.
+const MAX_DIFFING: Duration = Duration::from_secs(1);
+
+/// Each word, and each character between words.
+fn words(text: &str) -> Vec<&[u8]> {
+    let is_sign = |c: char| !c.is_alphanumeric();
+    let pairs =
+        text.split_inclusive(is_sign).map(|it| it.split_at(it.trim_end_matches(is_sign).len()));
+    pairs.flat_map(<[&str; 2]>::from).filter(|it| !it.is_empty()).map(str::as_bytes).collect()
+}
+
 /// The old lines and the new, with what differs marked.
 fn diff(old: &str, new: &str) -> Markup {
-    let words = |text| {
-        str::split_inclusive(text, |c: char| !c.is_alphanumeric())
-            .flat_map(|piece| {
-                let (word, sign) =
-                    piece.split_at(piece.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
-                [word, sign].into_iter().filter(|it| !it.is_empty())
-            })
-            .collect::<Vec<&str>>()
-    };
-    let (old_words, new_words) = (words(old), words(new));
-    let changes = TextDiff::from_slices(&old_words, &new_words);
-    let side = |sign: &str, other: ChangeTag| {
+    let sides = [words(old), words(new)];
+    let changes = operations(&sides[0], &sides[1], Some(Instant::now() + MAX_DIFFING));
+    let side = |index: usize, sign: &str| {
         html! {
             (sign) " "
-            @for change in changes.iter_all_changes().filter(|change| change.tag() != other) {
-                @if change.value() == "\n" { "\n" (sign) " " }
-                @else if change.tag() == ChangeTag::Equal { (change.value()) }
-                @else { mark { (change.value()) } }
+            @for (tag, old, new) in changes.iter().map(|change| change.as_tag_tuple()) {
+                @for word in &sides[index][if index == 0 { old } else { new }] {
+                    @let word = String::from_utf8_lossy(word);
+                    @if word == "\n" { "\n" (sign) " " } @else if tag == DiffTag::Equal { (word) } @else { mark { (word) } }
+                }
             }
         }
     };
-    html! {
-        pre.diff tabindex="0" {
-            span.output { (side("-", ChangeTag::Insert)) }
-            @if !new.is_empty() { span.answer { (side("+", ChangeTag::Delete)) } }
-        }
-    }
+    html! { pre.diff tabindex="0" { span.output { (side(0, "-")) } @if !new.is_empty() { span.answer { (side(1, "+")) } } } }
 }
 
 fn suspect(place: usize, suspect: &Suspect) -> Markup {
