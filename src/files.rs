@@ -106,6 +106,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The same, for a folder that need not exist.
+pub fn list_if_any(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.is_dir() { list(folder) } else { Ok(Vec::new()) }
+}
+
 /// flipjudge's folder in the one that an XDG `variable` names, or else in `~/in_home`. It may not
 /// exist.
 pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
@@ -151,6 +156,11 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The path with every link followed, if it exists.
+pub fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
+    path.as_ref().canonicalize().ok()
+}
+
 /// The path from the root, or as it is where that can't be told.
 pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
@@ -160,6 +170,11 @@ pub fn absolute(path: &Path) -> PathBuf {
 pub fn shown(path: &Path) -> String {
     let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
     short.unwrap_or(path).display().to_string()
+}
+
+/// The path from `folder`, if it is below that.
+pub fn below(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).display().to_string()
 }
 
 /// An absolute path from the current folder, if it is below that.

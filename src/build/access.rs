@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::command::{find_on_path, is_executable};
-use super::containment::{Containment, SYSTEM_PROGRAMS, real};
+use super::containment::{Containment, SYSTEM_PROGRAMS};
 use super::executable;
 use crate::exec::{FileAccess, SandboxPolicy};
-use crate::files;
+use crate::files::{self, real};
 use crate::model::{Result, lock};
 
 type Variables = Vec<(OsString, OsString)>;

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::exec::{self, Executor, ScratchDir, ServerKind};
 use crate::files;
-use crate::model::{At, Error, Hasher, Limits, Result, lock, text};
+use crate::model::{At, Error, Hasher, Limits, Parsed, Result, lock, text};
 
 pub struct Builder {
     languages: Languages,
@@ -365,7 +365,7 @@ fn build_by_template(
 }
 
 /// The command with an absolute path for its first word; or that word, if it is not installed.
-fn resolved(mut argv: Vec<OsString>) -> std::result::Result<Vec<OsString>, String> {
+fn resolved(mut argv: Vec<OsString>) -> Parsed<Vec<OsString>> {
     let first = argv.first().map(|word| word.to_string_lossy().into_owned()).unwrap_or_default();
     if !first.starts_with('/') {
         argv[0] = find_on_path(&first).ok_or(first)?.into();

@@ -123,12 +123,9 @@ pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
         layout.calls.iter().filter_map(|&call| Some((call, table.range(..=call).next_back()?.1)));
     let mut braces: HashMap<&Path, HashSet<usize>> = HashMap::new();
     for (address, line) in table.iter().map(|(&address, line)| (address, line)).chain(at_calls) {
-        if let Some((block, line)) = layout.block_at(address).zip(line.as_ref())
-            && !braces
-                .entry(&line.file)
-                .or_insert_with(|| lines_of_braces(&line.file))
-                .contains(&line.line)
-        {
+        let Some((block, line)) = layout.block_at(address).zip(line.as_ref()) else { continue };
+        let braces = braces.entry(&line.file).or_insert_with(|| lines_of_braces(&line.file));
+        if !braces.contains(&line.line) {
             blocks[block].1.push(line.clone());
         }
     }

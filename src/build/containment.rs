@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::exec;
-use crate::files;
+use crate::files::{self, real};
 use crate::model::{Error, Result, distinct};
 
 /// Where a system keeps its own programs, in the order of a contained program's `PATH`.
@@ -35,10 +35,6 @@ pub struct Containment {
     pub(super) system: Vec<PathBuf>,
     /// The compiler behind each of rustup's proxies.
     pub(super) proxies: Mutex<HashMap<OsString, OsString>>,
-}
-
-pub fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
-    path.as_ref().canonicalize().ok()
 }
 
 impl Containment {
@@ -149,9 +145,8 @@ impl Containment {
         if !self.system.iter().any(|root| actual.starts_with(root)) {
             let folder = files::parent(&actual);
             let has_bin = folder.ends_with("bin");
-            found.extend(
-                self.toolchain_in(if has_bin { files::parent(folder) } else { folder }, has_bin),
-            );
+            let top = if has_bin { files::parent(folder) } else { folder };
+            found.extend(self.toolchain_in(top, has_bin));
             found.push(actual);
         }
         found

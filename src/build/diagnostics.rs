@@ -17,11 +17,8 @@ pub fn explained(language: &Language, source: &Source, words: &str) -> String {
 /// The `FILE:LINE` or `FILE:LINE:COLUMN` that a line of a message starts with, if the file is the
 /// user's.
 fn own_place(line: &str) -> Option<&str> {
-    let is_source = line
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .trim_start()
-        .starts_with('|');
+    let after_number = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_source = after_number.trim_start().starts_with('|');
     let line =
         line.trim_start_matches("In file included ").trim_start().trim_start_matches("from ");
     let place = line.split(": ").next()?.trim_end_matches([':', ',']);

@@ -45,5 +45,6 @@ pub use local_files::local_dependencies;
 pub use precompile::precompile_if_asked;
 pub use profile::Profile;
 pub use program::{Built, Program, Unbuilt};
+pub use python::asks_for_python2;
 pub use sources::files_below;
 pub use spec::ProgramSpec;

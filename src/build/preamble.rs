@@ -125,13 +125,8 @@ impl<'a> Preamble<'a> {
         let is_safe = !sets_options || !mentions_option_macros(rest);
         let rest_line =
             1 + memchr::memchr_iter(b'\n', &source[..source.len() - rest.len()]).count();
-        (has_umbrella && depth == 0 && is_safe).then_some(Self {
-            text,
-            rest,
-            rest_line,
-            sets_options,
-            is_quoted,
-        })
+        let preamble = Self { text, rest, rest_line, sets_options, is_quoted };
+        (has_umbrella && depth == 0 && is_safe).then_some(preamble)
     }
 }
 

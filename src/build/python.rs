@@ -14,6 +14,12 @@ pub fn is_interpreter(path: &Path) -> bool {
     name.strip_prefix("python").is_some_and(|rest| rest.chars().all(|c| "0123456789.".contains(c)))
 }
 
+/// Whether a script's `#!` line names Python 2.
+pub fn asks_for_python2(path: &Path) -> bool {
+    files::starts_with(path, b"#!")
+        && files::source_text(path).lines().next().is_some_and(|line| line.contains("python2"))
+}
+
 /// The place of the source file in a command that runs one as `python3 [-O …] FILE [ARGS]`.
 pub fn script_in(argv: &[&Path]) -> Option<usize> {
     let is_simple_flag = |word: &Path| {
@@ -74,9 +80,8 @@ pub fn local_imports(main: &Path) -> BTreeSet<PathBuf> {
             for part in name.split('.').filter(|part| !part.is_empty()) {
                 place.push(part);
                 let files = [place.with_extension("py"), place.join("__init__.py")];
-                open.extend(
-                    files.into_iter().filter(|path| path.is_file() && found.insert(path.clone())),
-                );
+                let present = files.into_iter().filter(|path| path.is_file());
+                open.extend(present.filter(|path| found.insert(path.clone())));
             }
         }
     }

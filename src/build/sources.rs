@@ -236,7 +236,7 @@ impl Sources {
         (!unused.is_empty()).then(|| Caveat::UnusedSources {
             folder: folder.to_owned(),
             main: files::name_of(&self.files[main].path),
-            unused: text::some_of(unused.into_iter()),
+            unused: text::some_of(unused),
         })
     }
 

@@ -1,12 +1,12 @@
 //! What a SOLVER argument names.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::additions::Additions;
 use super::command::{find_on_path, split};
-use crate::model::{At, BuiltInSolver, Caveat, Error, Result, suggestion};
+use crate::model::{BuiltInSolver, Caveat, Error, Result, suggestion};
 use crate::{built_in, files};
 
 #[derive(Clone, Debug)]
@@ -99,11 +99,7 @@ impl ProgramSpec {
             // A number is meant as one, whatever files there are.
             let is_number = pair[1].parse::<f64>().is_ok_and(f64::is_finite);
             let is_path = (path.is_file() && !is_number) || (meant_as_folder && path.is_dir());
-            spec.args.push(if is_path {
-                absolute(&path).at(&path)?.into()
-            } else {
-                (&pair[1]).into()
-            });
+            spec.args.push(if is_path { files::absolute(&path).into() } else { (&pair[1]).into() });
         }
         Ok(spec)
     }

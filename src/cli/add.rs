@@ -154,10 +154,8 @@ fn listen(port: Option<u16>) -> Result<Status> {
 fn describe(page: &mut Page, imported: &Imported) {
     let folder = imported.folder.display();
     if imported.was_there {
-        page.line(
-            Tone::Plain,
-            format!("{folder}/ has {} already, and is unchanged", imported.name),
-        );
+        let name = &imported.name;
+        page.line(Tone::Plain, format!("{folder}/ has {name} already, and is unchanged"));
         return;
     }
     let facts = [&[counted(imported.cases, "case")], &imported.limits[..]].concat();

@@ -22,11 +22,7 @@ pub fn write(page: &mut Page, changed: &[ChangedAnswer]) {
             page.line(Tone::Plain, "");
         }
         if index < MAX_DIFFS {
-            page.block(2, answer.diff.lines(), |line| match line.as_bytes().first() {
-                Some(b'-') => Tone::Bad,
-                Some(b'+') => Tone::Good,
-                _ => Tone::Faint,
-            });
+            page.diff(2, &answer.diff, [Tone::Bad, Tone::Good]);
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn short(definition: &Command, name: &str) -> Page {
 
     let after = command.get_after_help().map(ToString::to_string).unwrap_or_default();
     let examples = after.lines().filter(|line| line.starts_with("  ")).take(MAX_EXAMPLES);
-    page.gap().block(0, examples, |_| Tone::Plain).gap();
+    page.gap().block(0, examples).gap();
     let typed = command.get_bin_name().unwrap_or("flipjudge");
     page.line(Tone::Faint, format!("`{typed} --help` has the rest."));
     page

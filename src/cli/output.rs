@@ -101,7 +101,7 @@ pub fn tell(label: &str, message: &str) {
     if io::stderr().is_terminal() {
         page.line(Tone::Plain, lines.next().unwrap_or_default());
     }
-    page.block(0, lines, |_| Tone::Plain);
+    page.block(0, lines);
     let _ = io::stderr().write_all(page.into_text().as_bytes());
 }
 

@@ -63,9 +63,8 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let mut text = Vec::new();
     for board in Board::parse_many(&bytes).map_err(|error| Error::file(name, error))? {
-        text.extend_from_slice(
-            &solver.solve(&board.input()).map_err(|cause| Error::file(name, cause))?.output(),
-        );
+        let answer = solver.solve(&board.input()).map_err(|cause| Error::file(name, cause))?;
+        text.extend_from_slice(&answer.output());
         if args.moves {
             text.extend(solution(board).bytes());
         }
@@ -78,10 +77,8 @@ fn solution(mut board: Board) -> String {
     let Some(moves) = board.solution() else { return String::new() };
     let mut lines = [const { String::new() }; 5];
     for press in moves.into_iter().map(Some).chain([None]) {
-        lines[0] += &format!(
-            " {:10}",
-            press.map_or("done".into(), |at| format!("flip {},{}", at.row() + 1, at.column() + 1))
-        );
+        let title = press.map(|at| format!("flip {},{}", at.row() + 1, at.column() + 1));
+        lines[0] += &format!(" {:10}", title.as_deref().unwrap_or("done"));
         for (row, (line, pieces)) in
             lines[1..].iter_mut().zip(board.to_string().lines()).enumerate()
         {

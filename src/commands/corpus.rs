@@ -136,13 +136,10 @@ impl Corpus {
 
     fn has_file(&self, path: &Path) -> bool {
         let Ok(real) = path.canonicalize() else { return false };
-        let is_it = |data: &Data| match data {
-            Data::File(own) if own.file_name() == real.file_name() => {
-                own.canonicalize().is_ok_and(|own| own == real)
-            }
-            _ => false,
-        };
-        self.cases.iter().any(|case| is_it(&case.input) || case.answer.as_ref().is_some_and(is_it))
+        let data = self.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        let mut namesakes =
+            data.filter_map(Data::file).filter(|it| it.file_name() == real.file_name());
+        namesakes.any(|own| own.canonicalize().is_ok_and(|own| own == real))
     }
 
     /// The helpers that these cases call for.

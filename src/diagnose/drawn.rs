@@ -35,12 +35,8 @@ impl Inputs for Drawn<'_> {
     fn fresh(&self, worker: &mut Worker, failing: &[&Test], index: usize) -> Result<Option<Test>> {
         let near = failing.iter().cycle().nth(index / 3).filter(|_| index.is_multiple_of(3));
         let reach = if index.is_multiple_of(2) { Reach::Small } else { Reach::Any };
-        self.sampler.test(
-            worker,
-            near.map(|test| &test.input[..]),
-            reach,
-            FIRST_FRESH + index as u64,
-        )
+        let near = near.map(|test| &test.input[..]);
+        self.sampler.test(worker, near, reach, FIRST_FRESH + index as u64)
     }
 
     fn is_search(&self) -> bool {

@@ -84,11 +84,8 @@ impl<'a> Mender<'a> {
         for index in 0..records.len() {
             let is_worth_it =
                 records[index].misses() == 0 && !mended.contains(&line(&records[index]));
-            if !is_worth_it
-                || mended.len() == MAX_SUSPECTS
-                || self.challenges >= MAX_CHALLENGES
-                || self.budget.is_spent()
-            {
+            let is_over = mended.len() == MAX_SUSPECTS || self.challenges >= MAX_CHALLENGES;
+            if !is_worth_it || is_over || self.budget.is_spent() {
                 continue;
             }
             match self.challenge(mutants, records[index].edit)? {

@@ -78,11 +78,8 @@ impl<'a> Mutants<'a> {
                 refused.extend(culprits);
                 continue;
             }
-            let choices = schemata
-                .numbers
-                .iter()
-                .map(|number| number.map_or(Choice::Absent, Choice::Number))
-                .collect();
+            let choice = |number: &Option<u32>| number.map_or(Choice::Absent, Choice::Number);
+            let choices = schemata.numbers.iter().map(choice).collect();
             let is_left =
                 |index: &usize| schemata.numbers[*index].is_none() && !refused.contains(index);
             let left_over = (0..edits.len()).filter(is_left).collect();
@@ -96,10 +93,9 @@ impl<'a> Mutants<'a> {
         let texts = chosen.iter().map(|&index| Some(edits[index].apply(&subject.tree)));
         let judge = subject.judge_of(Profile::Edits, texts)?;
         let mut choices = vec![Choice::Absent; edits.len()];
-        chosen
-            .iter()
-            .enumerate()
-            .for_each(|(solver, &index)| choices[index] = Choice::Solver(solver));
+        for (solver, &index) in chosen.iter().enumerate() {
+            choices[index] = Choice::Solver(solver);
+        }
         Ok(Self { subject, edits, choices, judge, left_over: Vec::new() })
     }
 
@@ -115,10 +111,8 @@ impl<'a> Mutants<'a> {
         let (outcome, work) =
             self.judge.judge_edit(worker, 0, test, model::Edit::Number(0), cap)?;
         let time = 3 * outcome.usage().cpu + Duration::from_millis(5);
-        Ok((
-            outcome.verdict,
-            Cap { work: 20 * work + 100_000, time: time.min(self.judge.limits.time) },
-        ))
+        let time = time.min(self.judge.limits.time);
+        Ok((outcome.verdict, Cap { work: 20 * work + 100_000, time }))
     }
 
     /// The verdict of one edit. Passing the cap is TLE, and having no build is CE.

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub type Result<T> = std::result::Result<T, Error>;
+/// The error says what is wrong, and the caller adds where.
+pub type Parsed<T> = std::result::Result<T, String>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

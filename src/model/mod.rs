@@ -23,7 +23,7 @@ pub use built_in::{BuiltInProblem, BuiltInSolver, Domain, Frame, InputOrder, Ora
 pub use case::{Case, CaseOptions, Data, FileIo, Hasher, NamedInput, Test};
 pub use checking::{Checker, Checking};
 pub use comparison::{CheckerStyle, Comparison, Layout, Tolerance};
-pub use error::{At, Error, HelperFailure, Result, describe_io, nearest, suggestion};
+pub use error::{At, Error, HelperFailure, Parsed, Result, describe_io, nearest, suggestion};
 pub use execution::{Execution, Exit, Limit, Limits, Ulimit, Usage};
 pub use expectation::Expectation;
 pub use note::{

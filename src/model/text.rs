@@ -1,7 +1,7 @@
 //! Users' bytes as text: undoing how a file was saved, and showing any bytes safely.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -10,6 +10,10 @@ use super::units;
 /// White space as C's `isspace` has it, vertical tab included.
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn contains(bytes: &[u8], part: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(bytes, part.as_ref()).is_some()
 }
 
 /// What lies between white space.
@@ -135,10 +139,22 @@ pub fn quote(word: &str) -> String {
 }
 
 /// `a, b, c and 4 more`
-pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+pub fn some_of<S: Display>(
+    names: impl IntoIterator<Item = S, IntoIter: ExactSizeIterator>,
+) -> String {
+    let names = names.into_iter();
     let more = names.len().saturating_sub(3);
-    let shown = names.take(3).collect::<Vec<_>>().join(", ");
+    let shown = joined(names.take(3), ", ");
     if more == 0 { shown } else { format!("{shown} and {} more", units::count(more)) }
+}
+
+/// The items with `separator` between them.
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        let _ = write!(text, "{}{item}", if index == 0 { "" } else { separator });
+    }
+    text
 }
 
 /// Line and column, from 1, of the byte at `offset`. Columns count characters.

@@ -104,6 +104,8 @@ impl CodeMap {
 
     /// The lines of which some part is in one of these blocks.
     pub fn lines_run(&self, blocks: impl IntoIterator<Item = u32>) -> BTreeSet<&SourceLine> {
-        blocks.into_iter().flat_map(|block| self.lines_of(block)).collect()
+        let mut lines = BTreeSet::new();
+        lines.extend(blocks.into_iter().flat_map(|block| self.lines_of(block)));
+        lines
     }
 }

@@ -25,9 +25,8 @@ fn sort_beside(paths: &[PathBuf]) -> Sorted {
     for path in &named {
         let folder = files::parent(path);
         let beside = listing.folders.entry(folder.into()).or_insert_with(|| files_in(folder));
-        beside.extend(
-            (!path.is_file() || files::is_litter(&files::name_of(path))).then(|| path.clone()),
-        );
+        let is_unlisted = !path.is_file() || files::is_litter(&files::name_of(path));
+        beside.extend(is_unlisted.then(|| path.clone()));
     }
     let may_be_input = |path| Name::of(path).side_by_extension().is_none_or(|it| it == Side::Input);
     let inputs: HashSet<&Path> =
@@ -44,11 +43,9 @@ impl Problem {
     /// Puts the cases at `paths` in place of the problem's own. One that is a package's keeps its
     /// name and its group's settings.
     pub(super) fn replace_cases(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        let place = |case: &Case| match &case.input {
-            Data::File(path) => {
-                Some(files::parent(path).canonicalize().ok()?.join(path.file_name()?))
-            }
-            Data::Bytes(_) => None,
+        let place = |case: &Case| {
+            let path = case.input.file()?;
+            Some(files::real(files::parent(path))?.join(path.file_name()?))
         };
         let own = std::mem::take(&mut self.cases);
         let paths = Vec::from_iter(paths);
@@ -101,10 +98,8 @@ impl Problem {
             self.cases.push(Arc::new(self.new_case(&name, input, answer.map(Data::File))));
         }
         if self.cases.len() == before {
-            return Err(Error::file(
-                path,
-                "holds no cases; a case is NAME.in, with NAME.ans or NAME.out",
-            ));
+            let cause = "holds no cases; a case is NAME.in, with NAME.ans or NAME.out";
+            return Err(Error::file(path, cause));
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! `flipjudge.toml`.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,8 @@ use super::{groups, language_paths};
 use crate::build::{Language, ProgramSpec};
 use crate::files;
 use crate::model::{
-    CheckerStyle, Comparison, Error, Expectation, FileIo, Order, Result, Verdict, text, units,
+    CheckerStyle, Comparison, Error, Expectation, FileIo, Order, Parsed, Result, Verdict, text,
+    units,
 };
 
 const MAX_BYTES: u64 = units::MIB;
@@ -85,9 +87,18 @@ impl Source {
         Self::new(path, &read(path)?)
     }
 
-    fn error(&self, span: Range<usize>, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
         let (line, column) = text::position(self.text.as_bytes(), span.start);
         Error::file(&self.path, format!("line {line}, column {column}: {cause}"))
+    }
+
+    /// What `read` makes of a value. An error says where the value is.
+    fn within<V, T, E: Display>(
+        &self,
+        value: &Spanned<V>,
+        read: impl FnOnce(&V) -> std::result::Result<T, E>,
+    ) -> Result<T> {
+        read(value.get_ref()).map_err(|cause| self.error(value.span(), cause))
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -99,36 +110,28 @@ impl Source {
     fn limit<T>(
         &self,
         value: Option<Spanned<Value>>,
-        parse: fn(&str) -> std::result::Result<T, String>,
+        parse: fn(&str) -> Parsed<T>,
     ) -> Result<Option<T>> {
-        let parsed = value.map(|value| {
-            let text =
-                value.get_ref().as_str().map_or_else(|| value.get_ref().to_string(), str::to_owned);
-            parse(&text).map_err(|cause| self.error(value.span(), cause))
-        });
-        parsed.transpose()
+        let read = |it: &Value| it.as_str().map_or_else(|| parse(&it.to_string()), parse);
+        value.map(|value| self.within(&value, read)).transpose()
     }
 
     fn one_or_more(&self, value: &Spanned<Value>) -> Result<Vec<String>> {
-        strings(value.get_ref())
-            .filter(|all| !all.is_empty())
-            .ok_or_else(|| self.error(value.span(), "expected a string or a list of strings"))
+        let cause = "expected a string or a list of strings";
+        self.within(value, |it| strings(it).filter(|all| !all.is_empty()).ok_or(cause))
     }
 
     fn spec(&self, text: &Text) -> Result<ProgramSpec> {
-        ProgramSpec::parse(text.get_ref(), files::parent(&self.path))
-            .map_err(|error| self.error(text.span(), error))
+        self.within(text, |text| ProgramSpec::parse(text, files::parent(&self.path)))
     }
 
     fn expectation(&self, value: &Spanned<Value>) -> Result<Vec<Expectation>> {
         use Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
         let verdict = |name: &String| {
-            let known = [Ac, Wa, Tle, Mle, Ole, Re, Ce]
-                .into_iter()
-                .find(|verdict| verdict.to_string().eq_ignore_ascii_case(name));
-            known.ok_or_else(|| {
-                self.error(value.span(), format!("`{name}` is not AC, WA, TLE, MLE, OLE, RE or CE"))
-            })
+            let mut all = [Ac, Wa, Tle, Mle, Ole, Re, Ce].into_iter();
+            let known = all.find(|verdict| verdict.to_string().eq_ignore_ascii_case(name));
+            let cause = format!("`{name}` is not AC, WA, TLE, MLE, OLE, RE or CE");
+            known.ok_or_else(|| self.error(value.span(), cause))
         };
         let verdicts = self.one_or_more(value)?.iter().map(verdict).collect::<Result<Vec<_>>>()?;
         Ok(if verdicts == [Ac] { Vec::new() } else { vec![Expectation::of(&verdicts)] })
@@ -141,10 +144,8 @@ impl Source {
         expect: BTreeMap<Text, Spanned<Value>>,
     ) -> Result<()> {
         if let Some(solvers) = solvers {
-            problem.solvers = solvers
-                .iter()
-                .map(|text| self.spec(text).map(Entry::new))
-                .collect::<Result<_>>()?;
+            let entries = solvers.iter().map(|text| self.spec(text).map(Entry::new));
+            problem.solvers = entries.collect::<Result<_>>()?;
         }
         let mut expect = Vec::from_iter(&expect);
         expect.order_by_key(|(name, _)| name.span().start);
@@ -171,10 +172,7 @@ impl Source {
             if is_elsewhere {
                 language_paths::make_absolute(&mut row, folder);
             }
-            problem
-                .languages
-                .change(name.get_ref(), row)
-                .map_err(|cause| self.error(name.span(), cause))
+            self.within(&name, |name| problem.languages.change(name, row))
         })
     }
 }
@@ -214,11 +212,9 @@ impl UserDefaults {
     pub fn apply(self, draft: &mut Draft) -> Result<()> {
         let Self(source, defaults) = self;
         if let Some(text) = defaults.checker {
-            let no_program = || {
-                Err("a default checker must be a comparison such as tokens, and no program".into())
-            };
-            let parsed = Comparison::parse(text.get_ref()).unwrap_or_else(no_program);
-            draft.comparison = parsed.map_err(|cause| source.error(text.span(), cause))?;
+            let cause = "a default checker must be a comparison such as tokens, and no program";
+            let parse = |text: &String| Comparison::parse(text).unwrap_or(Err(cause.into()));
+            draft.comparison = source.within(&text, parse)?;
         }
         let given = draft.problem.given;
         draft.apply(Settings {
@@ -246,16 +242,11 @@ pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<
     let config: Config = source.parse()?;
     source.change_languages(&mut draft.problem, config.languages)?;
     let program = |text: &Option<Text>| text.as_ref().map(|text| source.spec(text)).transpose();
-    let file_name = |text: &Option<Text>| {
-        let parse = |text: &Text| {
-            FileIo::parse_name(text.get_ref()).map_err(|cause| source.error(text.span(), cause))
-        };
-        text.as_ref().map(parse).transpose()
+    let file_name = |text: Option<Text>| {
+        text.map(|text| source.within(&text, |it| FileIo::parse_name(it))).transpose()
     };
-    let checker = config.checker.map(|text| {
-        CheckerChoice::parse(text.get_ref(), files::parent(path))
-            .map_err(|error| source.error(text.span(), error))
-    });
+    let parse_checker = |text: &String| CheckerChoice::parse(text, files::parent(path));
+    let checker = config.checker.map(|text| source.within(&text, parse_checker));
     if config.ignore_case == Some(false) && !draft.problem.is_package() {
         (draft.comparison.ignore_case, draft.problem.given.ignore_case) = (false, true);
     }
@@ -272,12 +263,12 @@ pub fn apply(draft: &mut Draft, path: &Path, bytes: &[u8]) -> Result<Option<Vec<
         validator: program(&config.validator)?,
         input_spec: config.spec.map(|name| files::parent(path).join(name)),
         file_io: FileIo {
-            input: file_name(&config.input_file)?,
-            output: file_name(&config.output_file)?,
+            input: file_name(config.input_file)?,
+            output: file_name(config.output_file)?,
         },
     });
     if let Some(table) = &config.groups {
-        groups::apply(draft, table.get_ref()).map_err(|cause| source.error(table.span(), cause))?;
+        draft.groups = source.within(table, groups::parse)?;
     }
     source.set_solvers(&mut draft.problem, config.solvers, config.expect)?;
     config.cases.map(|cases| source.one_or_more(&cases)).transpose()

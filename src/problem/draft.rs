@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::definition::{CaseSource, Helpers, InputValidator, Origin, Problem, Validation};
-use super::group_rule::{self, GroupRule};
+use super::groups::{self, GroupRule};
 use super::naming::SETTINGS_FILE;
 use crate::build::{Language, ProgramSpec, find_on_path};
 use crate::files;
@@ -201,7 +201,7 @@ impl Draft {
         } else if self.groups.is_empty() {
             return Ok(());
         } else {
-            group_rule::resolve(&self.groups, &mut self.problem)
+            groups::resolve(&self.groups, &mut self.problem)
                 .map_err(|cause| Error::file(SETTINGS_FILE, cause))?;
             // The groups say what a case is worth, so a checker can only give a share of that.
             let unstated =

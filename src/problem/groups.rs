@@ -1,27 +1,35 @@
 //! `[[groups]]` in `flipjudge.toml`.
 
+use std::collections::HashSet;
+
 use toml::Value;
 
-use super::draft::Draft;
-use super::group_rule::GroupRule;
+use super::definition::Problem;
 use super::toml_value::{strings, unknown_key};
-use crate::model::pattern;
-use crate::model::score::Aggregate;
+use crate::model::score::{Aggregate, Group, Member, Scoring};
+use crate::model::{PackageNote, pattern, suggestion, text};
 
 const KEYS: [&str; 5] = ["name", "cases", "points", "scoring", "requires"];
 const MAX_GROUPS: usize = 1000;
 const MAX_POINTS: f64 = 1e9;
 
-pub fn apply(draft: &mut Draft, groups: &Value) -> Result<(), String> {
+/// A group as settings give it, before its cases are known.
+pub struct GroupRule {
+    name: String,
+    /// Names, folders or globs.
+    cases: Vec<String>,
+    points: f64,
+    aggregate: Aggregate,
+    requires: Vec<String>,
+}
+
+pub fn parse(groups: &Value) -> Result<Vec<GroupRule>, String> {
     let groups = groups.as_array().ok_or("write [[groups]] above each group's keys")?;
     if groups.len() > MAX_GROUPS {
         return Err(format!("there may be at most {MAX_GROUPS} groups"));
     }
-    let numbered = (1..).zip(groups);
-    draft.groups = numbered
-        .map(|(number, group)| rule(group).map_err(|cause| format!("group {number}: {cause}")))
-        .collect::<Result<_, _>>()?;
-    Ok(())
+    let numbered = |(number, it)| rule(it).map_err(|cause| format!("group {number}: {cause}"));
+    (1..).zip(groups).map(numbered).collect()
 }
 
 fn rule(group: &Value) -> Result<GroupRule, String> {
@@ -49,4 +57,40 @@ fn rule(group: &Value) -> Result<GroupRule, String> {
         cases.push(name.to_owned());
     }
     Ok(GroupRule { name: name.to_owned(), cases, points, aggregate, requires: texts("requires")? })
+}
+
+/// Gives the problem these groups of its cases.
+pub fn resolve(rules: &[GroupRule], problem: &mut Problem) -> Result<(), String> {
+    let names = || problem.cases.iter().map(|case| &*case.name);
+    // Where every case is in `tests/`, a group's `small` can only mean `tests/small`.
+    let folders: HashSet<_> = names().map(|case| case.split('/').next()).collect();
+    let share_a_folder = folders.len() == 1;
+    let (mut members, mut grouped) = (Vec::new(), HashSet::new());
+    for GroupRule { name, cases, points, aggregate, requires } in rules {
+        let mut chosen = HashSet::new();
+        for glob in cases {
+            let matches = pattern::matcher(glob.trim_end_matches('/'));
+            let is_named = |case: &str| case == glob || pattern::with_parents(case).any(&matches);
+            let mut picked: Vec<&str> = names().filter(|case| is_named(case)).collect();
+            if picked.is_empty() && share_a_folder {
+                let below = |case: &&str| case.split_once('/').is_some_and(|it| is_named(it.1));
+                picked = names().filter(below).collect();
+            }
+            if picked.is_empty() {
+                let hint = suggestion(glob, names());
+                return Err(format!("in the group `{name}`, `{glob}` matches no case{hint}"));
+            }
+            chosen.extend(picked);
+        }
+        let cases: Vec<&str> = names().filter(|case| chosen.contains(case)).collect();
+        let group = Group::of_cases(name, *aggregate, *points, &cases);
+        members.push(Member::Group(Group { requires: requires.clone(), ..group }));
+        grouped.extend(cases);
+    }
+    let left: Vec<String> =
+        names().filter(|case| !grouped.contains(case)).map(Into::into).collect();
+    if !left.is_empty() {
+        problem.notes.push(PackageNote::CasesInNoGroup(text::some_of(left)).into());
+    }
+    problem.scoring.insert(Scoring::sum_of(members)).check()
 }

@@ -13,7 +13,6 @@ mod discover;
 mod draft;
 mod editors;
 mod file_role;
-mod group_rule;
 mod groups;
 mod inherit;
 mod input_format;

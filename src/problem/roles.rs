@@ -79,12 +79,10 @@ impl Problem {
                 roles.push((answer.clone(), FileRole::Answer(case.name.clone())));
             }
         }
-        let mut lines = Vec::from_iter(roles.into_iter().map(|it| (self.shown(&it.0), it.1)));
+        let mut lines =
+            Vec::from_iter(roles.iter().map(|it| (self.shown(&it.0), it.1.to_string())));
         lines.order_by(|a, b| files::natural(&a.0, &b.0));
-        lines
-            .into_iter()
-            .map(|(file, role)| ProblemNote::Role { file, role: role.to_string() })
-            .collect()
+        lines.into_iter().map(|(file, role)| ProblemNote::Role { file, role }).collect()
     }
 }
 
@@ -95,5 +93,5 @@ pub fn note_on_others(roles: &[(PathBuf, FileRole)]) -> Option<ProblemNote> {
         _ => None,
     });
     let (count, sources) = (owners.clone().count(), distinct(owners));
-    (count > 0).then(|| ProblemNote::OthersCases { count, sources: some_of(sources.into_iter()) })
+    (count > 0).then(|| ProblemNote::OthersCases { count, sources: some_of(sources) })
 }

@@ -35,11 +35,8 @@ pub struct Choice {
 }
 
 fn folder_name(folder: &Path) -> String {
-    let name = folder
-        .canonicalize()
-        .ok()
-        .and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
-    name.unwrap_or_else(|| "problem".into())
+    let real = files::real(folder).filter(|real| real.file_name().is_some());
+    real.map_or("problem".into(), |real| files::name_of(&real))
 }
 
 /// Whether a SOLVER argument is really cases: a file of data, a zip, or a folder of only such files.
@@ -215,10 +212,8 @@ impl Choice {
         } else if path.is_file() && is_settings {
             (files::parent(path).to_owned(), folder_name(files::parent(path)))
         } else if path.exists() {
-            return Err(Error::file(
-                path,
-                "a problem is a folder or a zip; for one case, use --cases",
-            ));
+            let cause = "a problem is a folder or a zip; for one case, use --cases";
+            return Err(Error::file(path, cause));
         } else {
             return Err(match suggestion(&path.to_string_lossy(), [PROBLEM.name]) {
                 hint if hint.is_empty() => files::missing(path),

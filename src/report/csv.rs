@@ -95,14 +95,10 @@ fn of_fuzz(report: &FuzzReport) -> Rows {
     if !report.spellings.is_empty() {
         let mut rows = vec![headings("solver spelling verdict cases")];
         for result in &report.spellings {
-            rows.extend(result.verdicts.iter().map(|(verdict, cases)| {
-                vec![
-                    text_cell(&result.solver),
-                    text_cell(&result.spelling),
-                    verdict.to_string(),
-                    cases.to_string(),
-                ]
-            }));
+            for (verdict, cases) in &result.verdicts {
+                let (solver, spelling) = (text_cell(&result.solver), text_cell(&result.spelling));
+                rows.push(vec![solver, spelling, verdict.to_string(), cases.to_string()]);
+            }
         }
         return rows;
     }

@@ -57,16 +57,14 @@ pub fn parse(bytes: &[u8]) -> Result<Report, String> {
 
 fn checked_run(report: RunReport) -> Result<RunReport, String> {
     let is_whole = |row: &[CaseResult]| {
-        row.len() == report.solvers.len()
-            && row
-                .iter()
-                .zip(&report.solvers)
-                .all(|(result, it)| *result.solver == it.solver && result.case == row[0].case)
+        let solvers = row.iter().map(|result| &*result.solver);
+        solvers.eq(report.solvers.iter().map(|it| &*it.solver))
+            && row.iter().all(|it| it.case == row[0].case)
     };
     if let Some(row) = report.rows().find(|row| !is_whole(row)) {
+        let case = &row[0].case;
         return Err(format!(
-            "the case `{}` does not have one result for each solver, in order",
-            row[0].case
+            "the case `{case}` does not have one result for each solver, in order"
         ));
     }
     if ![0, report.solvers.len()].contains(&report.scores.len()) {

@@ -7,8 +7,8 @@ use super::tone::Tone;
 use super::xml::Element;
 use super::{summary, text};
 use crate::model::report::{
-    BenchReport, FuzzReport, GradeReport, Peers, Report, RunReport, SolverScore, Status,
-    VerifyReport,
+    BenchReport, Evidence, FuzzReport, GradeReport, Peers, Report, RunReport, Skipped, SolverScore,
+    Status, VerifyReport,
 };
 use crate::model::{Verdict, units};
 
@@ -45,17 +45,11 @@ impl Tests {
         let each = each.concat();
         let count = |kind| each.iter().filter(|(its, _)| *its == Some(kind)).count();
         let time = seconds(each.iter().map(|&(_, time)| Duration::from_nanos(time)).sum());
-        let element = Element::new(
-            tag,
-            &[
-                ("name", &name),
-                ("tests", &each.len()),
-                ("skipped", &count(SKIPPED)),
-                ("errors", &count(ERROR)),
-                ("failures", &count(FAILURE)),
-                ("time", &time),
-            ],
-        );
+        let mut element = Element::new(tag, &[("name", &name), ("tests", &each.len())]);
+        for (key, kind) in [("skipped", SKIPPED), ("errors", ERROR), ("failures", FAILURE)] {
+            element.attributes.push((key, count(kind).to_string()));
+        }
+        element.attributes.push(("time", time));
         Self { element: Element { children, ..element }, each }
     }
 
@@ -156,12 +150,9 @@ fn of_run(report: &RunReport) -> Vec<Tests> {
         let score = if report.scored { report.scores.get(index) } else { None };
         suites.push(with_score(suite(&info.solver, tests), score));
     }
-    suites.extend(
-        report
-            .skipped
-            .iter()
-            .map(|it| suite(&it.solver, [test(&it.solver, "every case", 0, skipped(&it.reason))])),
-    );
+    for Skipped { solver, reason } in &report.skipped {
+        suites.push(suite(solver, [test(solver, "every case", 0, skipped(reason))]));
+    }
     suites
 }
 
@@ -208,20 +199,15 @@ fn of_grade(report: &GradeReport) -> Vec<Tests> {
     let each = report.rows().map(|(student, score)| {
         let shown = student.first_failure.as_ref().map(|case| text::evidence(case, &student.name));
         let shown = shown.or(student.compile_error.clone()).unwrap_or_default();
-        let label = format!(
-            "{}, {}",
-            summary::grade::verdict(student, score),
-            summary::scores::total(score)
-        );
+        let verdict = summary::grade::verdict(student, score);
+        let label = format!("{verdict}, {}", summary::scores::total(score));
         let status = match score.score {
             None => problem(ERROR, &label, &student.detail, &shown),
             Some(_) if student.passed(score) => PASSED,
             Some(_) => problem(FAILURE, &label, &student.detail, &shown),
         };
-        with_score(
-            suite(&student.name, [test(&student.name, "every case", 0, status)]),
-            Some(score),
-        )
+        let name = &student.name;
+        with_score(suite(name, [test(name, "every case", 0, status)]), Some(score))
     });
     each.collect()
 }
@@ -281,10 +267,8 @@ fn of_bench(report: &BenchReport) -> Vec<Tests> {
         test(&timing.solver, "bench", timing.median_ns, status)
     });
     let unranked = report.unranked.iter().map(|it| {
-        let shown = report
-            .failures
-            .iter()
-            .find(|case| case.outputs.iter().any(|output| output.solver == it.solver));
+        let is_in = |case: &&Evidence| case.outputs.iter().any(|own| own.solver == it.solver);
+        let shown = report.failures.iter().find(is_in);
         let shown =
             shown.map_or_else(|| it.detail.clone(), |case| text::evidence(case, &it.solver));
         test(&it.solver, "bench", 0, failure(it.verdict, &format!("fails on {}", it.case), &shown))

@@ -15,7 +15,7 @@ use clap::ValueEnum;
 
 use crate::model::report::Report;
 
-/// A new format is a value here, and its row in `definition`.
+/// A new format is a value here, with its extension in `of_extension` and its arm in `render`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     #[default]
@@ -26,30 +26,26 @@ pub enum Format {
     Csv,
 }
 
-/// Is told whether to use colour, which only text has.
-type Renderer = fn(&Report, bool) -> Vec<u8>;
-
 impl Format {
-    /// The extensions of its files, the usual one first, and what writes it.
-    fn definition(self) -> (&'static [&'static str], Renderer) {
-        match self {
-            Self::Text => (&["txt"], |report, colour| text::render(report, colour).into_bytes()),
-            Self::Json => (&["json"], |report, _| json::render(report)),
-            Self::Junit => (&["xml", "junit"], |report, _| junit::render(report)),
-            Self::Html => (&["html", "htm"], |report, _| html::render(report).into_bytes()),
-            Self::Csv => (&["csv"], |report, _| csv::render(report)),
-        }
-    }
-
-    pub fn extensions(self) -> &'static [&'static str] {
-        self.definition().0
-    }
-
     pub fn of_extension(extension: &str) -> Option<Self> {
-        Self::value_variants().iter().copied().find(|it| it.extensions().contains(&extension))
+        Some(match extension {
+            "txt" => Self::Text,
+            "json" => Self::Json,
+            "xml" | "junit" => Self::Junit,
+            "html" | "htm" => Self::Html,
+            "csv" => Self::Csv,
+            _ => return None,
+        })
     }
 }
 
+/// Only text has colour.
 pub fn render(report: &Report, format: Format, colour: bool) -> Vec<u8> {
-    format.definition().1(report, colour)
+    match format {
+        Format::Text => text::render(report, colour).into_bytes(),
+        Format::Json => json::render(report),
+        Format::Junit => junit::render(report),
+        Format::Html => html::render(report).into_bytes(),
+        Format::Csv => csv::render(report),
+    }
 }

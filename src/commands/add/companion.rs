@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::paste::Sample;
 use crate::files;
-use crate::model::{At, Error, FileIo, Result, text, units};
+use crate::model::{At, Error, FileIo, Parsed, Result, text, units};
 use crate::problem::SETTINGS_FILE;
 
 const MAX_SAMPLES: usize = 1000;
@@ -73,7 +73,7 @@ pub struct Imported {
 }
 
 /// The file that stands in for a stream, as a TOML string.
-fn file_of(stream: Option<&Stream>) -> std::result::Result<Option<String>, String> {
+fn file_of(stream: Option<&Stream>) -> Parsed<Option<String>> {
     match stream {
         Some(Stream { kind, file_name: Some(name) }) if kind == "file" => {
             FileIo::parse_name(name).map(|name| Some(toml::Value::from(name).to_string()))
@@ -83,7 +83,7 @@ fn file_of(stream: Option<&Stream>) -> std::result::Result<Option<String>, Strin
 }
 
 impl Task {
-    pub fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Parsed<Self> {
         let task: Self = serde_json::from_slice(&text::clean(bytes)).map_err(|error| {
             format!("not a problem as Competitive Companion sends them: {error}")
         })?;

@@ -82,14 +82,12 @@ impl Head {
         let mut request = httparse::Request::new(&mut headers);
         let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_lowercase();
         match request.parse(&bytes) {
-            Ok(Status::Complete(_)) => Ok(Self {
-                method: request.method.unwrap_or_default().to_lowercase(),
-                headers: request
-                    .headers
-                    .iter()
-                    .map(|it| (it.name.to_lowercase(), lower(it.value)))
-                    .collect(),
-            }),
+            Ok(Status::Complete(_)) => {
+                let headers =
+                    request.headers.iter().map(|it| (it.name.to_lowercase(), lower(it.value)));
+                let method = request.method.unwrap_or_default().to_lowercase();
+                Ok(Self { method, headers: headers.collect() })
+            }
             Ok(Status::Partial) if limited.limit() > 0 => {
                 refuse(BAD_REQUEST, "it ends within its headers")
             }

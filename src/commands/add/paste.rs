@@ -114,16 +114,10 @@ impl Paste {
         if page.samples.len() > MAX_SAMPLES {
             return Err(refusal(format!("it has more than the limit of {MAX_SAMPLES} samples")));
         }
-        let is_garbled = |it: &page::Sample| {
-            it.answer
-                .iter()
-                .chain([&it.input])
-                .any(|text| text.contains(char::REPLACEMENT_CHARACTER))
-        };
-        if page.samples.iter().any(is_garbled) {
-            return Err(refusal(
-                "a sample is not UTF-8; paste it with a line of --- and no headings",
-            ));
+        let texts = || page.samples.iter().flat_map(|it| it.answer.iter().chain([&it.input]));
+        if texts().any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            let cause = "a sample is not UTF-8; paste it with a line of --- and no headings";
+            return Err(refusal(cause));
         }
         let samples = page.samples.iter().map(|it| Sample::of_page(it, is_statement)).collect();
         Ok(Some(Self { samples, page: is_statement.then_some((page, pasted)) }))

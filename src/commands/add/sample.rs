@@ -6,7 +6,7 @@ use super::paste::Sample;
 use super::statement::StatementFile;
 use crate::build::ProgramSpec;
 use crate::files;
-use crate::model::{Case, Data, Error, Result};
+use crate::model::{Case, Error, Result};
 use crate::problem::{Choice, Problem};
 use crate::statement::page::Page;
 
@@ -49,9 +49,8 @@ impl Destination {
     pub fn find(target: Option<&Path>) -> Result<Self> {
         let problem = open(target)?;
         if !problem.unpacked.is_empty() {
-            return Err(Error::Usage(
-                "the problem's cases are in a zip, which is not changed".into(),
-            ));
+            let cause = "the problem's cases are in a zip, which is not changed";
+            return Err(Error::Usage(cause.into()));
         }
         let source = target.filter(|path| path.is_file());
         let home = source.map(files::parent).or(target).unwrap_or(Path::new("."));
@@ -60,8 +59,7 @@ impl Destination {
             files::parent(path) != home
                 || files::name_of(path).contains(|c: char| c.is_ascii_digit())
         };
-        let stored = problem.cases.iter().filter(|case| matches!(case.input, Data::File(_)));
-        let folder = match stored.map(|case| case.origin()).find(is_kept) {
+        let folder = match problem.cases.iter().filter_map(|case| case.input.file()).find(is_kept) {
             Some(input) => files::parent(input).to_owned(),
             None => home.join(DEFAULT_FOLDER),
         };
@@ -112,7 +110,7 @@ impl Destination {
 
     /// A name that no file in the folder has, whatever its extension and letter case.
     fn free_stem(&self) -> Result<String> {
-        let present = if self.folder.is_dir() { files::list(&self.folder)? } else { Vec::new() };
+        let present = files::list_if_any(&self.folder)?;
         let stem_of = |path: &PathBuf| path.with_extension("");
         let taken: std::collections::HashSet<String> =
             present.iter().map(|path| files::name_of(&stem_of(path)).to_lowercase()).collect();

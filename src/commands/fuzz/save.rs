@@ -21,10 +21,9 @@ fn short_hash(input: &[u8]) -> String {
 fn keep(path: PathBuf, test: &Test) -> Result<PathBuf> {
     let is_ours = !path.exists() || files::read_data(&path)? == test.input;
     if is_ours {
-        test.answer
-            .as_ref()
-            .map(|answer| files::create(&path.with_extension("ans"), answer))
-            .transpose()?;
+        if let Some(answer) = &test.answer {
+            files::create(&path.with_extension("ans"), answer)?;
+        }
         files::create(&path, &test.input)?;
     }
     Ok(path)

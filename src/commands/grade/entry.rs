@@ -35,10 +35,8 @@ fn uses(sources: &[Source]) -> Vec<Vec<usize>> {
         by_stem.entry(name).or_default().push(index);
     }
     let of = |source: &Source| {
-        let named = source
-            .references()
-            .into_iter()
-            .filter(|name| *name != source.stem() && *name != "main");
+        let is_other = |name: &&str| *name != source.stem() && *name != "main";
+        let named = source.references().into_iter().filter(is_other);
         let mut used =
             Vec::from_iter(named.filter_map(|name| by_stem.get(name)).flatten().copied());
         used.retain(|&other| sources[other].language.name == source.language.name);
@@ -105,11 +103,10 @@ pub fn program(sources: &[Source]) -> Program {
         rank.is_no_test >= best.is_no_test
             && (rank.reads_input >= best.reads_input || rank.is_named_main)
     };
-    let rivals = Vec::from_iter(
-        others.iter().filter(is_rival).map(|&(_, it)| sources[it].name.display().to_string()),
-    );
+    let rivals =
+        Vec::from_iter(others.iter().filter(is_rival).map(|it| sources[it.1].name.display()));
     let doubt = (!rivals.is_empty()).then(|| {
-        let rivals = text::some_of(rivals.into_iter());
+        let rivals = text::some_of(rivals);
         format!("it was started at {}, but might start at {rivals}", main.name.display())
     });
 

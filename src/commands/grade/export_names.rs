@@ -60,13 +60,8 @@ fn brightspace(name: &str) -> Option<Label<'_>> {
         let (written, own) = after.split_once(" - ").unwrap_or((after, ""));
         let mut numbers = written.split(|c: char| !c.is_ascii_digit());
         let attempt = Some(Attempt { moment: moment(written), written });
-        let label = Label {
-            student: rest[..end].trim(),
-            id,
-            own_name: own.into(),
-            attempt,
-            ..Label::default()
-        };
+        let (student, own_name) = (rest[..end].trim(), own.into());
+        let label = Label { student, id, own_name, attempt, ..Label::default() };
         numbers.any(|number| number.len() == 4 && number.starts_with("20")).then_some(label)
     })
 }

@@ -95,10 +95,8 @@ impl Found<'_> {
             self.add_folder(path, Path::new(""), true)
         } else {
             let numbered_name = numbered_name.clone();
-            self.add_file(
-                FoundFile { name: own_name.into(), numbered_name, path: path.clone() },
-                true,
-            )
+            let file = FoundFile { name: own_name.into(), numbered_name, path: path.clone() };
+            self.add_file(file, true)
         }
     }
 
@@ -111,23 +109,17 @@ impl Found<'_> {
                 || entry.path().join("pyvenv.cfg").exists();
             !files::is_litter(&name) && !is_tools
         };
-        for entry in
-            WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_own)
-        {
+        let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(is_own) {
             let entry = entry.map_err(io::Error::from).at(folder)?;
             self.seen += 1;
             if self.seen > MAX_FILES {
-                return Err(format!(
-                    "it has more than the limit of {} files",
-                    units::count(MAX_FILES)
-                )
-                .into());
+                let most = units::count(MAX_FILES);
+                return Err(format!("it has more than the limit of {most} files").into());
             } else if entry.file_type().is_file() {
                 let name = name.join(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-                self.add_file(
-                    FoundFile { name, numbered_name: None, path: entry.into_path() },
-                    may_unpack,
-                )?;
+                let file = FoundFile { name, numbered_name: None, path: entry.into_path() };
+                self.add_file(file, may_unpack)?;
             }
         }
         Ok(())
@@ -170,19 +162,13 @@ impl Found<'_> {
         for (index, file) in self.files.iter().enumerate() {
             let Some(numbered) = &file.numbered_name else { continue };
             let stem = numbered.rsplit_once('.').map_or(&**numbered, |(stem, _)| stem);
+            let endings =
+                ['"', '\''].map(|quote| [format!("{numbered}{quote}"), format!("/{stem}{quote}")]);
             let uses = |other: &Code| {
-                [
-                    format!("{numbered}\""),
-                    format!("/{stem}'"),
-                    format!("/{stem}\""),
-                    format!("{numbered}'"),
-                ]
-                .iter()
-                .any(|quoted| memchr::memmem::find(&other.bytes, quoted.as_bytes()).is_some())
+                endings.as_flattened().iter().any(|it| text::contains(&other.bytes, it))
             };
-            if self.files.iter().filter(|other| other.name == file.name).count() > 1
-                || all.iter().any(uses)
-            {
+            let namesakes = self.files.iter().filter(|other| other.name == file.name).count();
+            if namesakes > 1 || all.iter().any(uses) {
                 all[index].name = numbered.into();
             }
         }
@@ -195,11 +181,8 @@ impl Found<'_> {
                 || Unpacked::stem_of(&files::name_of(&file.name)).is_some()
         };
         if let Some(FoundFile { name, .. }) = self.files.iter().find(is_closed) {
-            return Error::file(
-                name,
-                "an archive that is not opened here; unpack it, and grade again",
-            )
-            .into();
+            let cause = "an archive that is not opened here; unpack it, and grade again";
+            return Error::file(name, cause).into();
         }
         let names = self.files.iter().map(|file| files::name_of(&file.name));
         Unstaged::NoProgram(match self.files.len() {

@@ -90,11 +90,9 @@ pub fn find(folder: &Path, others: &[PathBuf], languages: &Languages) -> Result<
 fn last_attempt(student: &str, attempts: Attempts, languages: &Languages) -> HandIn {
     let is_program =
         |name: &str| languages.of(name.as_ref()).is_some() || Unpacked::stem_of(name).is_some();
+    let may_be_one = |path: &PathBuf| path.is_dir() || is_program(&files::name_of(path));
     let has_program = |(path, label): &(&Path, Label)| match path.is_dir() {
-        true => files::list(path)
-            .unwrap_or_default()
-            .iter()
-            .any(|it| it.is_dir() || is_program(&files::name_of(it))),
+        true => files::list(path).unwrap_or_default().iter().any(may_be_one),
         false => is_program(&label.own_name),
     };
     let all = Vec::from_iter(attempts);
@@ -103,15 +101,11 @@ fn last_attempt(student: &str, attempts: Attempts, languages: &Languages) -> Han
     let (attempt, files) = &all[chosen];
     let mut hand_in = HandIn { name: student.into(), parts: Vec::new(), doubts: Vec::new() };
     let written = text::brief(attempt.map_or("", |it| it.written), 60);
-    if last > 0 && all.iter().any(|(it, _)| it.is_some_and(|it| it.moment.is_none())) {
-        hand_in.doubts.push(format!(
-            "the dates of its attempts could not be read; that of {written} is graded"
-        ));
-    } else if chosen < last {
-        hand_in
-            .doubts
-            .push(format!("its last attempt has no program, so that of {written} is graded"));
-    }
+    let doubt = match all.iter().any(|(it, _)| it.is_some_and(|it| it.moment.is_none())) {
+        true if last > 0 => Some("the dates of its attempts could not be read;"),
+        _ => (chosen < last).then_some("its last attempt has no program, so"),
+    };
+    hand_in.doubts.extend(doubt.map(|doubt| format!("{doubt} that of {written} is graded")));
     let receipt = files.iter().find(|(path, label)| label.is_receipt && !path.is_symlink());
     let receipt = receipt.map(|(path, _)| Receipt::read(path)).unwrap_or_default();
     for (path, label) in files.iter().filter(|(_, label)| !label.is_receipt) {
@@ -144,12 +138,8 @@ impl Receipt {
             let own = two[0].strip_prefix("Original filename: ")?;
             Some((two[1].strip_prefix("Filename: ")?.to_owned(), own.to_owned()))
         };
-        Self {
-            student: lines
-                .first()
-                .and_then(|it| it.strip_prefix("Name: "))
-                .map(|it| text::brief(it, 100)),
-            own_names: lines.windows(2).filter_map(renamed).collect(),
-        }
+        let student =
+            lines.first().and_then(|it| Some(text::brief(it.strip_prefix("Name: ")?, 100)));
+        Self { student, own_names: lines.windows(2).filter_map(renamed).collect() }
     }
 }

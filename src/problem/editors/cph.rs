@@ -36,11 +36,8 @@ pub fn files_in(home: &Path) -> Vec<(PathBuf, PathBuf)> {
         let (source, _) = name.strip_prefix('.')?.strip_suffix(".prob")?.rsplit_once('_')?;
         Some((path, source.into()))
     };
-    files::list(&home.join(FOLDER))
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(with_source)
-        .collect()
+    let paths = files::list(&home.join(FOLDER)).unwrap_or_default();
+    paths.into_iter().filter_map(with_source).collect()
 }
 
 /// The files for a source; or else, those for its namesake in another language.

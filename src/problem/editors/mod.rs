@@ -35,9 +35,8 @@ pub fn load(draft: &mut Draft, sources: &[&Path], is_checked: bool) -> Result<Ve
     let (mut cases, mut seen) = (Vec::new(), HashSet::new());
     for (prefix, read) in TOOLS {
         let before = cases.len();
-        for mut stored in
-            sources.iter().map(|it| read(it)).collect::<Result<Vec<_>>>()?.into_iter().flatten()
-        {
+        let all = sources.iter().map(|it| read(it)).collect::<Result<Vec<_>>>()?;
+        for mut stored in all.into_iter().flatten() {
             for sample in std::mem::take(&mut stored.samples) {
                 let is_blank = sample.answers.is_empty() && sample.input.trim().is_empty();
                 if !is_blank && seen.insert(sample.clone()) {
@@ -72,9 +71,8 @@ fn apply(draft: &mut Draft, stored: Stored, is_checked: bool) -> Result<()> {
     }
     if !is_checked {
         let file = files::shown(&stored.file);
-        problem
-            .notes
-            .extend(stored.unheeded.map(|what| ProblemNote::Unheeded { file, what }.into()));
+        let note = stored.unheeded.map(|what| ProblemNote::Unheeded { file, what });
+        problem.notes.extend(note.map(Into::into));
         draft.comparison.tolerance = stored.tolerance.or(draft.comparison.tolerance);
         if let Some(checker) = stored.checker {
             (draft.checkers, draft.style) = (Some(vec![checker]), CheckerStyle::Cph);

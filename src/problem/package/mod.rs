@@ -3,7 +3,6 @@
 mod cms;
 mod kattis;
 mod polygon;
-mod shebang;
 pub mod xml;
 pub(super) mod yaml;
 

@@ -57,9 +57,8 @@ pub fn check_keys(
     let is_known = |key: &str| harmless.contains(&key) || significant.contains(&key);
     let unknown: Vec<&String> = others.keys().filter(|key| !is_known(key)).collect();
     for key in unknown.iter().filter(|key| key.len() <= MAX_TYPO_BYTES) {
-        if let Some(meant) = nearest(key, significant.iter().chain(harmless))
-            .filter(|known| significant.contains(known))
-        {
+        let known = nearest(key, significant.iter().chain(harmless));
+        if let Some(meant) = known.filter(|known| significant.contains(known)) {
             return Err(Error::file(path, format!("unknown key `{key}`; did you mean `{meant}`?")));
         }
     }
@@ -88,6 +87,11 @@ impl Words {
             Self::All(words) => Some(words),
             Self::ByName(_) => None,
         }
+    }
+
+    /// The same, of a key that may be absent.
+    pub fn list(words: &Option<Self>) -> Option<Vec<String>> {
+        words.as_ref().map_or(Some(&[][..]), Self::plain).map(<[_]>::to_vec)
     }
 }
 

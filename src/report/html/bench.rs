@@ -69,21 +69,13 @@ fn ratios(report: &BenchReport) -> Markup {
         } else {
             format!("{ratio} ({range})")
         };
-        Some(Point {
-            name: timing.solver.clone(),
-            low: net.low,
-            value: net.ratio,
-            high: net.high,
-            label,
-        })
+        let name = timing.solver.clone();
+        Some(Point { name, low: net.low, value: net.ratio, high: net.high, label })
     };
     let points: Vec<Point> = report.ranking().iter().enumerate().filter_map(point).collect();
-    let tick = |value: f64| {
-        if value.fract() == 0.0 {
-            format!("{}x", units::count(value as u64))
-        } else {
-            summary::times(value)
-        }
+    let tick = |value: f64| match value.fract() {
+        0.0 => format!("{}x", units::count(value as u64)),
+        _ => summary::times(value),
     };
     let caption = match report.counter {
         Some(_) => "The ratio of the instruction counts.",

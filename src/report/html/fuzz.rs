@@ -29,16 +29,12 @@ fn spellings(report: &FuzzReport) -> Markup {
     let cell =
         |it: &SpellingResult| Tone::of_spelling(it).badge(&summary::verdict_counts(&it.verdicts));
     let mut columns = vec![("Spelling", column(&names, |&name| Some(name.into())))];
-    columns.extend(
-        solvers.into_iter().map(|(solver, results)| {
-            (solver, results.into_iter().map(|it| it.map(cell)).collect())
-        }),
-    );
-    let examples: Vec<_> = report
-        .spellings
-        .iter()
-        .filter_map(|it| Some((&it.spelling, it.example.as_ref()?)))
-        .collect();
+    for (solver, results) in solvers {
+        columns.push((solver, results.into_iter().map(|it| it.map(cell)).collect()));
+    }
+    let examples =
+        report.spellings.iter().filter_map(|it| Some((&it.spelling, it.example.as_ref()?)));
+    let examples = Vec::from_iter(examples);
     html! {
         section { h2 { "Spellings" } (table_of(columns)) }
         @if !examples.is_empty() {

@@ -18,11 +18,8 @@ pub fn body(report: &GradeReport) -> Markup {
         left_out += usize::from(card.take_if(|_| cards.len() > FAILURE_BYTES).is_some());
         let link = card.is_some().then(|| format!("#student-{number}"));
         names.push(Some(html! { a href=[link] title=(student.file) { (student.name) } }));
-        cards.extend(
-            card.map(|card| {
-                html! { div id=(format!("student-{number}")) { (card) } }.into_string()
-            }),
-        );
+        let id = format!("student-{number}");
+        cards.extend(card.map(|card| html! { div id=(id) { (card) } }.into_string()));
     }
     let verdicts = report.rows().map(|(student, score)| {
         let tone = Tone::of_student(student);

@@ -16,18 +16,13 @@ fn ticks(least: f64, most: f64) -> (Vec<f64>, bool) {
     if most / least > 8.0 {
         let (first, last) = (least.log10().floor() as i32, most.log10().ceil() as i32);
         let step = (last - first + 4) / 5;
-        return (
-            (first..last + step).step_by(step as usize).map(|power| 10_f64.powi(power)).collect(),
-            true,
-        );
+        let powers = (first..last + step).step_by(step as usize);
+        return (powers.map(|power| 10_f64.powi(power)).collect(), true);
     }
     let rough = (most - least).max(most * 0.04) / 4.0;
     let unit = 10_f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|it| it * unit)
-        .find(|&it| it >= rough)
-        .unwrap_or(10.0 * unit);
+    let mut round = [1.0, 2.0, 5.0].into_iter().map(|it| it * unit);
+    let step = round.find(|&it| it >= rough).unwrap_or(10.0 * unit);
     let first = (least / step).floor();
     let steps = ((most / step).ceil() - first).max(1.0) as u8;
     ((0..=steps).map(|at| (first + f64::from(at)) * step).collect(), false)

@@ -86,15 +86,8 @@ fn score_table(report: &RunReport) -> Markup {
 fn groups(report: &RunReport) -> Markup {
     let mut columns = vec![("Solver", column(&report.solvers, |it| Some(it.solver.clone())))];
     for (name, results) in report.groups().into_iter().take(scores::MAX_GROUPS) {
-        columns.push((
-            name,
-            report
-                .solvers
-                .iter()
-                .zip(results)
-                .map(|(info, result)| Some(badge(info, result)))
-                .collect(),
-        ));
+        let cells = report.solvers.iter().zip(results).map(|(info, it)| Some(badge(info, it)));
+        columns.push((name, cells.collect()));
     }
     table_of(columns)
 }
@@ -118,13 +111,8 @@ fn failures(report: &RunReport) -> (Markup, HashMap<&str, usize>) {
     let (mut cards, mut anchors) = (String::new(), HashMap::new());
     for (number, (case, _)) in report.failures_to_show().into_iter().enumerate() {
         if cards.len() < FAILURE_BYTES {
-            let card = evidence::card(
-                &report.head,
-                &case.case,
-                case,
-                number < 2,
-                evidence::repeat(&report.repeat(&case.case)),
-            );
+            let repeat = evidence::repeat(&report.repeat(&case.case));
+            let card = evidence::card(&report.head, &case.case, case, number < 2, repeat);
             cards += &html! { div id=(format!("failure-{number}")) { (card) } }.into_string();
             anchors.insert(&*case.case, number);
         }
@@ -147,13 +135,8 @@ fn times(report: &RunReport) -> Markup {
         let [low, value, high] = [*times.first()?, times[times.len() / 2], *times.last()?];
         let label =
             format!("{} ({} to {})", units::time(value), units::time(low), units::time(high));
-        Some(Point {
-            name: info.solver.clone(),
-            low: low as f64,
-            value: value as f64,
-            high: high as f64,
-            label,
-        })
+        let [low, value, high] = [low, value, high].map(|time| time as f64);
+        Some(Point { name: info.solver.clone(), low, value, high, label })
     };
     let points: Vec<Point> = report.solvers.iter().enumerate().filter_map(point).collect();
     let caption =

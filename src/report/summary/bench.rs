@@ -3,17 +3,18 @@
 use super::figures::times;
 use super::history;
 use crate::model::report::{BenchReport, NetRatio, Shift, Timing};
+use crate::model::text::joined;
 use crate::model::{Verdict, units};
 use crate::stats;
 
 fn names<'a>(timings: impl IntoIterator<Item = &'a &'a Timing>) -> String {
-    timings.into_iter().map(|timing| &*timing.solver).collect::<Vec<_>>().join(", ")
+    joined(timings.into_iter().map(|timing| &timing.solver), ", ")
 }
 
 pub fn conclusion(report: &BenchReport) -> String {
     let regressions = report.shifts.iter().flatten().filter(|shift| shift.regression);
-    let regressed = regressions.map(|shift| &*shift.solver).collect::<Vec<_>>().join(", ");
-    let unranked = report.unranked.iter().map(|one| &*one.solver).collect::<Vec<_>>().join(", ");
+    let regressed = joined(regressions.map(|shift| &shift.solver), ", ");
+    let unranked = joined(report.unranked.iter().map(|one| &one.solver), ", ");
     let all_have = |verdict| report.unranked.iter().all(|one| one.verdict == verdict);
     let counts = report.counter.is_some();
     match &report.ranking()[..] {

@@ -1,6 +1,6 @@
 //! What a `fuzz` comes to.
 
-use super::figures::input_noun;
+use super::figures::{input_noun, share_of_limit};
 use crate::model::distinct;
 use crate::model::report::{Finding, FuzzReport, SpellingResult};
 use crate::model::units::{self, count, counted};
@@ -17,15 +17,10 @@ pub fn effort(report: &FuzzReport) -> String {
         }
         None => counted(report.distinct, "distinct input"),
     };
-    let against = report
-        .oracle
-        .as_ref()
-        .map_or("for crashes and limits only".into(), |it| format!("against {it}"));
-    format!(
-        "{} in {}, on {inputs}, {against}",
-        counted(report.runs, "run"),
-        units::time(report.elapsed_ns)
-    )
+    let against = report.oracle.as_ref().map(|oracle| format!("against {oracle}"));
+    let against = against.as_deref().unwrap_or("for crashes and limits only");
+    let (runs, time) = (counted(report.runs, "run"), units::time(report.elapsed_ns));
+    format!("{runs} in {time}, on {inputs}, {against}")
 }
 
 pub fn conclusion(report: &FuzzReport) -> String {
@@ -82,21 +77,14 @@ fn compared(report: &FuzzReport) -> String {
 
 /// The slowest inputs and the lines that never ran, a sentence each.
 pub fn observations(report: &FuzzReport) -> Vec<String> {
-    let limit = units::nanos(report.head.limits.time).max(1);
+    let limit = report.head.limits.time;
     let slowest = report.slowest.iter().map(|it| {
-        let margin = match 100 * u128::from(it.cpu_ns) / u128::from(limit) {
-            100.. => "past the limit".into(),
-            0 => "under 1% of the limit".into(),
-            percent => format!("{percent}% of the limit"),
-        };
         // The slowest of many quick runs is only noise.
-        let is_notable = it.confirmed || 20 * it.cpu_ns >= limit;
-        let file = if is_notable && !it.input_file.is_empty() {
-            format!(", on {}", it.input_file)
-        } else {
-            String::new()
-        };
-        format!("slowest: {} takes {}, {margin}{file}", it.solver, units::time(it.cpu_ns))
+        let is_notable = it.confirmed || 20 * it.cpu_ns >= units::nanos(limit).max(1);
+        let file =
+            (is_notable && !it.input_file.is_empty()).then(|| format!(", on {}", it.input_file));
+        let time = share_of_limit(it.cpu_ns, limit);
+        format!("slowest: {} takes {time}{}", it.solver, file.unwrap_or_default())
     });
     let never_ran = report.never_ran.iter().map(|it| {
         let range = |run: &[usize]| match run {

@@ -3,6 +3,7 @@
 use super::figures::times;
 use crate::built_in;
 use crate::model::report::{BenchReport, Head};
+use crate::model::text::joined;
 use crate::model::{BuiltInProblem, units};
 
 /// Each historical solver's name and milliseconds.
@@ -34,11 +35,8 @@ pub fn then_and_now(report: &BenchReport) -> Option<[String; 2]> {
     };
     let timed: Vec<(&str, f64, f64)> = records(problem).into_iter().filter_map(timed).collect();
     let [.., _, (_, last_then, last_now)] = timed[..] else { return None };
-    let join = |part: &dyn Fn(&(&str, f64, f64)) -> String| {
-        timed.iter().map(part).collect::<Vec<_>>().join(" : ")
-    };
-    let names = join(&|(name, ..)| name.to_string());
-    let then = join(&|(_, then, _)| units::figure(then / last_then));
-    let now = join(&|(.., now)| units::figure(now / last_now));
+    let names = joined(timed.iter().map(|(name, ..)| name), " : ");
+    let then = joined(timed.iter().map(|(_, then, _)| units::figure(then / last_then)), " : ");
+    let now = joined(timed.iter().map(|(.., now)| units::figure(now / last_now)), " : ");
     Some([format!("{names} in {}: {then}", problem.year), format!("{names} today:   {now}")])
 }

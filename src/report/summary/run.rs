@@ -14,13 +14,9 @@ pub fn worst_changes(changes: &[Change], most: usize) -> Vec<&Change> {
 }
 
 pub fn conclusion(report: &RunReport) -> String {
-    let (judged, standings) = (report.rows().len(), report.standings());
+    let judged = report.rows().len();
     let cases = counted(judged, "case");
-    let (errors, differing) = (
-        rows_with(report, &|it| it.verdict == Verdict::Error),
-        rows_with(report, &|it| it.peers == Some(Peers::Differ)),
-    );
-    let failed: Vec<&str> = standings.iter().filter(|it| !it.passed).map(|it| it.solver).collect();
+    let errors = rows_with(report, &|it| it.verdict == Verdict::Error);
     let said = match report.status() {
         _ if judged == 0 => "No case was judged.".into(),
         _ if errors > 0 => {
@@ -36,31 +32,10 @@ pub fn conclusion(report: &RunReport) -> String {
                 "No pass on {cases}, since the package has no secret ones; --only sample judges the samples alone."
             )
         }
-        Status::Fault if let Some(why) = report.head.needs_checker => {
-            format!(
-                "No verdict on {} of {cases}: {why}.",
-                count(rows_with(report, &CaseResult::is_unchecked))
-            )
-        }
-        Status::Fault => {
-            let unchecked = count(rows_with(report, &CaseResult::is_unchecked));
-            format!(
-                "{unchecked} of {cases} had no answer to check against; give --reference, or a second solver."
-            )
-        }
+        Status::Fault => of_unchecked(report, &cases),
         Status::Failed if report.changes.is_some() => "Worse than the baseline.".into(),
         _ if report.changes.is_some() => "Nothing got worse since the baseline.".into(),
-        Status::Failed if differing > 0 => {
-            format!("The solvers disagree on {} of {cases}.", count(differing))
-        }
-        Status::Failed => {
-            let who =
-                if failed.len() > 3 { counted(failed.len(), "solver") } else { failed.join(", ") };
-            match report.rows().filter(|row| report.has_failure(row)).count() {
-                0 => format!("Not as expected: {who}."),
-                failing => format!("{} of {cases} failed: {who}.", count(failing)),
-            }
-        }
+        Status::Failed => of_a_failure(report, &cases),
         _ => of_a_pass(report, &cases),
     };
     said + &afterword(report)
@@ -68,29 +43,46 @@ pub fn conclusion(report: &RunReport) -> String {
 
 /// The score of a lone solver, and what was left unjudged.
 fn afterword(report: &RunReport) -> String {
-    let judged = report.rows().len();
-    let early = report.shard.is_none() && judged < report.cases && !report.head.interrupted;
-    let stopped = if early {
-        format!(" Stopped early, before {} more.", count(report.cases - judged))
-    } else {
-        String::new()
-    };
-    let skipped = match report.skipped.len() {
-        0 => String::new(),
-        skipped => format!(" Skipped {}.", counted(skipped, "submission")),
-    };
-    let score = match &report.scores[..] {
-        [only] if report.scored && only.score.is_some() => {
-            format!(" Score: {}.", scores::total(only))
-        }
-        _ => String::new(),
-    };
-    score + &stopped + &skipped
+    let (mut said, judged) = (String::new(), report.rows().len());
+    if let [only @ SolverScore { score: Some(_), .. }] = &report.scores[..]
+        && report.scored
+    {
+        said += &format!(" Score: {}.", scores::total(only));
+    }
+    if report.shard.is_none() && judged < report.cases && !report.head.interrupted {
+        said += &format!(" Stopped early, before {} more.", count(report.cases - judged));
+    }
+    if !report.skipped.is_empty() {
+        said += &format!(" Skipped {}.", counted(report.skipped.len(), "submission"));
+    }
+    said
 }
 
 /// On how many cases some solver's result is as wanted.
 fn rows_with(report: &RunReport, wanted: &dyn Fn(&CaseResult) -> bool) -> usize {
     report.rows().filter(|row| row.iter().any(wanted)).count()
+}
+
+fn of_unchecked(report: &RunReport, cases: &str) -> String {
+    let share = format!("{} of {cases}", count(rows_with(report, &CaseResult::is_unchecked)));
+    match report.head.needs_checker {
+        Some(why) => format!("No verdict on {share}: {why}."),
+        None => {
+            format!("{share} had no answer to check against; give --reference, or a second solver.")
+        }
+    }
+}
+
+fn of_a_failure(report: &RunReport, cases: &str) -> String {
+    let differing = rows_with(report, &|it| it.peers == Some(Peers::Differ));
+    let failed =
+        Vec::from_iter(report.standings().iter().filter(|it| !it.passed).map(|it| it.solver));
+    let who = if failed.len() > 3 { counted(failed.len(), "solver") } else { failed.join(", ") };
+    match report.rows().filter(|row| report.has_failure(row)).count() {
+        _ if differing > 0 => format!("The solvers disagree on {} of {cases}.", count(differing)),
+        0 => format!("Not as expected: {who}."),
+        failing => format!("{} of {cases} failed: {who}.", count(failing)),
+    }
 }
 
 fn of_a_pass(report: &RunReport, cases: &str) -> String {

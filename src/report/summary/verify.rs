@@ -1,5 +1,6 @@
 //! What a `verify` comes to, as checks that every format lists.
 
+use super::figures::share_of_limit;
 use crate::model::report::{Finding, Flaw, RunReport, Status, ValueRange, VerifyReport, Weakness};
 use crate::model::units::{self, count, counted};
 use crate::model::{Verdict, text};
@@ -59,15 +60,6 @@ fn validity(report: &VerifyReport) -> Vec<Check> {
     checks
 }
 
-fn share_of_limit(cpu_ns: u64, limit: std::time::Duration) -> String {
-    let share = match 100 * u128::from(cpu_ns) / limit.as_nanos().max(1) {
-        0 => "under 1% of".into(),
-        100.. => "past".into(),
-        percent => format!("{percent}% of"),
-    };
-    format!("{}, {share} the limit", units::time(cpu_ns))
-}
-
 fn margins(run: &RunReport) -> Vec<Check> {
     let standings = run.standings().into_iter().filter(|it| it.tally.slowest_ns > 0);
     let margin = standings.map(|it| {
@@ -81,10 +73,8 @@ fn strength(report: &VerifyReport) -> Vec<Check> {
     let effort = report.strength.iter().map(|it| {
         let mut parts = vec![format!("the tests catch {}", count(it.caught))];
         if it.never_failed > 0 && it.inputs == 0 {
-            parts.push(format!(
-                "{} pass the small tests, and met no new input",
-                count(it.never_failed)
-            ));
+            let passed = count(it.never_failed);
+            parts.push(format!("{passed} pass the small tests, and met no new input"));
         } else if it.never_failed > 0 {
             let inputs = counted(it.inputs, "new input");
             parts.push(format!("{} changed nothing on {inputs}", count(it.never_failed)));
@@ -152,10 +142,8 @@ fn finding(it: &Finding) -> Check {
 
 /// The inputs on which a solution is clearly slower than on any test.
 fn slower(report: &VerifyReport) -> Vec<Check> {
-    let (standings, limit) = (
-        Vec::from_iter(report.solutions.iter().flat_map(RunReport::standings)),
-        report.head.limits.time,
-    );
+    let standings = Vec::from_iter(report.solutions.iter().flat_map(RunReport::standings));
+    let limit = report.head.limits.time;
     let slower = report.slowest.iter().filter_map(|it| {
         let on_tests = standings.iter().find(|own| own.solver == it.solver)?.tally.slowest_ns;
         // Less than a fifth of the time, or a fiftieth of the limit, may be noise.

@@ -14,12 +14,8 @@ pub fn write(page: &mut Page, report: &BenchReport) {
         evidence::compile_error(page, &solver.solver, &solver.detail);
     }
     for case in &report.failures {
-        evidence::write(
-            page.gap().line(Tone::Strong, format!("case {}", case.case)),
-            case,
-            6,
-            |_| true,
-        );
+        page.gap().line(Tone::Strong, format!("case {}", case.case));
+        evidence::write(page, case, 6, &|_| true);
     }
     let (figures, case) = summary::bench::figures(report);
     let mut table = Table::default();
@@ -59,10 +55,8 @@ fn changed_cases(shift: &Shift) -> Table {
 /// Each solver's bars are scaled to its own slowest answer: on one scale most would not show.
 fn chart(timings: &[&Timing]) -> Table {
     let mut table = Table::default();
-    table.text(
-        "by answer",
-        timings.iter().take(1).flat_map(|it| &it.by_answer).map(|it| &it.answer),
-    );
+    let groups = timings.iter().take(1).flat_map(|it| &it.by_answer);
+    table.text("by answer", groups.map(|it| &it.answer));
     for timing in timings {
         let longest = timing.by_answer.iter().map(|it| it.shown_ns()).fold(1, u64::max);
         let cells = timing.by_answer.iter().map(|it| {

@@ -4,7 +4,7 @@ use super::names::shorten_apart;
 use super::page::{Page, Tone, WIDTH, clip, flat};
 use super::table::Table;
 use crate::model::Verdict;
-use crate::model::report::{Evidence, Output};
+use crate::model::report::{Evidence, Output, SolverInfo};
 
 const COLUMN_WIDTH: usize = 36;
 /// With more solvers than this, only those that failed are shown.
@@ -30,22 +30,19 @@ pub fn write(
     page: &mut Page,
     evidence: &Evidence,
     height: usize,
-    blamed: impl Fn(&Output) -> bool,
+    blamed: &dyn Fn(&Output) -> bool,
 ) {
     let mut table = Table::default();
     (table.unnamed_rows, table.indent) = (true, 2);
     let (input, lines) = (column(&evidence.input, height), || evidence.input.lines());
     // A small input is what the reader came for, so it is never cut to fit a column.
     if !input.1 && lines().count() <= height && lines().all(|line| line.len() <= 2 * WIDTH) {
-        page.line(Tone::Faint, "  input").block(2, lines(), |_| Tone::Plain).gap();
+        page.line(Tone::Faint, "  input").block(2, lines()).gap();
     } else {
         table.text("input", input.0);
     }
-    if let Some(answer) = evidence
-        .answer
-        .as_ref()
-        .filter(|_| evidence.outputs.iter().all(|it| it.dialogue.is_empty()))
-    {
+    let has_dialogue = evidence.outputs.iter().any(|it| !it.dialogue.is_empty());
+    if let Some(answer) = evidence.answer.as_ref().filter(|_| !has_dialogue) {
         table.text("answer", column(answer, height).0);
     }
     let beside = |output: &&Output| {
@@ -58,42 +55,36 @@ pub fn write(
         table.headed((Tone::of(output.verdict), &heading), column(&output.stdout, height).0);
     }
     table.write(page);
-
     for (index, output) in evidence.outputs.iter().filter(|it| blamed(it)).enumerate() {
         let is_mirror = index > 0 && evidence.is_one_against_one();
         if is_mirror && output.stderr.trim().is_empty() {
             continue;
         }
-        page.put(
-            Tone::of(output.verdict),
-            format!("  {}: ", label(&output.solver, output.verdict)),
-        )
-        .line(Tone::Plain, &output.detail);
-        if index >= MAX_BESIDE {
-            continue;
+        let label = format!("  {}: ", label(&output.solver, output.verdict));
+        page.put(Tone::of(output.verdict), label).line(Tone::Plain, &output.detail);
+        if index < MAX_BESIDE {
+            write_details(page, evidence, output, is_mirror);
         }
-        // The columns show a short difference well enough.
-        let all_shown = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout]
-            .iter()
-            .all(|it| column(it, 1).1);
-        if !all_shown && !is_mirror {
-            page.block(4, output.diff.lines(), |line| match line.as_bytes().first() {
-                Some(b'-') => Tone::Good,
-                Some(b'+') => Tone::Bad,
-                _ => Tone::Faint,
-            });
-        }
-        if let Some(test) = &output.subtest {
-            let title = format!("    in test {} of the input's {}:", test.number, test.of);
-            page.line(Tone::Faint, title).ends(6, &test.input, 10, 0);
-        }
-        for (title, text, first, last) in [
-            ("dialogue (< interactor, > solver)", &output.dialogue, 8, 14),
-            ("standard error", &output.stderr, 3, 4),
-        ] {
-            if !text.trim().is_empty() {
-                page.line(Tone::Faint, format!("    {title}:")).ends(6, text, first, last);
-            }
+    }
+}
+
+/// The diff, the failing test, the dialogue and standard error, as far as there are any.
+fn write_details(page: &mut Page, evidence: &Evidence, output: &Output, is_mirror: bool) {
+    // The columns show a short difference well enough.
+    let texts = [evidence.answer.as_deref().unwrap_or_default(), &output.stdout];
+    if !is_mirror && !texts.iter().all(|it| column(it, 1).1) {
+        page.diff(4, &output.diff, [Tone::Good, Tone::Bad]);
+    }
+    if let Some(test) = &output.subtest {
+        let title = format!("    in test {} of the input's {}:", test.number, test.of);
+        page.line(Tone::Faint, title).ends(6, &test.input, 10, 0);
+    }
+    for (title, text, first, last) in [
+        ("dialogue (< interactor, > solver)", &output.dialogue, 8, 14),
+        ("standard error", &output.stderr, 3, 4),
+    ] {
+        if !text.trim().is_empty() {
+            page.line(Tone::Faint, format!("    {title}:")).ends(6, text, first, last);
         }
     }
 }
@@ -102,7 +93,7 @@ pub fn write(
 pub fn write_in_full(page: &mut Page, evidence: &Evidence) {
     fn section(page: &mut Page, (tone, title): (Tone, &str), text: &str) {
         page.line(tone, format!("  {title}"));
-        page.block(4, if text.is_empty() { "(nothing)" } else { text }.lines(), |_| Tone::Plain);
+        page.block(4, if text.is_empty() { "(nothing)" } else { text }.lines());
     }
     section(page, (Tone::Faint, "input"), &evidence.input);
     evidence.answer.iter().for_each(|answer| section(page, (Tone::Faint, "answer"), answer));
@@ -121,4 +112,10 @@ pub fn write_in_full(page: &mut Page, evidence: &Evidence) {
 
 pub fn compile_error(page: &mut Page, solver: &str, words: &str) {
     page.gap().line(Tone::Bad, format!("{solver} CE: it does not compile")).ends(2, words, 12, 0);
+}
+
+pub fn compile_errors(page: &mut Page, solvers: &[SolverInfo]) {
+    for SolverInfo { solver, compile_error: words, .. } in solvers {
+        words.iter().for_each(|words| compile_error(page, solver, words));
+    }
 }

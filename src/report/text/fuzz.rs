@@ -8,11 +8,7 @@ use crate::model::report::{Finding, FuzzReport};
 use crate::report::summary;
 
 pub fn write(page: &mut Page, report: &FuzzReport) {
-    for info in &report.solvers {
-        info.compile_error
-            .iter()
-            .for_each(|words| evidence::compile_error(page, &info.solver, words));
-    }
+    evidence::compile_errors(page, &report.solvers);
     if !report.spellings.is_empty() {
         return spellings(report).write(page.gap());
     }
@@ -26,7 +22,7 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
             _ => format!("{} fails on this input", finding.solver),
         };
         page.gap().line(Tone::Strong, title);
-        evidence::write(page, &finding.evidence, 16, |output| output.solver == finding.solver);
+        evidence::write(page, &finding.evidence, 16, &|output| output.solver == finding.solver);
         for sentence in summary::behaviour(finding) {
             page.put(Tone::Plain, "  ").line(Tone::Plain, sentence);
         }

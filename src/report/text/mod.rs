@@ -44,11 +44,7 @@ fn verdicts(report: &Report, colour: bool) -> Page {
 pub fn render(report: &Report, colour: bool) -> String {
     if let (Report::Run(run), true) = (report, report.head().is_only_a_build) {
         let mut page = Page::new(colour);
-        for info in &run.solvers {
-            info.compile_error
-                .iter()
-                .for_each(|words| evidence::compile_error(&mut page, &info.solver, words));
-        }
+        evidence::compile_errors(&mut page, &run.solvers);
         return page.into_text();
     }
     let (mut page, head) = (verdicts(report, colour), report.head());
@@ -78,13 +74,10 @@ pub fn evidence(evidence: &Evidence, solver: &str) -> String {
             ("standard error", &it.stderr),
         ]
     });
-    for (title, text) in [("input", &evidence.input)]
-        .into_iter()
-        .chain(evidence.answer.iter().map(|it| ("answer", it)))
-        .chain(own)
-    {
+    let answer = evidence.answer.iter().map(|it| ("answer", it));
+    for (title, text) in [("input", &evidence.input)].into_iter().chain(answer).chain(own) {
         if !text.is_empty() {
-            page.line(Tone::Plain, format!("{title}:")).block(2, text.lines(), |_| Tone::Plain);
+            page.line(Tone::Plain, format!("{title}:")).block(2, text.lines());
         }
     }
     page.into_text()

@@ -42,11 +42,8 @@ pub fn clip(text: &str, most: usize) -> String {
         *width += c.width().unwrap_or(0);
         Some((at, *width))
     });
-    match widths
-        .clone()
-        .find(|(_, width)| *width > most)
-        .and(widths.find(|(_, width)| *width >= most))
-    {
+    let is_too_wide = widths.clone().any(|(_, width)| width > most);
+    match widths.find(|(_, width)| is_too_wide && *width >= most) {
         Some((at, _)) => format!("{}…", &text[..at]),
         None => text,
     }
@@ -106,17 +103,25 @@ impl Page {
         self
     }
 
-    pub fn block<'a>(
-        &mut self,
-        indent: usize,
-        lines: impl Iterator<Item = &'a str>,
-        tone: impl Fn(&str) -> Tone,
-    ) -> &mut Self {
-        for line in lines {
-            self.put(Tone::Plain, " ".repeat(indent))
-                .unwrapped(tone(line), line.replace('\t', "    "));
-        }
+    pub fn block<'a>(&mut self, indent: usize, lines: impl Iterator<Item = &'a str>) -> &mut Self {
+        lines.for_each(|line| self.indented(indent, Tone::Plain, line));
         self
+    }
+
+    /// Lines that are marked `-` and `+` get the two tones.
+    pub fn diff(&mut self, indent: usize, text: &str, [removed, added]: [Tone; 2]) {
+        for line in text.lines() {
+            let tone = match line.as_bytes().first() {
+                Some(b'-') => removed,
+                Some(b'+') => added,
+                _ => Tone::Faint,
+            };
+            self.indented(indent, tone, line);
+        }
+    }
+
+    fn indented(&mut self, indent: usize, tone: Tone, line: &str) {
+        self.put(Tone::Plain, " ".repeat(indent)).unwrapped(tone, line.replace('\t', "    "));
     }
 
     /// The first and last lines of a long text.
@@ -126,7 +131,7 @@ impl Page {
         if lines.len() > first + last + 1 {
             lines.splice(first..lines.len() - last, ["…".to_owned()]);
         }
-        self.block(indent, lines.iter().map(String::as_str), |_| Tone::Plain)
+        self.block(indent, lines.iter().map(String::as_str))
     }
 
     pub fn notes(&mut self, head: &Head) -> &mut Self {

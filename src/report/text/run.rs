@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::page::{Page, Tone, WIDTH, clip};
 use super::table::Table;
 use super::{evidence, scores};
-use crate::model::report::{Change, Relative, RunReport, Standing};
+use crate::model::report::{CaseResult, Change, Relative, RunReport, SolverInfo, Standing};
 use crate::model::{Verdict, units};
 use crate::report::summary;
 
@@ -17,11 +17,7 @@ pub fn write(page: &mut Page, report: &RunReport) {
         page.put(Tone::Warn, "skipped: ")
             .line(Tone::Plain, format!("{}: {}", skipped.solver, skipped.reason));
     }
-    for info in &report.solvers {
-        info.compile_error
-            .iter()
-            .for_each(|words| evidence::compile_error(page, &info.solver, words));
-    }
+    evidence::compile_errors(page, &report.solvers);
     for case in &report.shown {
         evidence::write_in_full(page.gap().line(Tone::Strong, format!("case {}", case.case)), case);
     }
@@ -33,12 +29,9 @@ pub fn write(page: &mut Page, report: &RunReport) {
             page.line(Tone::Faint, summary::TOO_SMALL);
         }
     }
-    for standing in &standings {
-        for unmet in &standing.tally.unmet {
-            page.line(
-                Tone::Bad,
-                format!("{} was expected to get {unmet}, and did not", standing.solver),
-            );
+    for Standing { solver, tally, .. } in &standings {
+        for unmet in &tally.unmet {
+            page.line(Tone::Bad, format!("{solver} was expected to get {unmet}, and did not"));
         }
     }
     write_changes(page, report.changes.as_deref().unwrap_or_default());
@@ -65,18 +58,14 @@ fn write_failures(page: &mut Page, report: &RunReport) {
             continue;
         }
         page.gap().line(Tone::Strong, format!("case {}", case.case));
-        evidence::write(page, case, 6, |output| kinds.contains(&(&output.solver, output.verdict)));
+        evidence::write(page, case, 6, &|output| kinds.contains(&(&output.solver, output.verdict)));
         page.put(Tone::Faint, "  repeat: ").unwrapped(Tone::Plain, report.repeat(&case.case));
         seen.extend(kinds);
         shown.insert(&case.case[..]);
     }
-    let ran = |row: &[_]| {
-        report
-            .solvers
-            .iter()
-            .zip(row)
-            .any(|(info, it)| info.fails(it) && info.compile_error.is_none())
-    };
+    let counts =
+        |(info, it): (&SolverInfo, &CaseResult)| info.fails(it) && info.compile_error.is_none();
+    let ran = |row: &[CaseResult]| report.solvers.iter().zip(row).any(counts);
     let others = report.rows().filter(|row| ran(row) && !shown.contains(&*row[0].case));
     let others: Vec<&str> = others.map(|row| &*row[0].case).collect();
     if !others.is_empty() && report.changes.is_none() {
@@ -90,85 +79,77 @@ fn write_failures(page: &mut Page, report: &RunReport) {
 
 fn table(report: &RunReport, standings: &[Standing]) -> Table {
     let mut table = Table::default();
-    let each = || standings.iter();
-    let ran =
-        |it: &Standing, text: String| (!it.tally.counts.contains_key(&Verdict::Ce)).then_some(text);
-    table.names("solver", each().map(|it| it.solver));
-    let has_scores = report.has_scores();
-    if has_scores {
+    table.names("solver", standings.iter().map(|it| it.solver));
+    if report.has_scores() {
         scores::add_groups(&mut table, &report.scores);
         scores::add_total(&mut table, &report.scores);
     }
-    if report.grouped {
-        let has_columns = has_scores && !report.scores[0].groups.is_empty();
-        for (group, results) in if has_columns { Vec::new() } else { report.groups() } {
-            let cells = results.iter().zip(&report.solvers).map(|(result, info)| {
-                if result.not_run {
-                    (Tone::Faint, "-".into())
-                } else {
-                    (Tone::of_result(info, result), result.verdict.to_string())
-                }
+    let add_columns = if report.grouped { add_groups } else { add_totals };
+    add_columns(&mut table, report, standings);
+    table
+}
+
+/// A solver that did not compile has none.
+fn time(standing: &Standing, nanoseconds: u64) -> Option<String> {
+    (!standing.tally.counts.contains_key(&Verdict::Ce)).then(|| units::time(nanoseconds))
+}
+
+/// For a package: each group's verdict unless it has a score, and whether all is as expected.
+fn add_groups(table: &mut Table, report: &RunReport, standings: &[Standing]) {
+    let has_columns = report.has_scores() && !report.scores[0].groups.is_empty();
+    for (group, results) in if has_columns { Vec::new() } else { report.groups() } {
+        let cells =
+            results.iter().zip(&report.solvers).map(|(result, info)| match result.not_run {
+                true => (Tone::Faint, "-".into()),
+                false => (Tone::of_result(info, result), result.verdict.to_string()),
             });
-            table.toned(summary::scores::short_name(group), cells);
-        }
-        let outcome = |it: &Standing| match (it.passed, it.is_undecided) {
-            (true, true) => (Tone::Faint, "unknown".into()),
-            (true, false) => (Tone::Good, "yes".into()),
-            (false, _) => (Tone::Bad, "NO".into()),
-        };
-        table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));
-        table.toned("as expected", each().map(outcome));
-        return table;
+        table.toned(summary::scores::short_name(group), cells);
     }
+    let outcome = |it: &Standing| match (it.passed, it.is_undecided) {
+        (true, true) => (Tone::Faint, "unknown".into()),
+        (true, false) => (Tone::Good, "yes".into()),
+        (false, _) => (Tone::Bad, "NO".into()),
+    };
+    table.figures("slowest", standings.iter().map(|it| time(it, it.tally.slowest_ns)));
+    table.toned("as expected", standings.iter().map(outcome));
+}
+
+fn add_totals(table: &mut Table, report: &RunReport, standings: &[Standing]) {
     let verdicts = |it: &Standing| {
         let tone = match it.passed {
             false => Tone::Bad,
             true if it.tally.counts.contains_key(&Verdict::Unchecked) => Tone::Warn,
             true => Tone::Good,
         };
-        (
-            tone,
-            summary::verdict_counts(&it.tally.counts)
-                + if it.as_expected { ", as expected" } else { "" },
-        )
+        let remark = if it.as_expected { ", as expected" } else { "" };
+        (tone, summary::verdict_counts(&it.tally.counts) + remark)
     };
-    if has_scores {
+    if report.has_scores() {
         table.prefer_break();
     }
+    let each = || standings.iter();
     table.toned("verdicts", each().map(verdicts));
-    table.figures("CPU time", each().map(|it| ran(it, units::time(it.tally.cpu_ns))));
-    table.figures("slowest", each().map(|it| ran(it, units::time(it.tally.slowest_ns))));
+    table.figures("CPU time", each().map(|it| time(it, it.tally.cpu_ns)));
+    table.figures("slowest", each().map(|it| time(it, it.tally.slowest_ns)));
     table.figures("memory", each().map(|it| it.tally.memory_bytes.map(units::size)));
     table.figures("relative", each().map(|it| it.relative.map(summary::relative)));
-    table.figures(
-        &summary::history::heading(&report.head.problem),
-        each().map(|it| summary::history::of_solver(&report.head, it.solver)),
-    );
-    table
+    let history = each().map(|it| summary::history::of_solver(&report.head, it.solver));
+    table.figures(&summary::history::heading(&report.head.problem), history);
 }
 
 fn write_changes(page: &mut Page, changes: &[Change]) {
     let listed = summary::worst_changes(changes, MAX_CHANGES);
     let each = || listed.iter();
     let mut table = Table::default();
-    table
-        .names("changed case", each().map(|it| &*it.case))
-        .text("solver", each().map(|it| &*it.solver));
-    table.text(
-        "was",
-        each().map(|it| it.before.map_or("new".into(), |verdict| verdict.to_string())),
-    );
-    table.toned(
-        "now",
-        each().map(|it| {
-            (Tone::of(it.after), format!("{}{}", it.after, if it.worse { ", worse" } else { "" }))
-        }),
-    );
-    table.write(page.gap());
+    let was = |it: &&Change| it.before.map_or("new".into(), |verdict| verdict.to_string());
+    let now = |it: &&Change| {
+        (Tone::of(it.after), format!("{}{}", it.after, if it.worse { ", worse" } else { "" }))
+    };
+    table.names("changed case", each().map(|it| &*it.case));
+    table.text("solver", each().map(|it| &*it.solver)).text("was", each().map(was));
+    table.toned("now", each().map(now)).write(page.gap());
     if changes.len() > listed.len() {
-        page.line(
-            Tone::Faint,
-            format!("and {}", units::counted(changes.len() - listed.len(), "more change")),
-        );
+        let more = units::counted(changes.len() - listed.len(), "more change");
+        page.line(Tone::Faint, format!("and {more}"));
     }
 }

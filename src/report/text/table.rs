@@ -10,9 +10,11 @@ const MAX_CELL_WIDTH: usize = 38;
 /// How far a name may be cut: one that names a row, and any other.
 const MIN_NAME_WIDTHS: [usize; 2] = [26, 12];
 
+type Cell = (Tone, String);
+
 struct Column {
     /// The heading first.
-    cells: Vec<(Tone, String)>,
+    cells: Vec<Cell>,
     width: usize,
     right: bool,
     /// How far it may be cut to keep the table in one band.
@@ -32,14 +34,8 @@ pub struct Table {
 }
 
 impl Table {
-    fn add(
-        &mut self,
-        heading: (Tone, &str),
-        right: bool,
-        cells: impl IntoIterator<Item = (Tone, String)>,
-    ) -> &mut Self {
-        let mut cells: Vec<(Tone, String)> =
-            cells.into_iter().map(|(tone, text)| (tone, shorten(&text, MAX_CELL_WIDTH))).collect();
+    fn add(&mut self, heading: (Tone, &str), right: bool, mut cells: Vec<Cell>) -> &mut Self {
+        cells.iter_mut().for_each(|(_, text)| *text = shorten(text, MAX_CELL_WIDTH));
         if cells.iter().any(|(_, text)| !text.is_empty()) {
             cells.insert(0, (heading.0, shorten(heading.1, MAX_CELL_WIDTH)));
             let width = cells.iter().map(|(_, text)| text.width()).max().unwrap_or(0);
@@ -54,24 +50,16 @@ impl Table {
         heading: &str,
         cells: impl IntoIterator<Item = S>,
     ) -> &mut Self {
-        self.toned(heading, cells.into_iter().map(|text| (Tone::Plain, text.into())))
+        self.headed((Tone::Faint, heading), cells.into_iter().map(Into::into).collect())
     }
 
-    pub fn toned(
-        &mut self,
-        heading: &str,
-        cells: impl IntoIterator<Item = (Tone, String)>,
-    ) -> &mut Self {
-        self.add((Tone::Faint, heading), false, cells)
+    pub fn toned(&mut self, heading: &str, cells: impl IntoIterator<Item = Cell>) -> &mut Self {
+        self.add((Tone::Faint, heading), false, Vec::from_iter(cells))
     }
 
     /// A column of plain text under a heading that stands out.
-    pub fn headed(
-        &mut self,
-        heading: (Tone, &str),
-        cells: impl IntoIterator<Item = String>,
-    ) -> &mut Self {
-        self.add(heading, false, cells.into_iter().map(|text| (Tone::Plain, text)))
+    pub fn headed(&mut self, heading: (Tone, &str), cells: Vec<String>) -> &mut Self {
+        self.add(heading, false, cells.into_iter().map(|text| (Tone::Plain, text)).collect())
     }
 
     pub fn figures(
@@ -79,11 +67,8 @@ impl Table {
         heading: &str,
         cells: impl IntoIterator<Item = Option<String>>,
     ) -> &mut Self {
-        self.add(
-            (Tone::Faint, heading),
-            true,
-            cells.into_iter().map(|text| (Tone::Plain, text.unwrap_or_default())),
-        )
+        let cells = cells.into_iter().map(|text| (Tone::Plain, text.unwrap_or_default()));
+        self.add((Tone::Faint, heading), true, cells.collect())
     }
 
     /// A column of names, which are cut short if that lets the table fit.

@@ -30,12 +30,8 @@ pub fn write(page: &mut Page, report: &VerifyReport) {
             table.write(page);
         }
         for check in checks.iter().take(MAX_CHECKS) {
-            page.put(Tone::Plain, "  ").line(check.tone, &check.sentence).ends(
-                6,
-                &check.shown,
-                14,
-                4,
-            );
+            page.put(Tone::Plain, "  ").line(check.tone, &check.sentence);
+            page.ends(6, &check.shown, 14, 4);
         }
         if checks.len() > MAX_CHECKS {
             let more = checks.len() - MAX_CHECKS;

@@ -12,7 +12,8 @@ use super::test_list::{Source, TestList};
 use crate::files;
 use crate::model::score::{Aggregate, Scoring};
 use crate::model::{
-    Case, CaseOptions, CheckerStyle, Data, Error, FileIo, Layout, PackageNote, Result, units,
+    Case, CaseOptions, CheckerStyle, Data, Error, FileIo, Layout, PackageNote, Parsed, Result,
+    units,
 };
 use crate::problem::definition::{GeneratorCommand, Origin, Problem};
 use crate::problem::draft::Draft;
@@ -136,7 +137,7 @@ fn refuse_other_task_types(root: &Path, task: &Task) -> Result<()> {
     }
 }
 
-fn set_limits(problem: &mut Problem, task: &Task) -> std::result::Result<(), String> {
+fn set_limits(problem: &mut Problem, task: &Task) -> Parsed<()> {
     match task.time_limit.map(units::time_from_seconds) {
         Some(time) => problem.limits.time = time.map_err(|cause| format!("time_limit: {cause}"))?,
         None => problem.notes.push(PackageNote::NoLimit("time_limit").into()),
@@ -161,26 +162,7 @@ fn read_cases(
     list: &TestList,
 ) -> Result<Vec<Case>> {
     let place = |kind: &str, number: usize| root.join(format!("{kind}/{kind}{number}.txt"));
-    let count = match (task.n_input, list.tests.len()) {
-        (Some(stated), 0) => stated,
-        (None, 0) => count_inputs(root),
-        (Some(stated), listed) if stated != listed && task.score_type.is_none() => {
-            let cause = format!("n_input is {stated}, and gen/GEN lists {listed} tests");
-            return Err(Error::file(root.join(FILE), cause));
-        }
-        (stated, listed) => stated.unwrap_or(listed),
-    };
-    if list.tests.is_empty() && task.score_type.is_none() && root.join("gen/cases.gen").exists() {
-        let cause = "is not supported; run task-maker first, which writes gen/GEN and the tests";
-        return Err(Error::file(root.join("gen/cases.gen"), cause));
-    } else if !(1..=MAX_TESTS).contains(&count) {
-        let cause = format!(
-            "a task needs from 1 to {} tests, from input/input0.txt on",
-            units::count(MAX_TESTS)
-        );
-        return Err(Error::file(root.join(FILE), cause));
-    }
-    let generator = program(problem, root, &GENERATORS)?;
+    let (count, generator) = (test_count(root, task, list)?, program(problem, root, &GENERATORS)?);
     let (mut cases, mut recipes) = (Vec::new(), Vec::new());
     for number in 0..count {
         let (mut input, answer, mut generation) =
@@ -201,32 +183,40 @@ fn read_cases(
         if needs_answer && problem.helpers.reference.is_none() {
             return Err(Error::file(answer, "is missing, and there is no sol/solution to make it"));
         } else if needs_answer || generation.is_some() {
-            recipes.push(Recipe {
-                case: number,
-                input: generation,
-                answer: needs_answer.then_some(Answerer::Reference),
-            });
+            let answer = needs_answer.then_some(Answerer::Reference);
+            recipes.push(Recipe { case: number, input: generation, answer });
         }
-        cases.push(Case::new(
-            format!("input/input{number}"),
-            Data::File(input),
-            Some(Data::File(answer)),
-        ));
+        let name = format!("input/input{number}");
+        cases.push(Case::new(name, Data::File(input), Some(Data::File(answer))));
     }
     // A generator may import whatever lies beside it.
-    let mut sources =
-        if generator.is_some() { files::list(&root.join("gen"))? } else { Vec::new() };
+    let mut sources = generator.map_or(Ok(Vec::new()), |_| files::list(&root.join("gen")))?;
     let args = recipes.iter().flat_map(|it| &it.input).flat_map(|made| made.tries.concat());
     sources.extend(args.map(PathBuf::from).filter(|path| path.is_absolute()));
     sources.retain(|path| path.is_file());
-    sources.extend(
-        problem.helpers.reference.iter().filter_map(|spec| spec.own_file().map(Path::to_owned)),
-    );
-    sources
-        .extend(problem.package.additions.files.values().flatten().map(|file| file.path.clone()));
-    problem.package.recipes =
-        Recipes::plan(recipes, &mut cases, &sources, &format!("{:?}", problem.file_io))?;
+    sources.extend(problem.helpers.reference.iter().filter_map(|it| it.own_file()).map(Into::into));
+    sources.extend(problem.package.additions.files.values().flatten().map(|it| it.path.clone()));
+    let settings = format!("{:?}", problem.file_io);
+    problem.package.recipes = Recipes::plan(recipes, &mut cases, &sources, &settings)?;
     Ok(cases)
+}
+
+fn test_count(root: &Path, task: &Task, list: &TestList) -> Result<usize> {
+    let refuse = |file, cause: &str| Err(Error::file(root.join(file), cause));
+    let count = match (task.n_input, list.tests.len()) {
+        (None, 0) => count_inputs(root),
+        (Some(stated), listed @ 1..) if stated != listed && task.score_type.is_none() => {
+            return refuse(FILE, &format!("n_input is {stated}, and gen/GEN lists {listed} tests"));
+        }
+        (stated, listed) => stated.unwrap_or(listed),
+    };
+    if list.tests.is_empty() && task.score_type.is_none() && root.join("gen/cases.gen").exists() {
+        let cause = "is not supported; run task-maker first, which writes gen/GEN and the tests";
+        return refuse("gen/cases.gen", cause);
+    }
+    let most = units::count(MAX_TESTS);
+    let cause = format!("a task needs from 1 to {most} tests, from input/input0.txt on");
+    if (1..=MAX_TESTS).contains(&count) { Ok(count) } else { refuse(FILE, &cause) }
 }
 
 /// A generator expects to run in the task's folder, so an argument may name a file there.

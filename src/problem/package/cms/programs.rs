@@ -3,29 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::build::{Additions, Language, ProgramSpec};
+use crate::build::{Additions, Language, ProgramSpec, asks_for_python2};
 use crate::files;
-use crate::model::{Error, Expectation, Result, Verdict};
+use crate::model::{Error, Expectation, Order, Result, Verdict};
 use crate::problem::definition::{Entry, InputValidator, Problem};
-use crate::problem::package::shebang::asks_for_python2;
 
 /// The files in the task whose names, less any extension, are among `stems`.
 pub fn files_named(root: &Path, stems: &[&str]) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for wanted in stems.iter().map(|stem| root.join(stem)) {
-        if files::parent(&wanted).is_dir() {
-            let beside = files::list(files::parent(&wanted))?.into_iter();
-            found.extend(
-                beside.filter(|path| path.is_file() && path.file_stem() == wanted.file_name()),
-            );
-        }
+        let beside = files::list_if_any(files::parent(&wanted))?.into_iter();
+        found.extend(beside.filter(|it| it.is_file() && it.file_stem() == wanted.file_name()));
     }
     Ok(found)
 }
 
 fn spec_of(root: &Path, path: PathBuf) -> ProgramSpec {
-    let name = path.strip_prefix(root).unwrap_or(&path).display().to_string();
-    let mut spec = ProgramSpec::path(&name, path);
+    let mut spec = ProgramSpec::path(&files::below(root, &path), path);
     spec.additions = Some(Default::default());
     spec
 }
@@ -43,13 +37,10 @@ pub fn program(problem: &Problem, root: &Path, stems: &[&str]) -> Result<Option<
 pub fn read_solutions(problem: &mut Problem, root: &Path) -> Result<()> {
     const OFFICIAL: [&str; 2] = ["sol/solution", "sol/soluzione"];
     problem.helpers.reference = program(problem, root, &OFFICIAL)?;
-    problem
-        .helpers
-        .reference
-        .iter_mut()
-        .for_each(|spec| spec.additions = Some(problem.package.additions.clone()));
-    let (official, folder) = (files_named(root, &OFFICIAL)?, root.join("sol"));
-    for path in if folder.is_dir() { files::list(&folder)? } else { Vec::new() } {
+    let additions = Some(problem.package.additions.clone());
+    problem.helpers.reference.iter_mut().for_each(|spec| spec.additions = additions.clone());
+    let official = files_named(root, &OFFICIAL)?;
+    for path in files::list_if_any(&root.join("sol"))? {
         let name = files::name_of(&path);
         let is_other_file = matches!(&*files::extension(&path), "" | "h" | "hpp" | "md" | "txt");
         if is_other_file
@@ -65,10 +56,10 @@ pub fn read_solutions(problem: &mut Problem, root: &Path) -> Result<()> {
             expected.permitted = vec![Verdict::Ac];
         }
         let mut spec = spec_of(root, path);
-        (spec.stands_alone, spec.additions) = (true, Some(problem.package.additions.clone()));
+        (spec.stands_alone, spec.additions) = (true, additions.clone());
         problem.solvers.push(Entry { expected: vec![expected], ..Entry::new(spec) });
     }
-    problem.solvers.sort_by_key(|entry| !entry.is_meant_to_pass());
+    problem.solvers.order_by_key(|entry| !entry.is_meant_to_pass());
     Ok(())
 }
 
@@ -105,10 +96,8 @@ pub fn define_eval(problem: &mut Problem) -> Result<()> {
     ["c", "cpp"].into_iter().try_for_each(|name| {
         let usual = problem.languages.named(name).and_then(|row| row.flags.clone());
         let flags = Some(usual.unwrap_or_default() + " -DEVAL");
-        problem
-            .languages
-            .change(name, Language { flags, ..Language::default() })
-            .map_err(Error::Usage)
+        let changes = Language { flags, ..Language::default() };
+        problem.languages.change(name, changes).map_err(Error::Usage)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::files;
-use crate::model::{Error, Result, units};
+use crate::model::{Error, Parsed, Result, units};
 
 pub enum Source {
     /// The generator's arguments.
@@ -37,7 +37,7 @@ impl TestList {
         Ok(list)
     }
 
-    fn add_line(&mut self, line: &str) -> std::result::Result<(), String> {
+    fn add_line(&mut self, line: &str) -> Parsed<()> {
         let (arguments, comment) = line.split_once('#').unwrap_or((line, ""));
         let (command, value) = comment.split_once(':').unwrap_or_default();
         let words = |text: &str| text.split_whitespace().map(str::to_owned).collect::<Vec<_>>();

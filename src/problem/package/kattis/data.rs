@@ -9,7 +9,7 @@ use super::package::Package;
 use super::settings::Reader;
 use super::test_list::{Input, TestList};
 use crate::files;
-use crate::model::{Case, Data, Error, PackageNote, Result, text};
+use crate::model::{Case, Data, Error, Order, PackageNote, Result, text};
 use crate::problem::definition::{Problem, ValidatorTest};
 use crate::problem::discover::{self, Listing};
 
@@ -31,7 +31,7 @@ pub fn read(problem: &mut Problem, package: &Package, list: &TestList) -> Result
             Err(note) => reader.notes.push(note.into()),
         }
         // The format's order, in which 10 comes before 2, decides which failure is the first.
-        cases.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
+        cases.order_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
         for case in cases {
             problem.cases.push(Arc::new(Case { options: reader.of_case(&case.name)?, ..case }));
         }
@@ -54,7 +54,7 @@ pub fn read(problem: &mut Problem, package: &Package, list: &TestList) -> Result
         name if path.is_dir() => !discover::UNJUDGED.contains(&name),
         _ => ["in", "ans"].contains(&&*files::extension(path)),
     };
-    unused.sort_unstable();
+    unused.order_by(Ord::cmp);
     unused.extend(package.entries("data")?.into_iter().filter(may_hold_cases));
     let names = unused.iter().map(|it| files::shown(it.strip_prefix(package.root).unwrap_or(it)));
     let note = (!unused.is_empty()).then(|| PackageNote::OutsideGroups(text::some_of(names)));

@@ -156,15 +156,11 @@ pub fn plan(
             if made.contains(&case.name) {
                 input = Some(planner.generation(words, seeds)?);
             }
-            if let (Ok(program), true) =
-                (planner.generator(&words[0]), words.concat().contains("{seed}"))
-            {
+            let has_seed = words.concat().contains("{seed}");
+            if let Some(program) = planner.generator(&words[0]).ok().filter(|_| has_seed) {
                 let (args, options) = (words[1..].to_vec(), case.options.clone());
-                problem.package.generator_commands.push(GeneratorCommand {
-                    program,
-                    args,
-                    options,
-                });
+                let command = GeneratorCommand { program, args, options };
+                problem.package.generator_commands.push(command);
             }
         }
         let solution = test.and_then(|test| test.solution.as_ref());
@@ -174,11 +170,9 @@ pub fn plan(
             answerers.insert(solution, planner.answerer(problem, solution)?);
         }
         let answer = answerers.get(&solution).filter(|_| lacks_answer).cloned();
-        recipes.extend((input.is_some() || lacks_answer).then_some(Recipe {
-            case: place,
-            input,
-            answer,
-        }));
+        if input.is_some() || lacks_answer {
+            recipes.push(Recipe { case: place, input, answer });
+        }
     }
     let settings = format!("{:?}", package.additions.constants);
     problem.package.recipes = Recipes::plan(recipes, &mut cases, &planner.sources, &settings)?;

@@ -26,7 +26,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     let mut list = test_list(problem, &package)?;
     package.listed_settings = std::mem::take(&mut list.settings);
     let made = data::read(problem, &package, &list)?;
-    if package.scored {
+    if package.kind.scored {
         scoring::read(problem, &package)?;
     }
     draft.comparison = problem.case_options.comparison.unwrap_or_default();
@@ -44,7 +44,7 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
     }
     let (submissions, rest): (Vec<_>, Vec<_>) =
         package.ignored.into_inner().into_iter().partition(|it| it.starts_with("submissions/"));
-    let listed = |names: Vec<_>| (!names.is_empty()).then(|| text::some_of(names.into_iter()));
+    let listed = |names: Vec<_>| (!names.is_empty()).then(|| text::some_of(names));
     problem.notes.extend(listed(rest).map(|it| PackageNote::IgnoredNames(it).into()));
     problem.notes.extend(listed(submissions).map(|it| PackageNote::IgnoredSubmissions(it).into()));
     problem.package.additions = Arc::new(package.additions);
@@ -56,9 +56,9 @@ fn usual_options(package: &Package, solver_files: Vec<(String, Vec<u8>)>) -> Cas
         solver_files: Arc::new(solver_files),
         stderr_is_output: !package.legacy,
         marking: Marking::Ignored,
-        max_passes: package.max_passes,
+        max_passes: package.kind.max_passes,
         checker_sees_sources: !package.legacy && package.has_validator(),
-        expects_score: package.validator_scores,
+        expects_score: package.kind.validator_scores,
         ..CaseOptions::default()
     }
 }
@@ -80,8 +80,7 @@ fn test_list(problem: &mut Problem, package: &Package) -> Result<TestList> {
 /// An input validator's working folder holds the files of its own folder.
 fn own_files(package: &Package, program: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     let read = |path: &PathBuf| {
-        let name = path.strip_prefix(program).unwrap_or(path).display().to_string();
-        Ok((name, package.additions.fill(files::read_source(path)?)))
+        Ok((files::below(program, path), package.additions.fill(files::read_source(path)?)))
     };
     package.files_of(program)?.iter().map(read).collect()
 }
@@ -98,15 +97,15 @@ fn output_validators(draft: &mut Draft, package: &mut Package) -> Result<()> {
         _ => found = vec![package.program(single)],
     }
     if !package.legacy {
-        package.custom_validator |= !found.is_empty();
+        package.kind.custom_validator |= !found.is_empty();
     }
     let refused = |cause: &str| Err(Error::file(package.root.join(FILE), cause));
     match (package.has_validator(), found.len()) {
         (false, 0) => package.domjudge.refuse_outside_validator()?,
         (false, _) => draft.problem.notes.push(PackageNote::OutputValidatorsUnused.into()),
         (true, 0) => return refused("asks for an output validator, and the package has none"),
-        (true, 1) if package.interactive => draft.interactor = found.pop(),
-        (true, _) if package.interactive => {
+        (true, 1) if package.kind.interactive => draft.interactor = found.pop(),
+        (true, _) if package.kind.interactive => {
             return refused("an interactive problem must have one output validator");
         }
         (true, _) => draft.checkers = Some(found),

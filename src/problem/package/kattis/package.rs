@@ -15,21 +15,27 @@ use crate::problem::package::yaml;
 
 pub const FILE: &str = "problem.yaml";
 
-/// What the parts of the loader need to know about the package.
-pub struct Package<'a> {
-    pub root: &'a Path,
-    pub domjudge: domjudge::Ini,
-    pub legacy: bool,
+/// What `type` and `validation` say.
+#[derive(Default)]
+pub struct Kind {
     pub custom_validator: bool,
     pub interactive: bool,
     pub scored: bool,
     /// The legacy `validation` says that the validator gives scores.
     pub validator_scores: bool,
+    pub max_passes: Option<u32>,
+}
+
+/// What the parts of the loader need to know about the package.
+pub struct Package<'a> {
+    pub root: &'a Path,
+    pub domjudge: domjudge::Ini,
+    pub legacy: bool,
+    pub kind: Kind,
     /// A lower score is better.
     pub minimises: bool,
     /// `validator_flags`, which go before each group's own.
     pub validator_flags: Vec<String>,
-    pub max_passes: Option<u32>,
     /// Its constants, and the files of `include/`.
     pub additions: Additions,
     /// What every case has, whatever its group.
@@ -69,11 +75,11 @@ pub fn language_name(code: &str) -> String {
 
 impl Package<'_> {
     pub fn has_validator(&self) -> bool {
-        self.custom_validator || self.needs_no_answers()
+        self.kind.custom_validator || self.needs_no_answers()
     }
 
     pub fn needs_no_answers(&self) -> bool {
-        self.interactive || self.max_passes.is_some()
+        self.kind.interactive || self.kind.max_passes.is_some()
     }
 
     /// The text with the package's constants filled in.
@@ -98,8 +104,7 @@ impl Package<'_> {
 
     /// What is in one of the package's folders, which need not exist.
     pub fn entries(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
-        let folder = self.root.join(folder);
-        let mut paths = if folder.is_dir() { files::list(&folder)? } else { Vec::new() };
+        let mut paths = files::list_if_any(&self.root.join(folder))?;
         paths.retain(|path| !files::is_litter(&files::name_of(path)) && self.admits(path));
         Ok(paths)
     }
@@ -117,37 +122,32 @@ impl Package<'_> {
 
     /// Every file of the program that is the folder `path`.
     pub fn files_of(&self, path: &Path) -> Result<Vec<PathBuf>> {
-        let mut paths = if path.is_dir() { files_below(path)? } else { Vec::new() };
+        let mut paths = files_below(path)?;
         paths.retain(|path| path.exists() && self.admits(path));
         Ok(paths)
     }
 
     pub fn program(&self, path: PathBuf) -> ProgramSpec {
-        let name = path.strip_prefix(self.root).unwrap_or(&path).display().to_string();
-        let mut spec = ProgramSpec::path(&name, path);
-        spec.is_own_name = is_allowed_name;
         let constants = self.additions.constants.clone();
-        spec.additions =
-            Some(Arc::new(Additions { constants, is_packages_own: true, ..Default::default() }));
-        spec
+        self.built_with(path, Additions { constants, ..Additions::default() })
     }
 
     pub fn submission(&self, path: PathBuf) -> ProgramSpec {
-        let mut spec = self.program(path);
-        spec.additions =
-            Some(Arc::new(Additions { is_packages_own: true, ..self.additions.clone() }));
+        let mut spec = self.built_with(path, self.additions.clone());
         spec.stands_alone = true;
+        spec
+    }
+
+    fn built_with(&self, path: PathBuf, additions: Additions) -> ProgramSpec {
+        let mut spec = ProgramSpec::path(&files::below(self.root, &path), path);
+        spec.is_own_name = is_allowed_name;
+        spec.additions = Some(Arc::new(Additions { is_packages_own: true, ..additions }));
         spec
     }
 
     /// Each file or folder is a program, but for notes and the headers that the others share.
     pub fn programs_in(&self, folder: impl AsRef<Path>) -> Result<Vec<ProgramSpec>> {
-        let is_program = |path: &PathBuf| !is_note(path) && !is_header(path);
-        Ok(self
-            .entries(folder)?
-            .into_iter()
-            .filter(is_program)
-            .map(|path| self.program(path))
-            .collect())
+        let paths = self.entries(folder)?.into_iter().filter(|it| !is_note(it) && !is_header(it));
+        Ok(paths.map(|path| self.program(path)).collect())
     }
 }

@@ -9,7 +9,9 @@ use serde::Deserialize;
 use super::package::{FILE, Package};
 use super::scoring;
 use crate::files;
-use crate::model::{CaseOptions, Comparison, Error, Layout, Note, Result, Tolerance, suggestion};
+use crate::model::{
+    CaseOptions, Comparison, Error, Layout, Note, Parsed, Result, Tolerance, suggestion,
+};
 use crate::problem::package::yaml::{self, Others, Words};
 
 /// What `testdata.yaml`, `test_group.yaml` or `CASE.yaml` says.
@@ -114,33 +116,18 @@ impl<'a> Reader<'a> {
 }
 
 impl Settings {
-    fn options(
-        &self,
-        package: &Package,
-        inherited: &CaseOptions,
-    ) -> std::result::Result<Arc<CaseOptions>, String> {
-        let plain = |words: &Option<Words>| match words.as_ref().map(Words::plain) {
-            Some(None) => {
-                Err("arguments for one output validator by name are not supported".to_owned())
-            }
-            plain => Ok(plain.flatten().unwrap_or_default().to_vec()),
-        };
+    fn options(&self, package: &Package, inherited: &CaseOptions) -> Parsed<Arc<CaseOptions>> {
+        let by_name = "arguments for one output validator by name are not supported";
+        let plain = |words| Words::list(words).ok_or(by_name);
         let checker_args =
             [package.validator_flags.clone(), plain(&self.output_validator_args)?].concat();
         let custom = package.has_validator();
         let comparison = if custom { None } else { Some(default_validator(&checker_args)?) };
         let solver_args = plain(&self.args)?;
-        let mut validator_args = self.validator_args();
-        validator_args.values_mut().for_each(|own| own.extend_from_slice(&solver_args));
-        let validator_args = vec![validator_args];
-        let inherited = inherited.clone();
-        Ok(Arc::new(CaseOptions {
-            solver_args,
-            checker_args,
-            comparison,
-            validator_args,
-            ..inherited
-        }))
+        let mut by_validator = self.validator_args();
+        by_validator.values_mut().for_each(|own| own.extend_from_slice(&solver_args));
+        let (validator_args, rest) = (vec![by_validator], inherited.clone());
+        Ok(Arc::new(CaseOptions { solver_args, checker_args, comparison, validator_args, ..rest }))
     }
 
     fn validator_args(&self) -> BTreeMap<String, Vec<String>> {
@@ -159,7 +146,7 @@ impl Settings {
 }
 
 /// The comparison that the format's default validator makes with these flags.
-fn default_validator(flags: &[String]) -> std::result::Result<Comparison, String> {
+fn default_validator(flags: &[String]) -> Parsed<Comparison> {
     const FLAGS: [&str; 5] = [
         "case_sensitive",
         "space_change_sensitive",
@@ -174,9 +161,8 @@ fn default_validator(flags: &[String]) -> std::result::Result<Comparison, String
             "case_sensitive" => how.ignore_case = false,
             "space_change_sensitive" => how.layout = Layout::Exact,
             name if FLAGS.contains(&name) => {
-                let bound = Tolerance::parse_bound(
-                    flags.next().ok_or_else(|| format!("`{name}` needs a number"))?,
-                )?;
+                let number = flags.next().ok_or_else(|| format!("`{name}` needs a number"))?;
+                let bound = Tolerance::parse_bound(number)?;
                 let tolerance =
                     how.tolerance.get_or_insert(Tolerance { absolute: 0.0, relative: 0.0 });
                 if name != "float_relative_tolerance" {
@@ -187,10 +173,8 @@ fn default_validator(flags: &[String]) -> std::result::Result<Comparison, String
                 }
             }
             _ => {
-                return Err(format!(
-                    "the default validator has no flag `{flag}`{}",
-                    suggestion(flag, FLAGS)
-                ));
+                let hint = suggestion(flag, FLAGS);
+                return Err(format!("the default validator has no flag `{flag}`{hint}"));
             }
         }
     }

@@ -7,13 +7,18 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::package::{Package, is_header, language_name};
-use crate::build::ProgramSpec;
+use crate::build::{ProgramSpec, asks_for_python2};
 use crate::files;
 use crate::model::score::{Bounds, ScoreDemand};
-use crate::model::{Error, Expectation, PackageNote, Result, Verdict, pattern, suggestion, text};
+use crate::model::{
+    Error, Expectation, Order, PackageNote, Parsed, Result, Verdict, distinct, pattern, suggestion,
+    text,
+};
 use crate::problem::definition::{Entry, Problem};
-use crate::problem::package::shebang::asks_for_python2;
 use crate::problem::package::yaml;
+
+const KEYS: [&str; 7] =
+    ["permitted", "required", "message", "use_for_time_limit", "score", "language", "entrypoint"];
 
 /// The format's four verdicts.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -38,6 +43,15 @@ enum UseForLimit {
 enum Score {
     Exactly(f64),
     Between([f64; 2]),
+}
+
+impl Score {
+    fn bounds(self) -> Bounds {
+        match self {
+            Self::Exactly(score) => Bounds::exactly(score),
+            Self::Between([least, most]) => Bounds { least: Some(least), most: Some(most) },
+        }
+    }
 }
 
 /// What `submissions.yaml` says for one glob of submissions, or within that for one of cases.
@@ -92,7 +106,7 @@ fn verdicts(demands: &[Demand]) -> Vec<Verdict> {
             Rte => &[Verdict::Re, Verdict::Mle, Verdict::Ole],
         }
     });
-    std::collections::BTreeSet::from_iter(each.copied()).into_iter().collect()
+    distinct(each.copied())
 }
 
 fn libraries(code: &str) -> &'static [&'static str] {
@@ -122,14 +136,7 @@ impl Rule {
             permitted: verdicts(&permitted),
             required: verdicts(required),
             message: self.message.clone().filter(|message| !message.is_empty()),
-            score: self.score.map(|score| {
-                ScoreDemand::Within(match score {
-                    Score::Exactly(score) => Bounds::exactly(score),
-                    Score::Between([least, most]) => {
-                        Bounds { least: Some(least), most: Some(most) }
-                    }
-                })
-            }),
+            score: self.score.map(Score::bounds).map(ScoreDemand::Within),
         };
         let is_opted_out = self.use_for_time_limit == Some(UseForLimit::Flag(false));
         if required == [Tle] && !is_opted_out {
@@ -147,19 +154,11 @@ impl Rule {
     }
 
     /// The rules for globs of cases. Any key that is not known is taken for one.
-    fn for_cases(&self, problem: &Problem) -> std::result::Result<Vec<(String, Self)>, String> {
+    fn for_cases(&self, problem: &Problem) -> Parsed<Vec<(String, Self)>> {
         let parse = |(glob, value): (&String, &serde_json::Value)| {
             let unknown = |key: &str| {
-                let keys = [
-                    "permitted",
-                    "required",
-                    "message",
-                    "use_for_time_limit",
-                    "score",
-                    "language",
-                    "entrypoint",
-                ];
-                format!("`{key}` is no known key, case or group{}", suggestion(key, keys))
+                let hint = suggestion(key, KEYS);
+                format!("`{key}` is no known key, case or group{hint}")
             };
             pattern::compile(glob)?;
             if !problem.cases.iter().any(|case| pattern::matches_path(glob, &case.name)) {
@@ -181,26 +180,9 @@ impl Rule {
 
 pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     let path = package.root.join("submissions/submissions.yaml");
-    let given: BTreeMap<String, Option<Rule>> =
-        if path.is_file() { yaml::read(&path)? } else { BTreeMap::new() };
-    let mut rules: BTreeMap<String, Rule> =
-        given.into_iter().filter_map(|(glob, rule)| Some((glob, rule?))).collect();
-    let folders: Vec<String> = package
-        .entries("submissions")?
-        .iter()
-        .filter(|path| path.is_dir())
-        .map(|path| files::name_of(path))
-        .collect();
-    // A rule under a folder's bare name replaces that folder's defaults, key by key.
-    for (folder, usual) in
-        folders.iter().filter_map(|name| Some((name, folder_rule(name, package.legacy)?)))
-    {
-        let rule = rules.entry(folder.clone()).or_default();
-        rule.permitted = rule.permitted.take().or(usual.permitted);
-        rule.required = rule.required.take().or(usual.required);
-        rule.use_for_time_limit = rule.use_for_time_limit.take().or(usual.use_for_time_limit);
-    }
-
+    let folders = package.entries("submissions")?.into_iter().filter(|path| path.is_dir());
+    let folders = Vec::from_iter(folders.map(|path| files::name_of(&path)));
+    let rules = read_rules(&path, &folders, package.legacy)?;
     let mut entries = Vec::new();
     for folder in &folders {
         for program in package.programs_in(Path::new("submissions").join(folder))? {
@@ -219,9 +201,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         pattern::compile(glob).map_err(bad)?;
         let for_cases = rule.for_cases(problem).map_err(bad)?;
         let mut matched = folders.contains(glob);
-        for entry in
-            entries.iter_mut().filter(|entry| pattern::matches_path(glob, &entry.spec.name))
-        {
+        for entry in entries.iter_mut().filter(|it| pattern::matches_path(glob, &it.spec.name)) {
             matched = true;
             rule.apply(None, entry);
             for_cases.iter().for_each(|(cases, rule)| rule.apply(Some(cases), entry));
@@ -229,29 +209,46 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         if !matched {
             problem.notes.push(PackageNote::GlobMatchesNothing(glob.clone()).into());
         }
-        let has_score =
-            rule.score.is_some() || for_cases.iter().any(|(_, rule)| rule.score.is_some());
+        let has_score = rule.score.is_some() || for_cases.iter().any(|it| it.1.score.is_some());
         if has_score && problem.scoring.is_none() {
             problem.notes.push(PackageNote::ScoreNotChecked(glob.clone()).into());
         }
     }
-    for entry in &mut entries {
-        if is_meant_not_to_compile(&entry.spec.name) {
-            (entry.expected, entry.timed_on) = (vec![Expectation::of(&[Verdict::Ce])], Vec::new());
-        } else if entry.spec.name.starts_with("partially_accepted/") && problem.scoring.is_some() {
-            entry
-                .expected
-                .push(Expectation { score: Some(ScoreDemand::Partial), ..Expectation::anything() });
-        } else if entry.expected.is_empty() {
-            problem.notes.push(PackageNote::NothingDemanded(entry.spec.name.clone()).into());
-            let permitted = [verdicts(&[Ac, Wa, Tle, Rte]), vec![Verdict::Ce]].concat();
-            entry.expected.push(Expectation { permitted, ..Expectation::default() });
-        }
-    }
-    entries.sort_by_key(|entry| !entry.spec.name.starts_with("accepted/"));
+    entries.iter_mut().for_each(|entry| add_unwritten_demands(problem, entry));
+    entries.order_by_key(|entry| !entry.spec.name.starts_with("accepted/"));
     problem.helpers.reference = quickest_accepted(problem, &entries);
     problem.solvers = entries;
     Ok(())
+}
+
+/// By glob. A rule under a folder's bare name replaces that folder's defaults, key by key.
+fn read_rules(path: &Path, folders: &[String], legacy: bool) -> Result<BTreeMap<String, Rule>> {
+    let mut rules = BTreeMap::<String, Rule>::new();
+    if path.is_file() {
+        let given: BTreeMap<String, Option<Rule>> = yaml::read(path)?;
+        rules.extend(given.into_iter().filter_map(|(glob, rule)| Some((glob, rule?))));
+    }
+    for (folder, usual) in folders.iter().filter_map(|it| Some((it, folder_rule(it, legacy)?))) {
+        let rule = rules.entry(folder.clone()).or_default();
+        rule.permitted = rule.permitted.take().or(usual.permitted);
+        rule.required = rule.required.take().or(usual.required);
+        rule.use_for_time_limit = rule.use_for_time_limit.take().or(usual.use_for_time_limit);
+    }
+    Ok(rules)
+}
+
+/// For the folders that no rule can describe, and for a submission that no rule matches.
+fn add_unwritten_demands(problem: &mut Problem, entry: &mut Entry) {
+    if is_meant_not_to_compile(&entry.spec.name) {
+        (entry.expected, entry.timed_on) = (vec![Expectation::of(&[Verdict::Ce])], Vec::new());
+    } else if entry.spec.name.starts_with("partially_accepted/") && problem.scoring.is_some() {
+        let score = Some(ScoreDemand::Partial);
+        entry.expected.push(Expectation { score, ..Expectation::anything() });
+    } else if entry.expected.is_empty() {
+        problem.notes.push(PackageNote::NothingDemanded(entry.spec.name.clone()).into());
+        let permitted = [verdicts(&[Ac, Wa, Tle, Rte]), vec![Verdict::Ce]].concat();
+        entry.expected.push(Expectation { permitted, ..Expectation::default() });
+    }
 }
 
 fn note_data_files(problem: &mut Problem, name: &str, mut paths: Vec<PathBuf>) {

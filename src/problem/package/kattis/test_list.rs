@@ -12,7 +12,7 @@ use sha2::{Digest, Sha512};
 use super::node::Node;
 use super::package::Package;
 use crate::files;
-use crate::model::{Data, Error, Result};
+use crate::model::{Data, Error, Order, Parsed, Result};
 use crate::problem::package::yaml;
 
 pub const FILE: &str = "generators/generators.yaml";
@@ -85,8 +85,6 @@ struct Reader<'a> {
     /// The places in the list of the tests that each key stands for.
     keys: HashMap<String, std::ops::Range<usize>>,
 }
-
-type Parsed<T> = std::result::Result<T, String>;
 
 fn text(value: &Value) -> Option<String> {
     let is_scalar = value.is_number() || value.is_boolean();
@@ -174,9 +172,8 @@ impl Reader<'_> {
         }
         let (mut members, are_numbered) = members(group);
         if folder.as_os_str().is_empty() {
-            members.sort_by_key(|(key, _)| {
-                ORDER.iter().position(|it| it == key).unwrap_or(ORDER.len())
-            });
+            let rank = |key: &String| ORDER.iter().position(|it| it == key).unwrap_or(ORDER.len());
+            members.order_by_key(|(key, _)| rank(key));
         }
         let width = members.iter().filter(|(_, it)| !is_test(it)).count().to_string().len();
         let mut groups = 0;

@@ -9,7 +9,7 @@ use super::testset::{self, Tests};
 use super::{scoring, self_tests};
 use crate::files;
 use crate::model::{
-    Case, CaseOptions, CheckerStyle, Error, FileIo, PackageNote, Result, text, units,
+    Case, CaseOptions, CheckerStyle, Error, FileIo, PackageNote, Result, distinct, text, units,
 };
 use crate::problem::definition::{InputValidator, Origin, Problem};
 use crate::problem::draft::Draft;
@@ -44,28 +44,34 @@ pub fn open(draft: &mut Draft, root: &Path) -> Result<()> {
         // The names are then the interactor's own files, and solutions use the standard streams.
         problem.file_io = FileIo::default();
     }
-    for validator in ["assets/validators/validator", "assets/validator"]
-        .map(|path| descriptor.all(path))
-        .concat()
-    {
-        let (program, (args, files)) = (resources.program(validator)?, Default::default());
-        problem.helpers.validators.push(InputValidator { program, args, files, valid_codes: &[0] });
+    let validators = ["assets/validators/validator", "assets/validator"];
+    for validator in validators.into_iter().flat_map(|path| descriptor.all(path)) {
+        problem.helpers.validators.push(InputValidator::new(resources.program(validator)?, &[0]));
     }
 
     problem.package.additions = Arc::new(Resources::graders(descriptor, &problem.languages)?);
     problem.package.validator_tests = self_tests::read(descriptor);
 
-    let Tests { mut cases, recipes, commands } = testset::read(descriptor, testset, &resources)?;
+    read_tests(draft, [descriptor, judging, testset], &resources)
+}
+
+/// Reads the cases, their points, and the solutions that are to answer them.
+fn read_tests(
+    draft: &mut Draft,
+    [descriptor, judging, testset]: [Element; 3],
+    resources: &Resources,
+) -> Result<()> {
+    let Tests { mut cases, recipes, commands } = testset::read(descriptor, testset, resources)?;
     give_arguments(draft, &mut cases);
     let problem = &mut draft.problem;
     problem.package.generator_commands = commands;
     problem.scoring = scoring::read(judging, testset, &mut cases)?;
     let is_open_ended = problem.scoring.as_ref().is_some_and(|scoring| scoring.best().is_none());
-    programs::read_solutions(problem, descriptor, &resources, is_open_ended)?;
+    programs::read_solutions(problem, descriptor, resources, is_open_ended)?;
     if problem.helpers.reference.is_none() && recipes.iter().any(|recipe| recipe.answer.is_some()) {
         return Err(descriptor.error("has no main solution, to make the answers that it lacks"));
     }
-    plan_missing(draft, recipes, &mut cases, &resources)?;
+    plan_missing(draft, recipes, &mut cases, resources)?;
     draft.problem.cases = cases.into_iter().map(Arc::new).collect();
     Ok(())
 }
@@ -102,14 +108,10 @@ fn plan_missing(
     let validators = problem.helpers.validators.iter().map(|validator| &validator.program);
     let programs =
         generators.chain(validators).chain(&problem.helpers.reference).chain(&draft.interactor);
-    let mut sources = resources.0.clone();
-    sources.extend(programs.filter_map(|spec| spec.own_file().map(Path::to_owned)));
-    sources.sort_unstable();
-    sources.dedup();
-    let settings = format!(
-        "{:?}",
-        (&problem.file_io, problem.helpers.reference.as_ref().map(|main| &main.name))
-    );
+    let own = programs.filter_map(|spec| spec.own_file().map(Path::to_owned));
+    let sources = distinct(own.chain(resources.0.clone()));
+    let main = problem.helpers.reference.as_ref().map(|main| &main.name);
+    let settings = format!("{:?}", (&problem.file_io, main));
     let validates = recipes.iter().any(|recipe| recipe.input.is_some());
     problem.package.recipes = Recipes::plan(recipes, cases, &sources, &settings)?;
     problem.package.recipes.iter_mut().for_each(|recipes| recipes.validates = validates);
@@ -117,10 +119,8 @@ fn plan_missing(
 }
 
 fn main_testset<'a>(problem: &mut Problem, judging: Element<'a>) -> Result<Element<'a>> {
-    let (main, others): (Vec<Element>, Vec<Element>) = judging
-        .all("testset")
-        .iter()
-        .partition(|set| set.get("name").is_none_or(|name| name == "tests"));
+    let is_main = |set: &Element| set.get("name").is_none_or(|name| name == "tests");
+    let (main, others): (Vec<_>, Vec<_>) = judging.all("testset").into_iter().partition(is_main);
     if !others.is_empty() {
         let names = others.iter().map(|set| set.get("name").unwrap_or_default().to_owned());
         problem.notes.push(PackageNote::OtherTestsets(text::some_of(names)).into());
@@ -139,10 +139,8 @@ fn set_limits(problem: &mut Problem, judging: Element, testset: Element) -> Resu
         units::size_from_mebibytes(memory.number(memory.text())? / units::MIB as f64)
             .map_err(|cause| memory.error(format!("is wrong: {cause}")))?;
     let file = |attribute, stream| {
-        let name = judging.get(attribute).filter(|name| *name != stream);
-        name.map(FileIo::parse_name)
-            .transpose()
-            .map_err(|cause| judging.error(format!("is wrong: {cause}")))
+        let name = judging.get(attribute).filter(|name| *name != stream).map(FileIo::parse_name);
+        name.transpose().map_err(|cause| judging.error(format!("is wrong: {cause}")))
     };
     problem.file_io =
         FileIo { input: file("input-file", "stdin")?, output: file("output-file", "stdout")? };

@@ -1,13 +1,12 @@
 //! A package's programs, and what the tags of its solutions demand.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, absolute};
 
 use super::descriptor::Element;
 use crate::build::{Additions, Languages, ProgramSpec, local_dependencies};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{At, Expectation, PackageNote, Result};
+use crate::model::{At, Expectation, PackageNote, Result, distinct};
 use crate::problem::definition::{Entry, Problem};
 
 /// The files that any program may include, such as `testlib.h`.
@@ -41,7 +40,7 @@ impl Resources {
             let own = languages.of(&path).map(|language| &*language.name);
             let types = file.get("for-types").unwrap_or("cpp;c").split(';');
             let listed = types.map(|kind| kind.trim().split(|c: char| !c.is_alphabetic()).next());
-            let names = own.map_or_else(|| listed.flatten().collect(), |own| BTreeSet::from([own]));
+            let names = own.map_or_else(|| distinct(listed.flatten()), |own| vec![own]);
             let is_main = file.get("main") == Some("true")
                 || path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
             for language in names {
@@ -56,7 +55,7 @@ impl Resources {
     pub fn reads_group(spec: &ProgramSpec, is_checker: bool) -> bool {
         let Some(source) = spec.own_file() else { return false };
         let asks = |path: &Path| {
-            let text = files::read_text(path, files::MAX_SOURCE_BYTES).unwrap_or_default();
+            let text = files::source_text(path);
             let calls = ["checker.group(", "checker.testset(", "getGroup(", "getTestset("];
             let is_testlib = text.contains("validator.setGroup");
             let calls = calls.into_iter().filter(|_| is_checker);

@@ -10,10 +10,13 @@ use crate::model::{Case, Result};
 /// A test's place among the cases, and its points.
 type Test = (usize, f64);
 
-/// Gives the groups, if there are points, and sets what the checker's points mean for each case.
-pub fn read(judging: Element, testset: Element, cases: &mut [Case]) -> Result<Option<Scoring>> {
-    let mut groups: Vec<(&str, Option<Element>, Vec<Test>)> = Vec::new();
-    let (mut places, mut has_points, mut total) = (HashMap::new(), false, 0.0);
+/// A group's name, its element if it is declared, and its tests.
+type Listed<'a> = (&'a str, Option<Element<'a>>, Vec<Test>);
+
+/// The groups, and the sum of all their points. That is `None` where points are not in use.
+fn list_groups(testset: Element<'_>) -> Result<(Vec<Listed<'_>>, Option<f64>)> {
+    let (mut groups, mut places, mut has_points, mut total) =
+        (Vec::new(), HashMap::new(), false, 0.0);
     for group in testset.all("groups/group") {
         let name = group.get("name").ok_or_else(|| group.error("has no `name`"))?;
         total += group.points()?.unwrap_or(0.0);
@@ -30,6 +33,13 @@ pub fn read(judging: Element, testset: Element, cases: &mut [Case]) -> Result<Op
         has_points |= points.is_some();
         total += points.unwrap_or(0.0);
     }
+    Ok((groups, (has_points || total > 0.0).then_some(total)))
+}
+
+/// Gives the groups, if there are points, and sets what the checker's points mean for each case.
+pub fn read(judging: Element, testset: Element, cases: &mut [Case]) -> Result<Option<Scoring>> {
+    let (groups, points) = list_groups(testset)?;
+    let total = points.unwrap_or(0.0);
     let is_percent = judging.get("treat-points-from-checker-as-percent") == Some("true");
     let mark = |case: &mut Case, out_of: f64| {
         Arc::make_mut(&mut case.options).marking = match out_of {
@@ -39,7 +49,7 @@ pub fn read(judging: Element, testset: Element, cases: &mut [Case]) -> Result<Op
             _ => Marking::OutOf(out_of),
         };
     };
-    if total == 0.0 && (!has_points || is_percent) {
+    if points.is_none() || (total == 0.0 && is_percent) {
         cases.iter_mut().for_each(|case| mark(case, 1.0));
         return Ok(None);
     }

@@ -37,11 +37,8 @@ pub fn read(descriptor: Element, testset: Element, resources: &Resources) -> Res
     if let Some(count) = testset.first("test-count")
         && count.number(count.text())? != listed.len() as f64
     {
-        return Err(count.error(format!(
-            "is {}, and {} tests are listed",
-            count.text(),
-            listed.len()
-        )));
+        let cause = format!("is {}, and {} tests are listed", count.text(), listed.len());
+        return Err(count.error(cause));
     }
     let mut generators = Generators { descriptor, resources, found: HashMap::new() };
     let mut tests = Tests::default();

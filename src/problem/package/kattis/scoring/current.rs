@@ -94,10 +94,8 @@ fn empty_group(package: &Package, name: &str) -> Result<Group> {
         "pass-fail" => return Err(bad("a pass-fail group needs a `max_score`")),
         _ => return Err(bad("`score_aggregation` must be pass-fail, sum or min")),
     };
-    let requires = match keys.require_pass.as_ref().map(Words::plain) {
-        Some(None) => return Err(bad("`require_pass` must be a group's name or a list")),
-        names => names.flatten().unwrap_or_default().to_vec(),
-    };
+    let requires = Words::list(&keys.require_pass)
+        .ok_or_else(|| bad("`require_pass` must be a group's name or a list"))?;
     let bounds = Bounds { least: None, most: max_score };
     Ok(Group { name: name.into(), aggregate, max_score, bounds, requires, ..Group::default() })
 }

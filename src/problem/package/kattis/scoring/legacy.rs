@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::model::score::{
     Accepts, Aggregate, Bounds, Grader, Group, Mark, Marking, Member, Scoring, Worth,
 };
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Error, Parsed, Result, Verdict};
 use crate::problem::definition::Problem;
 use crate::problem::package::kattis::package::Package;
 
@@ -46,7 +46,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
             return Err(Error::file(package.root.join("graders"), cause));
         };
         problem.package.grader = Some(grader);
-    } else if !package.validator_scores {
+    } else if !package.kind.validator_scores {
         let accepted = |_: &str| Some(Mark { verdict: Some(Verdict::Ac), credit: None });
         let results = scoring.add_up(&accepted).unwrap_or_default();
         let ceilings: Vec<f64> = results.iter().map(|result| result.score).collect();
@@ -94,23 +94,19 @@ fn group(package: &Package, prefix: &str, above: &Keys, cases: &[&str]) -> Resul
         entries.entry(entry).or_default().push(case);
     }
     for ((name, is_folder), cases) in entries {
-        if !is_folder {
-            group.members.push(Member::Case(Worth { case: cases[0].into(), ..worth.clone() }));
-            continue;
-        }
-        group.members.push(Member::Group(self::group(
-            package,
-            &format!("{prefix}{name}/"),
-            &keys,
-            &cases,
-        )?));
+        group.members.push(match is_folder {
+            true => {
+                Member::Group(self::group(package, &format!("{prefix}{name}/"), &keys, &cases)?)
+            }
+            false => Member::Case(Worth { case: cases[0].into(), ..worth.clone() }),
+        });
     }
     Ok(group)
 }
 
 impl Keys {
     /// A group with no members yet, and what each of its cases is worth.
-    fn parse(&self, is_root: bool) -> std::result::Result<(Group, Worth), String> {
+    fn parse(&self, is_root: bool) -> Parsed<(Group, Worth)> {
         let number = |key: &str, text: &Option<String>, default: f64| {
             let parsed = text.as_ref().map_or(Some(default), |text| text.trim().parse().ok());
             parsed.filter(|score| score.is_finite()).ok_or(format!("`{key}` must be a number"))
@@ -148,20 +144,11 @@ impl Keys {
             grader.accepts = Accepts::IfAny;
         }
         let (bounds, grader) = (self.bounds()?, Some(grader));
-        Ok((
-            Group {
-                aggregate,
-                max_score: bounds.most,
-                bounds,
-                grader,
-                custom_grader,
-                ..Group::default()
-            },
-            worth,
-        ))
+        let group = Group { aggregate, bounds, grader, custom_grader, ..Group::default() };
+        Ok((Group { max_score: bounds.most, ..group }, worth))
     }
 
-    fn bounds(&self) -> std::result::Result<Bounds, String> {
+    fn bounds(&self) -> Parsed<Bounds> {
         let ends = self.range.as_deref().unwrap_or("-inf inf").split_whitespace();
         let finite = |end: f64| end.is_finite().then_some(end);
         match ends.map(|end| end.parse::<f64>().ok()).collect::<Vec<_>>()[..] {
