@@ -5,7 +5,7 @@ use std::path::Path;
 use super::inputs::is_system;
 use super::language::Language;
 use super::sources::Source;
-use crate::model::distinct;
+use crate::model::{distinct, text};
 
 /// The words, after any hint and the user's own line.
 pub fn explained(language: &Language, source: &Source, words: &str) -> String {
@@ -64,7 +64,7 @@ fn header_hint(language: &Language, source: &Source, words: &str) -> Option<Stri
         advises.then(|| Some(name.split_once('>')?.0))?
     });
     let headers = distinct(named);
-    let has_umbrella = memchr::memmem::find(&source.bytes, b"bits/stdc++.h").is_some();
+    let has_umbrella = text::contains(&source.bytes, b"bits/stdc++.h");
     let undeclared = words.contains("was not declared") || words.contains("is not a member of");
     let (doubt, headers) = match headers.is_empty() {
         false => ("a standard header is missing:", headers),

@@ -11,8 +11,8 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::files;
-use crate::model::Hasher;
 use crate::model::units::MIB;
+use crate::model::{Hasher, text};
 
 /// A larger file is known by its size and date, as the system's files are.
 const MAX_HASHED_BYTES: u64 = 16 * MIB;
@@ -77,7 +77,7 @@ fn listing(folder: &Path) -> u128 {
 fn reads_unlisted(source: &[u8]) -> bool {
     let kept = source.iter().filter(|byte| !b"\" \t\r\n\\".contains(byte));
     let text: Vec<u8> = kept.map(u8::to_ascii_lowercase).collect();
-    let has = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+    let has = |word: &str| text::contains(&text, word);
     // `.include` is a method's name too.
     (has(".include") && has("asm"))
         || [".incbin", "go:embed", "__date__", "__time__", "__timestamp__"].into_iter().any(has)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::python;
 use super::sources::files_below;
 use crate::files;
+use crate::model::text;
 use crate::source::scan;
 
 const MAX_HEADERS: usize = 1000;
@@ -49,7 +50,7 @@ pub fn files_named_by(main: &Path) -> Vec<PathBuf> {
         let is_named = |path: &mut PathBuf| {
             let name = if is_source(path) { path.file_stem() } else { path.file_name() };
             let name = name.unwrap_or_default().as_bytes();
-            name.len() > 1 && memchr::memmem::find(&bytes, name).is_some()
+            name.len() > 1 && text::contains(&bytes, name)
         };
         for path in unnamed.extract_if(.., is_named) {
             if path.is_dir() {

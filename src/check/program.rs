@@ -203,9 +203,8 @@ impl Call<'_> {
         let squeezed = |bytes: &[u8]| -> Vec<u8> {
             bytes.iter().copied().filter(|&byte| !text::is_space(byte)).collect()
         };
-        let is_quoted = |words: &str| {
-            memchr::memmem::find(&squeezed(solvers_words), &squeezed(words.as_bytes())).is_some()
-        };
+        let is_quoted =
+            |words: &str| text::contains(&squeezed(solvers_words), &squeezed(words.as_bytes()));
         let in_own_frame = (self.program.source.as_ref()).is_some_and(|source| {
             done.said(&format!("  File \"{}\", line ", source.main.display()))
         });

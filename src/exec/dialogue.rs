@@ -127,7 +127,7 @@ pub fn converse(
     let mut interactor = Party::start(interactor, partners.0, '<')?;
     let mut solver = Party::start(solver, partners.1, '>')?;
     let mut transcript = Transcript::new(solver.job.keeps_everything);
-    let (mut first_to_end, mut idle_polls, mut solver_ended_at) = (FirstToEnd::Interactor, 0, None);
+    let (mut first_to_end, mut wind_down) = (FirstToEnd::Interactor, None);
     loop {
         let both_ended = solver.ended.zip(interactor.ended);
         let timeout = match solver.ended {
@@ -157,27 +157,48 @@ pub fn converse(
         if interactor.is_done_talking() {
             solver.stdin.pipe = None;
         }
-        let (Some(solved), None, FirstToEnd::Interactor) =
+        if let (Some(solved), None, FirstToEnd::Interactor) =
             (solver.ended, interactor.ended, first_to_end)
-        else {
-            continue;
-        };
-        let is_clean = solved.exit == Exit::Code(0) && solved.limit.is_none();
+        {
+            let wind_down = wind_down.get_or_insert_with(|| WindDown {
+                solved,
+                since: Instant::now(),
+                idle_polls: 0,
+            });
+            first_to_end = wind_down.poll(&solver, &mut interactor, ready[1].contains(&true))?;
+        }
+    }
+}
+
+/// The time in which the solver has ended and the interactor has not been told.
+struct WindDown {
+    solved: Measured,
+    since: Instant,
+    idle_polls: u32,
+}
+
+impl WindDown {
+    /// Tells or stops the interactor once that is due. Until then it may still be the first to end.
+    fn poll(
+        &mut self,
+        solver: &Party,
+        interactor: &mut Party,
+        was_active: bool,
+    ) -> Result<FirstToEnd> {
+        let is_clean = self.solved.exit == Exit::Code(0) && self.solved.limit.is_none();
         let unread = interactor.stdin.unread(&solver.stdout.bytes);
-        let since_end = solver_ended_at.get_or_insert_with(Instant::now).elapsed();
-        let was_stopped = solved.limit.is_some() || solver.is_over_its_output_limit();
-        if was_stopped && unread > FLOOD && since_end > GRACE {
-            first_to_end = FirstToEnd::FloodingSolver;
-            interactor.launcher.stop()?;
+        let was_stopped = self.solved.limit.is_some() || solver.is_over_its_output_limit();
+        if was_stopped && unread > FLOOD && self.since.elapsed() > GRACE {
+            return interactor.launcher.stop().map(|()| FirstToEnd::FloodingSolver);
         } else if solver.is_done_talking() {
-            let is_idle = !is_clean
-                && unread == 0
-                && !ready[1].contains(&true)
-                && procfs::is_blocked(interactor.launcher.pid());
-            idle_polls = if is_idle { idle_polls + 1 } else { 0 };
-            if is_clean || idle_polls >= IDLE_POLLS {
-                (first_to_end, interactor.stdin.pipe) = (FirstToEnd::Solver, None);
+            let may_be_idle = !is_clean && unread == 0 && !was_active;
+            let is_idle = may_be_idle && procfs::is_blocked(interactor.launcher.pid());
+            self.idle_polls = if is_idle { self.idle_polls + 1 } else { 0 };
+            if is_clean || self.idle_polls >= IDLE_POLLS {
+                interactor.stdin.pipe = None;
+                return Ok(FirstToEnd::Solver);
             }
         }
+        Ok(FirstToEnd::Interactor)
     }
 }

@@ -1,5 +1,5 @@
-//! A Kattis validator that gets more than the output: the solver's files, or a say in whether the
-//! solver runs again.
+//! Runs a solver for a test: once, or for a Kattis validator that gets more than the output, which
+//! is the solver's files or a say in whether the solver runs again.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -158,6 +158,12 @@ impl Problem {
         files_in(folder).into_iter().filter(|path| self.languages.of(path).is_some()).collect()
     }
 
+    /// Takes out of `found` the cases that the problem has already, by whatever path.
+    pub(super) fn drop_own_cases(&self, found: &mut Vec<Arc<Case>>) {
+        let known: HashSet<_> = self.cases.iter().map(|case| files::real(case.origin())).collect();
+        found.retain(|case| known.is_empty() || !known.contains(&files::real(case.origin())));
+    }
+
     /// Records that a case is not judged. `role` is its input's.
     pub(super) fn leave_out(&mut self, case: &Case, role: FileRole) {
         self.roles.push((case.origin().into(), role));

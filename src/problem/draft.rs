@@ -116,8 +116,7 @@ impl Draft {
     fn set_validator(&mut self, program: ProgramSpec) {
         let helpers = &mut self.problem.helpers;
         let is_it = |own: &&InputValidator| {
-            let folder = own.program.own_file().and_then(|path| path.canonicalize().ok());
-            let file = program.own_file().and_then(|path| path.canonicalize().ok());
+            let [folder, file] = [&own.program, &program].map(|it| files::real(it.own_file()?));
             own.program.is_same(&program)
                 || file.zip(folder).is_some_and(|(file, it)| file.parent() == Some(&it))
         };

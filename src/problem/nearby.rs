@@ -1,6 +1,5 @@
 //! A plain problem: the cases that lie in the current folder and beside the solvers.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -139,9 +138,7 @@ impl Programs<'_> {
         problem.cases = self.cases_near(problem, here())?;
         let Some(home) = self.home() else { return Ok(false) };
         let mut beside = self.cases_near(problem, home)?;
-        let real = |case: &Arc<Case>| case.origin().canonicalize().ok();
-        let known: HashSet<_> = problem.cases.iter().map(real).collect();
-        beside.retain(|case| known.is_empty() || !known.contains(&real(case)));
+        problem.drop_own_cases(&mut beside);
         // Then `in1.txt` in the current folder is for the source that lies beside it. Cases named
         // in the judges' own styles, such as `1.in`, are for any.
         let mut sources = problem.sources_in(here());

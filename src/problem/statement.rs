@@ -96,8 +96,7 @@ impl Choice {
         let spec = spec_nearby(&self);
         self.is_own_problem |= spec.is_some() || self.settings.input_spec.is_some();
         let sources = Vec::from_iter(self.solvers.iter().filter_map(|solver| solver.own_file()));
-        let real = |folder: &Path| folder.canonicalize().ok();
-        let is_here = |source: &&Path| real(files::parent(source)) == real(Path::new("."));
+        let is_here = |source: &&Path| files::real(files::parent(source)) == files::real(".");
         let beside = |own: bool| {
             let of = |source: &&Path| statement_in(files::parent(source), own.then_some(source));
             sources.iter().filter(|_| trusts_solvers).find_map(of)

@@ -5,7 +5,7 @@ use crate::commands::results::{Extent, judge_cases};
 use crate::commands::session::Session;
 use crate::files;
 use crate::judge::Judge;
-use crate::model::{Result, Verdict};
+use crate::model::{Result, Verdict, text};
 
 /// How many of the problem's own cases are tried.
 const TRIED: usize = 9;
@@ -24,7 +24,7 @@ pub fn is_plainly_another_problem(session: &Session, judge: &Judge) -> Result<bo
     let names_an_answer = sources.filter_map(|path| files::read_source(&path).ok()).any(|text| {
         let text = text.to_ascii_lowercase();
         let mut words = answers.iter().filter(|answer| answer[0].is_ascii_alphabetic());
-        words.any(|word| memchr::memmem::find(&text, word).is_some())
+        words.any(|word| text::contains(&text, word))
     });
     if names_an_answer || judge.programs().count() < judge.solvers.len() {
         return Ok(false);

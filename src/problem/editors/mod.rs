@@ -62,11 +62,9 @@ fn apply(draft: &mut Draft, stored: Stored, is_checked: bool) -> Result<()> {
     limits.time = stored.time_limit.filter(|_| !given.time_limit).unwrap_or(limits.time);
     limits.memory = stored.memory_limit.filter(|_| !given.memory_limit).unwrap_or(limits.memory);
     for folder in stored.folders.iter().filter(|folder| folder.is_dir()) {
-        let real = |case: &Arc<Case>| case.origin().canonicalize().ok();
-        let known: HashSet<_> = problem.cases.iter().map(real).collect();
         let (mut found, _) =
             problem.cases_in(folder, true, &format!("{}/", files::name_of(folder)))?;
-        found.retain(|case| !known.contains(&real(case)));
+        problem.drop_own_cases(&mut found);
         problem.cases.extend(found);
     }
     if !is_checked {

@@ -6,7 +6,7 @@ use super::descriptor::Element;
 use crate::build::{Additions, Languages, ProgramSpec, local_dependencies};
 use crate::files;
 use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{At, Expectation, PackageNote, Result, distinct};
+use crate::model::{At, Expectation, PackageNote, Result, distinct, text};
 use crate::problem::definition::{Entry, Problem};
 
 /// The files that any program may include, such as `testlib.h`.
@@ -84,7 +84,7 @@ impl Resources {
         for resource in &self.0 {
             let (name, folder) = (files::name_of(resource), files::parent(resource));
             let included = if folder == files::parent(&path) { format!("<{name}>") } else { name };
-            if memchr::memmem::find(&bytes, included.as_bytes()).is_some() {
+            if text::contains(&bytes, included) {
                 spec.flags.push(format!("-I{}", absolute(folder).at(folder)?.display()));
             }
         }
