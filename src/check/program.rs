@@ -204,7 +204,7 @@ impl Call<'_> {
             bytes.iter().copied().filter(|&byte| !text::is_space(byte)).collect()
         };
         let is_quoted =
-            |words: &str| text::contains(&squeezed(solvers_words), &squeezed(words.as_bytes()));
+            |words: &str| text::contains(&squeezed(solvers_words), squeezed(words.as_bytes()));
         let in_own_frame = (self.program.source.as_ref()).is_some_and(|source| {
             done.said(&format!("  File \"{}\", line ", source.main.display()))
         });

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::model::report::{Evidence, EvidenceSampler, OwnWork, Report, RunReport, SolverInfo};
-use crate::model::{Error, Order, Parsed, Result, Shard};
+use crate::model::{Error, Order, Result, Shard};
 
 /// No run has more, so a damaged file can't make a check take long.
 const MAX_CASES: usize = 4_000_000;
@@ -143,7 +143,7 @@ mod tests {
     use crate::model::report::fixtures;
 
     /// Merges the two shards of a run of two cases, after `edit` has changed the second.
-    fn merged(edit: impl Fn(&mut RunReport)) -> Parsed<RunReport> {
+    fn merged(edit: impl Fn(&mut RunReport)) -> std::result::Result<RunReport, String> {
         let mut shards = [1, 2].map(|index| {
             let mut report = fixtures::run(&[Verdict::Ac; 2]);
             report.shard = Some(Shard { index, count: 2 });

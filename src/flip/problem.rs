@@ -16,6 +16,7 @@ pub const FLIP_GAME: BuiltInProblem = BuiltInProblem {
     title: "Flip Game",
     original_judge: "POJ",
     year: 2009,
+    // POJ's.
     limits: Limits { time: Duration::from_secs(1), memory: 64 * MIB, ..Limits::DEFAULT },
     solvers: || Solver::all().iter().map(|solver| solver as _).collect(),
     cases,

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::custom::{Question, Ruling};
-use crate::model::{grouped, pattern};
+use crate::model::order::grouped;
+use crate::model::pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scoring {
