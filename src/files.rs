@@ -23,10 +23,8 @@ pub const ELF: &[u8] = b"\x7fELF";
 
 /// Says that `path` does not exist, with the nearest name that does.
 pub fn missing(path: &Path) -> Error {
-    let hint = suggestion(
-        &name_of(path),
-        list(parent(path)).unwrap_or_default().iter().map(|one| name_of(one)),
-    );
+    let beside = list(parent(path)).unwrap_or_default();
+    let hint = suggestion(&name_of(path), beside.iter().map(|one| name_of(one)));
     Error::file(path, format!("no such file or folder{hint}"))
 }
 
@@ -39,16 +37,28 @@ pub fn read(path: &Path, most: u64) -> Result<Vec<u8>> {
     read_from(file, size, path, most)
 }
 
+pub fn read_data(path: &Path) -> Result<Vec<u8>> {
+    read(path, MAX_DATA_BYTES)
+}
+
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    read(path, MAX_SOURCE_BYTES)
+}
+
+pub fn bytes_of(data: &Data) -> Result<Vec<u8>> {
+    match data {
+        Data::File(path) => read_data(path),
+        Data::Bytes(bytes) => Ok(bytes.clone()),
+    }
+}
+
 /// Reads to the end of a stream of about `size` bytes.
 pub fn read_from(stream: impl Read, size: u64, name: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if size <= most {
         exec::reserve_large(&mut bytes, size as usize + 1).map_err(|error| {
-            let hint = exec::ulimit::hint(&error);
-            Error::file(
-                name,
-                format!("the judge has no memory to hold its {}{hint}", units::size(size)),
-            )
+            let (size, hint) = (units::size(size), exec::ulimit::hint(&error));
+            Error::file(name, format!("the judge has no memory to hold its {size}{hint}"))
         })?;
         stream.take(most + 1).read_to_end(&mut bytes).at(name)?;
     }
@@ -96,6 +106,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The same, for a folder that need not exist.
+pub fn list_if_any(folder: &Path) -> Result<Vec<PathBuf>> {
+    if folder.is_dir() { list(folder) } else { Ok(Vec::new()) }
+}
+
 /// flipjudge's folder in the one that an XDG `variable` names, or else in `~/in_home`. It may not
 /// exist.
 pub fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
@@ -141,10 +156,25 @@ pub fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The path with every link followed, if it exists.
+pub fn real(path: impl AsRef<Path>) -> Option<PathBuf> {
+    path.as_ref().canonicalize().ok()
+}
+
+/// The path from the root, or as it is where that can't be told.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// The path as people write it, without a leading `./`.
 pub fn shown(path: &Path) -> String {
     let short = path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty());
     short.unwrap_or(path).display().to_string()
+}
+
+/// The path from `folder`, if it is below that.
+pub fn below(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).display().to_string()
 }
 
 /// An absolute path from the current folder, if it is below that.

@@ -112,7 +112,7 @@ fn lines_of_braces(file: &Path) -> HashSet<usize> {
 
 /// `None` if the user's flags took away the symbols or the lines.
 pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
-    let bytes = files::read(executable, files::MAX_DATA_BYTES).ok()?;
+    let bytes = files::read_data(executable).ok()?;
     let elf = Elf::minimal_parse(&bytes).ok()?;
     let start = elf.segments()?.iter().find(|segment| segment.p_type == PT_LOAD)?.p_vaddr;
     let (layout, table) = (Layout::of(&elf)?, line_table(&elf, program).ok()?);
@@ -123,12 +123,9 @@ pub fn of_native(executable: &Path, program: &Program) -> Option<CodeMap> {
         layout.calls.iter().filter_map(|&call| Some((call, table.range(..=call).next_back()?.1)));
     let mut braces: HashMap<&Path, HashSet<usize>> = HashMap::new();
     for (address, line) in table.iter().map(|(&address, line)| (address, line)).chain(at_calls) {
-        if let Some((block, line)) = layout.block_at(address).zip(line.as_ref())
-            && !braces
-                .entry(&line.file)
-                .or_insert_with(|| lines_of_braces(&line.file))
-                .contains(&line.line)
-        {
+        let Some((block, line)) = layout.block_at(address).zip(line.as_ref()) else { continue };
+        let braces = braces.entry(&line.file).or_insert_with(|| lines_of_braces(&line.file));
+        if !braces.contains(&line.line) {
             blocks[block].1.push(line.clone());
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::inputs::is_system;
 use super::language::Language;
 use super::sources::Source;
-use crate::model::distinct;
+use crate::model::{distinct, text};
 
 /// The words, after any hint and the user's own line.
 pub fn explained(language: &Language, source: &Source, words: &str) -> String {
@@ -17,11 +17,8 @@ pub fn explained(language: &Language, source: &Source, words: &str) -> String {
 /// The `FILE:LINE` or `FILE:LINE:COLUMN` that a line of a message starts with, if the file is the
 /// user's.
 fn own_place(line: &str) -> Option<&str> {
-    let is_source = line
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .trim_start()
-        .starts_with('|');
+    let after_number = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_source = after_number.trim_start().starts_with('|');
     let line =
         line.trim_start_matches("In file included ").trim_start().trim_start_matches("from ");
     let place = line.split(": ").next()?.trim_end_matches([':', ',']);
@@ -67,7 +64,7 @@ fn header_hint(language: &Language, source: &Source, words: &str) -> Option<Stri
         advises.then(|| Some(name.split_once('>')?.0))?
     });
     let headers = distinct(named);
-    let has_umbrella = memchr::memmem::find(&source.bytes, b"bits/stdc++.h").is_some();
+    let has_umbrella = text::contains(&source.bytes, b"bits/stdc++.h");
     let undeclared = words.contains("was not declared") || words.contains("is not a member of");
     let (doubt, headers) = match headers.is_empty() {
         false => ("a standard header is missing:", headers),

@@ -1,6 +1,6 @@
 //! What every command starts from: a problem, its solvers, and the means to build and run them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::watch::Watched;
@@ -10,14 +10,14 @@ use crate::exec::{LocalExecutor, interrupt, ulimit};
 use crate::files;
 use crate::judge::{Judge, Plan, Progress, Role, Starts, Workers};
 use crate::model::report::{self, Head};
-use crate::model::{Error, JudgingNote, ProblemNote, Result};
-use crate::problem::{Choice, Entry, Problem, Statement, Unpacked};
+use crate::model::{Error, JudgingNote, Result};
+use crate::problem::{Choice, Entry, Problem, Unpacked};
 use crate::search::{Assembler, Setup};
 
 const DEFAULT_SEED: u64 = 1753;
 
 /// What the command line says about running, as opposed to the problem.
-#[derive(Clone, Debug)]
+#[derive(Default)]
 pub struct Options {
     pub jobs: usize,
     pub seed: Option<u64>,
@@ -43,8 +43,6 @@ pub struct Session<'a> {
     pub named: Vec<Entry>,
     pub options: Options,
     pub progress: &'a dyn Progress,
-    /// A spec file that nothing names, found beside a solver or in the problem's folder.
-    spec_nearby: Option<PathBuf>,
     builder: Builder,
     workers: Workers,
 }
@@ -52,62 +50,37 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     /// Opens the problem for `work`. Every scratch file is gone by the time that this returns.
     pub fn with<T>(
-        mut choice: Choice,
+        choice: Choice,
         options: Options,
         progress: &'a dyn Progress,
         work: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
+        let session = Self::open(choice, options, progress)?;
+        work(&session).map_err(|error| session.problem.in_users_terms(error))
+    }
+
+    fn open(mut choice: Choice, options: Options, progress: &'a dyn Progress) -> Result<Self> {
         interrupt::catch()?;
         ulimit::lift_soft_limits();
         choice.sort_arguments();
-        let named = choice.solvers.clone();
-        let spec_nearby = crate::problem::spec_nearby(&choice);
-        choice.is_own_problem |= spec_nearby.is_some() || choice.settings.input_spec.is_some();
-        let group = choice.group.take();
+        let (named, group) = (choice.solvers.clone(), choice.group.take());
         let mut problem = choice.open_with_statement(!options.sandbox)?;
         group.iter().try_for_each(|name| problem.keep_to_group(name))?;
-        let unpacked = problem
-            .unpacked
-            .iter()
-            .map(Unpacked::folder)
-            .chain(options.temporary_folder.clone())
-            .collect();
-
+        let unpacked = problem.unpacked.iter().map(Unpacked::folder);
+        let temporary = unpacked.chain(options.temporary_folder.clone()).collect();
         options.watched.iter().for_each(|watched| watched.add(files_of(&problem)));
-
         let session = Self {
             named: entries(&problem, named),
-            builder: Builder::new(problem.languages.clone(), unpacked)?,
+            builder: Builder::new(problem.languages.clone(), temporary)?,
             workers: Workers::new(options.jobs, LocalExecutor::boxed),
-            spec_nearby,
             problem,
             options,
             progress,
         };
         let (usual, assemble) = (session.plan(&[], &[], 0), |plan: Plan| session.assemble(plan));
-        missing_tests::make(&session.problem, usual, &assemble, progress)
-            .and_then(|()| work(&session))
-            .map_err(|error| session.problem.in_users_terms(error))
-    }
-
-    /// The spec or statement that says what a valid input is. A built-in problem needs none.
-    pub fn spec_file(&self) -> Option<&Path> {
-        let problem = &self.problem;
-        let statement = || {
-            let serves = |it: &&Statement| !problem.cases.is_empty() || it.gives_inputs();
-            problem.statement.as_ref().filter(serves).map(|statement| &*statement.file)
-        };
-        let file = problem.input_spec.as_deref().or(self.spec_nearby.as_deref()).or_else(statement);
-        if problem.built_in().is_some() { None } else { file }
-    }
-
-    /// A note, if a spec was given for a built-in problem.
-    pub fn unused_spec(&self) -> Option<ProblemNote> {
-        let problem = self.problem.built_in()?.about().title;
-        Some(ProblemNote::SpecUnused {
-            file: files::shown(self.problem.input_spec.as_ref()?),
-            problem,
-        })
+        let made = missing_tests::make(&session.problem, usual, &assemble, progress);
+        made.map_err(|error| session.problem.in_users_terms(error))?;
+        Ok(session)
     }
 
     pub fn seed(&self) -> u64 {
@@ -145,6 +118,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The same, with no fork server.
+    pub fn plain_plan<'p>(&self, entries: &'p [Entry], roles: &'p [Role]) -> Plan<'p> {
+        Plan { starts: Starts::Plain, ..self.plan(entries, roles, 0) }
+    }
+
     /// Builds just what the plan says. For solvers, `judge` does more.
     pub fn assemble(&self, plan: Plan) -> Result<Judge> {
         let judge =
@@ -156,32 +134,23 @@ impl<'a> Session<'a> {
     /// What a search or a diagnosis needs, for a judge that came from this plan.
     pub fn setup<'s>(&'s self, judge: &'s Judge, plan: Plan<'s>) -> Setup<'s> {
         let (problem, progress, seed) = (&self.problem, self.progress, self.seed());
-        Setup {
-            problem,
-            judge,
-            plan: Plan { limits: judge.limits, ..plan },
-            assembler: self,
-            progress,
-            seed,
-        }
+        let plan = Plan { limits: judge.limits, ..plan };
+        Setup { problem, judge, plan, assembler: self, progress, seed }
     }
 
     /// A judge of the plan's solvers, under the time limit that the problem calls for.
     pub fn judge(&self, mut plan: Plan) -> Result<Judge> {
         if plan.entries.is_empty() {
-            let name = &self.problem.name;
-            return Err(Error::Usage(format!(
-                "name a solver: the problem `{name}` lists none to run"
-            )));
+            let cause =
+                format!("name a solver: the problem `{}` lists none to run", self.problem.name);
+            return Err(Error::Usage(cause));
         }
-        let assemble = |plan: Plan| self.assemble(plan);
-        let derived = time_limit::derive(&self.problem, plan, &assemble, self.progress)?;
-        plan.limits.time = derived.as_ref().map_or(plan.limits.time, |(limit, _)| *limit);
+        let derived = self.derive_time_limit(&mut plan)?;
         let mut judge = self.assemble(plan)?;
         if self.options.sanitize {
             judge.checked = Some(Box::new(self.checked_judge(&judge, plan)?));
         }
-        derived.into_iter().for_each(|(_, note)| judge.log.note(note));
+        derived.into_iter().for_each(|note| judge.log.note(note));
         match judge.skipped.first() {
             Some(one) if judge.solvers.is_empty() => Err(Error::Usage(format!(
                 "no submission can be run here; {}: {}",
@@ -191,14 +160,18 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Gives the plan the time limit that the problem's submissions call for, where it states none.
+    pub fn derive_time_limit(&self, plan: &mut Plan) -> Result<Option<JudgingNote>> {
+        time_limit::derive(&self.problem, plan, &|plan| self.assemble(plan), self.progress)
+    }
+
     /// A judge of the checked builds of those of `ordinary`'s solvers that have one.
     fn checked_judge(&self, ordinary: &Judge, plan: Plan) -> Result<Judge> {
         let mut entries = Vec::new();
         for program in ordinary.programs() {
+            let entry = plan.entries.iter().find(|entry| entry.spec.name == program.name);
             if program.has_checked_build() {
-                entries.extend(
-                    plan.entries.iter().find(|entry| entry.spec.name == program.name).cloned(),
-                );
+                entries.extend(entry.cloned());
             } else {
                 ordinary.log.note(JudgingNote::NoCheckedBuild(program.name.clone()));
             }
@@ -206,11 +179,7 @@ impl<'a> Session<'a> {
         let (profile, starts) = (Profile::Checked, Starts::Plain);
         let checked =
             self.assemble(Plan { entries: &entries, roles: &[], profile, starts, ..plan })?;
-        match checked
-            .describe_solvers()
-            .into_iter()
-            .find_map(|it| Some((it.solver, it.compile_error?)))
-        {
+        match checked.solvers.iter().find_map(|it| Some((&it.name, it.compile_error()?))) {
             Some((name, words)) => Err(Error::Judge(format!(
                 "the checked build of {name} does not compile; are the sanitizers installed?\n{words}"
             ))),
@@ -230,7 +199,6 @@ impl<'a> Session<'a> {
             kind,
             problem: problem.name.clone(),
             seed: self.seed(),
-            corpus: String::new(),
             limits: judge.limits,
             checker: match programs[..] {
                 [] if comparisons.any(|own| own != usual) => "the default validator".into(),
@@ -238,14 +206,9 @@ impl<'a> Session<'a> {
                 _ => programs.join(" and "),
             },
             needs_checker: problem.needs_checker(),
-            notes: Vec::new(),
-            warnings: Vec::new(),
-            interrupted: false,
-            is_only_a_build: false,
-            explanations: Vec::new(),
+            ..Head::default()
         };
         head.add_notes(problem.notes.clone());
-        head.add_notes(self.unused_spec());
         if kind != report::Kind::Run {
             head.add_notes(judge.skipped.iter().cloned().map(|skipped| {
                 JudgingNote::SkippedSolver { solver: skipped.solver, reason: skipped.reason }

@@ -1,5 +1,5 @@
-//! A Kattis validator that gets more than the output: the solver's files, or a say in whether the
-//! solver runs again.
+//! Runs a solver for a test: once, or for a Kattis validator that gets more than the output, which
+//! is the solver's files or a say in whether the solver runs again.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -20,20 +20,23 @@ const NEXT_INPUT: &str = "nextpass.in";
 /// The names and contents of a solver's sources.
 fn files_of(program: &Program) -> Vec<(String, Vec<u8>)> {
     let paths = program.source.iter().flat_map(|source| &source.files);
-    let read =
-        |path| Some((files::name_of(path), files::read(path, files::MAX_SOURCE_BYTES).ok()?));
+    let read = |path| Some((files::name_of(path), files::read_source(path).ok()?));
     let by_name: HashMap<String, Vec<u8>> = paths.filter_map(|(path, _)| read(path)).collect();
     let mut files = Vec::from_iter(by_name);
     files.order_by(|a, b| a.0.cmp(&b.0));
     files
 }
 
+/// The outcome of a solver that runs as a process.
 pub fn outcome(
     judge: &Judge,
     worker: &mut Worker,
     runner: &Runner,
     test: &Test,
 ) -> Result<Outcome> {
+    if test.options.max_passes.is_none() && !test.options.checker_sees_sources {
+        return one_pass(judge, worker, runner, test);
+    }
     let mut pass = Test { solver_sources: Arc::new(files_of(&runner.program)), ..test.clone() };
     let Some(most) = test.options.max_passes else {
         return one_pass(judge, worker, runner, &pass);
@@ -62,7 +65,7 @@ pub fn outcome(
                 return Ok(Outcome { detail, ..outcome });
             }
         }
-        (pass.input, pass.respelled) = (files::read(&next_input, files::MAX_DATA_BYTES)?, None);
+        (pass.input, pass.respelled) = (files::read_data(&next_input)?, None);
         std::fs::remove_file(&next_input).at(&next_input)?;
     }
     Ok(Outcome::new(Verdict::Error, format!("the validator asks for more than {most} passes")))

@@ -19,18 +19,18 @@ mod trace;
 pub mod units;
 mod verdict;
 
-pub use built_in::{About, BuiltInProblem, BuiltInSolver, Frame, InputOrder, Picture};
+pub use built_in::{BuiltInProblem, BuiltInSolver, Domain, Frame, InputOrder, Oracle, Picture};
 pub use case::{Case, CaseOptions, Data, FileIo, Hasher, NamedInput, Test};
 pub use checking::{Checker, Checking};
 pub use comparison::{CheckerStyle, Comparison, Layout, Tolerance};
-pub use error::{At, Error, HelperFailure, Result, describe_io, nearest, suggestion};
+pub use error::{At, Error, HelperFailure, Parsed, Result, describe_io, nearest, suggestion};
 pub use execution::{Execution, Exit, Limit, Limits, Ulimit, Usage};
 pub use expectation::Expectation;
 pub use note::{
     BenchNote, Caveat, FuzzNote, JudgingNote, Note, PackageNote, ProblemNote, StatementNote,
     VerifyNote,
 };
-pub use order::{Order, distinct};
+pub use order::{Order, distinct, grouped, median};
 pub use shard::Shard;
 pub use sync::lock;
 pub use trace::{Cap, CodeMap, Edit, Ending, SourceLine, Trace};

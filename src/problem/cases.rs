@@ -25,9 +25,8 @@ fn sort_beside(paths: &[PathBuf]) -> Sorted {
     for path in &named {
         let folder = files::parent(path);
         let beside = listing.folders.entry(folder.into()).or_insert_with(|| files_in(folder));
-        beside.extend(
-            (!path.is_file() || files::is_litter(&files::name_of(path))).then(|| path.clone()),
-        );
+        let is_unlisted = !path.is_file() || files::is_litter(&files::name_of(path));
+        beside.extend(is_unlisted.then(|| path.clone()));
     }
     let may_be_input = |path| Name::of(path).side_by_extension().is_none_or(|it| it == Side::Input);
     let inputs: HashSet<&Path> =
@@ -44,11 +43,9 @@ impl Problem {
     /// Puts the cases at `paths` in place of the problem's own. One that is a package's keeps its
     /// name and its group's settings.
     pub(super) fn replace_cases(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        let place = |case: &Case| match &case.input {
-            Data::File(path) => {
-                Some(files::parent(path).canonicalize().ok()?.join(path.file_name()?))
-            }
-            Data::Bytes(_) => None,
+        let place = |case: &Case| {
+            let path = case.input.file()?;
+            Some(files::real(files::parent(path))?.join(path.file_name()?))
         };
         let own = std::mem::take(&mut self.cases);
         let paths = Vec::from_iter(paths);
@@ -80,9 +77,7 @@ impl Problem {
         if path == Path::new(STANDARD_INPUT) {
             let name = Path::new("standard input");
             let input = files::read_from(std::io::stdin().lock(), 0, name, files::MAX_DATA_BYTES)?;
-            let options = self.case_options.clone();
-            self.cases
-                .push(Arc::new(Case { options, ..Case::new("stdin", Data::Bytes(input), None) }));
+            self.cases.push(Arc::new(self.new_case("stdin", Data::Bytes(input), None)));
         } else if archive::is_archive(path) {
             let root = self.unpack(path)?;
             self.add_folder(&Listing::of(&root, true)?);
@@ -98,18 +93,13 @@ impl Problem {
             // A pipe can be read only once.
             let input = match path.is_file() {
                 true => Data::File(path.into()),
-                false => Data::Bytes(files::read(path, files::MAX_DATA_BYTES)?),
+                false => Data::Bytes(files::read_data(path)?),
             };
-            self.cases.push(Arc::new(Case {
-                options: self.case_options.clone(),
-                ..Case::new(name, input, answer.map(Data::File))
-            }));
+            self.cases.push(Arc::new(self.new_case(&name, input, answer.map(Data::File))));
         }
         if self.cases.len() == before {
-            return Err(Error::file(
-                path,
-                "holds no cases; a case is NAME.in, with NAME.ans or NAME.out",
-            ));
+            let cause = "holds no cases; a case is NAME.in, with NAME.ans or NAME.out";
+            return Err(Error::file(path, cause));
         }
         Ok(())
     }
@@ -140,9 +130,9 @@ impl Problem {
     }
 
     fn sort(&self, listing: &Listing, prefix: &str) -> (Vec<Arc<Case>>, Vec<(PathBuf, FileRole)>) {
-        // A built-in problem refuses what is no input, so any text may be offered to it.
-        let takes_text =
-            self.built_in().is_some() && !listing.files().any(|it| naming::is_plainly_input(it));
+        // An oracle refuses what is no input, so any text may be offered to it.
+        let takes_text = self.helpers.oracle.is_some()
+            && !listing.files().any(|it| naming::is_plainly_input(it));
         let is_text = |path: &Path| {
             let is_answer = || Name::of(path).answer_word().is_some_and(|word| word.is_firm);
             files::extension(path) == "txt" && !naming::is_kept(path) && !is_answer()
@@ -166,6 +156,12 @@ impl Problem {
 
     pub(super) fn sources_in(&self, folder: &Path) -> Vec<PathBuf> {
         files_in(folder).into_iter().filter(|path| self.languages.of(path).is_some()).collect()
+    }
+
+    /// Takes out of `found` the cases that the problem has already, by whatever path.
+    pub(super) fn drop_own_cases(&self, found: &mut Vec<Arc<Case>>) {
+        let known: HashSet<_> = self.cases.iter().map(|case| files::real(case.origin())).collect();
+        found.retain(|case| known.is_empty() || !known.contains(&files::real(case.origin())));
     }
 
     /// Records that a case is not judged. `role` is its input's.
@@ -207,11 +203,6 @@ impl Problem {
             skipped = skipped.or(note);
         }
         Ok((cases, skipped))
-    }
-
-    /// Where the answer to a case's input file goes, if it has none yet.
-    pub fn place_for_answer(input: &Path) -> PathBuf {
-        naming::place_for_answer(input)
     }
 }
 

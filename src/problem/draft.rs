@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::definition::{CaseSource, Helpers, InputValidator, Origin, Problem, Validation};
-use super::group_rule::{self, GroupRule};
+use super::groups::{self, GroupRule};
 use super::naming::SETTINGS_FILE;
 use crate::build::{Language, ProgramSpec, find_on_path};
 use crate::files;
@@ -114,20 +114,15 @@ impl Draft {
 
     /// One of the package's own keeps its files, and the name by which it gets its arguments.
     fn set_validator(&mut self, program: ProgramSpec) {
-        let problem = &mut self.problem;
+        let helpers = &mut self.problem.helpers;
         let is_it = |own: &&InputValidator| {
-            let folder = own.program.own_file().and_then(|path| path.canonicalize().ok());
-            let file = program.own_file().and_then(|path| path.canonicalize().ok());
+            let [folder, file] = [&own.program, &program].map(|it| files::real(it.own_file()?));
             own.program.is_same(&program)
                 || file.zip(folder).is_some_and(|(file, it)| file.parent() == Some(&it))
         };
-        let validator =
-            problem.helpers.validators.iter().find(is_it).cloned().unwrap_or_else(|| {
-                let (args, files) = Default::default();
-                InputValidator { program, args, files, valid_codes: &[0, 42] }
-            });
-        (problem.helpers.validators, problem.helpers.validation) =
-            (vec![validator], Validation::Always);
+        let own = helpers.validators.iter().find(is_it).cloned();
+        helpers.validators = vec![own.unwrap_or_else(|| InputValidator::new(program, &[0, 42]))];
+        helpers.validation = Validation::Always;
     }
 
     fn set_checker(&mut self, checker: CheckerChoice) {
@@ -166,7 +161,7 @@ impl Draft {
             self.change_options(|options| options.dialogue_is_free = true);
         }
         self.admit_checktestdata();
-        let checked = self.drop_outside_reference().and_then(|()| self.checking());
+        let checked = self.drop_replaced_helpers().and_then(|()| self.checking());
         let outcome = checked.map(|checking| self.problem.checking = checking);
         let outcome = outcome.and_then(|()| self.settle_scoring());
         (self.problem, outcome)
@@ -205,7 +200,7 @@ impl Draft {
         } else if self.groups.is_empty() {
             return Ok(());
         } else {
-            group_rule::resolve(&self.groups, &mut self.problem)
+            groups::resolve(&self.groups, &mut self.problem)
                 .map_err(|cause| Error::file(SETTINGS_FILE, cause))?;
             // The groups say what a case is worth, so a checker can only give a share of that.
             let unstated =
@@ -245,23 +240,22 @@ impl Draft {
         }
     }
 
-    /// A built-in problem answers its own inputs.
-    fn drop_outside_reference(&mut self) -> Result<()> {
-        let problem = &mut self.problem;
-        let Some(built_in) = problem.built_in() else { return Ok(()) };
-        let outside = problem.helpers.reference.take().filter(|spec| spec.as_built_in().is_none());
-        if let (Origin::Fallback(_), Some(program)) =
-            (problem.origin, outside.as_ref().or(self.interactor.as_ref()))
-        {
-            let name = &program.name;
-            return Err(Error::Usage(format!(
-                "there are no inputs for {name}; give --generator or --cases"
-            )));
+    /// A built-in problem's oracle and domain take the place of a reference and a spec.
+    fn drop_replaced_helpers(&mut self) -> Result<()> {
+        let Problem { origin, helpers, input_spec, notes, .. } = &mut self.problem;
+        let (Origin::BuiltIn(problem) | Origin::Fallback(problem)) = *origin else { return Ok(()) };
+        let outside = helpers.reference.take().filter(|spec| spec.as_built_in().is_none());
+        let in_need = outside.as_ref().or(self.interactor.as_ref());
+        if let (Origin::Fallback(_), Some(ProgramSpec { name, .. })) = (origin, in_need) {
+            let cause = format!("there are no inputs for {name}; give --generator or --cases");
+            return Err(Error::Usage(cause));
         }
-        if let Some(ProgramSpec { name: program, .. }) = outside {
-            let note = ProblemNote::ReferenceUnused { program, problem: built_in.about().title };
-            problem.notes.push(note.into());
-        }
+        let (program, file) =
+            (outside.map(|it| it.name), input_spec.take().map(|it| files::shown(&it)));
+        notes.extend(
+            program.map(|program| ProblemNote::ReferenceUnused { program, problem }.into()),
+        );
+        notes.extend(file.map(|file| ProblemNote::SpecUnused { file, problem }.into()));
         Ok(())
     }
 }

@@ -6,19 +6,12 @@ use std::sync::Arc;
 
 use super::definition::Problem;
 use crate::files;
-use crate::model::{BuiltInProblem, Case, Data, Error, Hasher, Result, Test, text};
+use crate::model::{Case, Data, Error, Hasher, Oracle, Result, Test, text};
 
 pub struct Loaded {
     pub test: Test,
     /// The case was not saved in the clean form.
     pub cleaned: bool,
-}
-
-fn read(data: &Data) -> Result<Vec<u8>> {
-    match data {
-        Data::File(path) => files::read(path, files::MAX_DATA_BYTES),
-        Data::Bytes(bytes) => Ok(bytes.clone()),
-    }
 }
 
 impl Loaded {
@@ -33,11 +26,11 @@ impl Loaded {
 
 impl Problem {
     pub fn load(&self, case: &Case) -> Result<Loaded> {
-        let (mut input, mut answer) =
-            (read(&case.input)?, case.answer.as_ref().map(read).transpose()?);
+        let mut input = files::bytes_of(&case.input)?;
+        let mut answer = case.answer.as_ref().map(files::bytes_of).transpose()?;
         let mut cleaned = false;
-        if let Some(built_in) = self.built_in() {
-            let (standard, right) = solve(built_in, case, &input, answer.as_deref())?;
+        if let Some(oracle) = self.helpers.oracle {
+            let (standard, right) = solve(oracle, case, &input, answer.as_deref())?;
             answer = Some(right);
             if !self.verbatim {
                 cleaned = std::mem::replace(&mut input, standard) != input;
@@ -56,10 +49,7 @@ impl Problem {
     /// Each case's input and answer, where those are files.
     pub fn case_files(&self) -> impl Iterator<Item = &Path> {
         let data = self.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer));
-        data.filter_map(|data| match data {
-            Data::File(path) => Some(path.as_path()),
-            Data::Bytes(_) => None,
-        })
+        data.filter_map(Data::file)
     }
 
     /// The hash of these cases.
@@ -71,30 +61,31 @@ impl Problem {
 
     /// A generated input, as a test.
     pub fn test_of(&self, name: &str, input: Vec<u8>) -> Result<Test> {
-        let options = Arc::clone(&self.case_options);
-        Ok(self.load(&Case { options, ..Case::new(name, Data::Bytes(input), None) })?.test)
+        Ok(self.load(&self.new_case(name, Data::Bytes(input), None))?.test)
+    }
+
+    /// A case that the problem does not list.
+    pub fn new_case(&self, name: &str, input: Data, answer: Option<Data>) -> Case {
+        Case { options: Arc::clone(&self.case_options), ..Case::new(name, input, answer) }
     }
 }
 
 /// The input in its standard form, and its answer. A stored answer that disagrees with that is a
 /// bad case, not every solver's failure.
 fn solve(
-    problem: &dyn BuiltInProblem,
+    oracle: Oracle,
     case: &Case,
     input: &[u8],
     stored: Option<&[u8]>,
 ) -> Result<(Vec<u8>, Vec<u8>)> {
-    let (standard, right) =
-        problem.read(input).map_err(|cause| Error::file(case.origin(), cause))?;
+    let (standard, right) = oracle(input).map_err(|cause| Error::file(case.origin(), cause))?;
     match stored.map(text::clean) {
         Some(said) if !said.trim_ascii().eq_ignore_ascii_case(right.trim_ascii()) => {
             let right = text::brief(right.trim_ascii(), 40);
             let said = text::brief(said.trim_ascii(), 40);
-            let path = if let Some(Data::File(path)) = &case.answer { path } else { case.origin() };
-            Err(Error::file(
-                path,
-                format!("a bad case: it says `{said}`, but the answer is {right}"),
-            ))
+            let path = case.answer.as_ref().and_then(Data::file).unwrap_or(case.origin());
+            let cause = format!("a bad case: it says `{said}`, but the answer is {right}");
+            Err(Error::file(path, cause))
         }
         _ => Ok((standard.input, right)),
     }

@@ -13,7 +13,6 @@ mod discover;
 mod draft;
 mod editors;
 mod file_role;
-mod group_rule;
 mod groups;
 mod inherit;
 mod input_format;
@@ -42,7 +41,7 @@ pub use definition::*;
 #[cfg(any(test, feature = "unstable-fuzzing"))]
 pub use draft::Draft;
 pub use draft::{CheckerChoice, Settings};
-pub use input_format::{InputFormat, spec_nearby};
-pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE};
+pub use input_format::InputFormat;
+pub use naming::{KEPT_SUFFIXES, SETTINGS_FILE, place_for_answer};
 pub use samples::{MAX_EXAMPLE_BYTES, MAX_EXAMPLES, sort_by_size};
 pub use select::Choice;

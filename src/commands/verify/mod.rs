@@ -19,12 +19,12 @@ use std::time::Duration;
 
 use self::clock::Clock;
 use self::searches::{ROLES, Searches, spread};
-use super::run::{self, Cases};
+use super::run;
 use super::session::Session;
 use crate::files;
 use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
-use crate::model::{Case, Error, Hasher, JudgingNote, Result, Verdict, VerifyNote, units};
+use crate::model::{Case, Error, Hasher, JudgingNote, Order, Result, Verdict, VerifyNote, units};
 use crate::problem::{Entry, InputFormat, Problem, sort_by_size};
 use crate::search;
 
@@ -44,7 +44,7 @@ pub struct Request {
 
 pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
     let problem = &session.problem;
-    if problem.built_in().is_some() || problem.cases.is_empty() {
+    if problem.helpers.domain.is_some() || problem.cases.is_empty() {
         let cause =
             "there are no tests to verify; give --problem, with a package or a folder of cases";
         return Err(Error::Usage(cause.into()));
@@ -57,7 +57,8 @@ pub fn verify(session: &Session, request: &Request) -> Result<VerifyReport> {
     // A judge has a checker only if it has a solver.
     let plan = session.plan(&solvers[..solvers.len().min(1)], &[Role::Validator], u64::MAX);
     let judge = session.assemble(plan)?;
-    let mut report = VerifyReport::new(session.head(Kind::Verify, &judge), problem.cases.len());
+    let (head, cases) = (session.head(Kind::Verify, &judge), problem.cases.len());
+    let mut report = VerifyReport { head, cases, ..VerifyReport::default() };
     report.head.add_notes(judge.log.notes());
     let mut all_parts = || {
         report.head.corpus = problem.hash_of(&problem.cases)?;
@@ -96,28 +97,14 @@ fn judge_solutions(
     request: &Request,
     report: &mut VerifyReport,
 ) -> Result<()> {
-    let request = run::Request {
-        cases: Cases::Usual { generate: None },
-        only: Vec::new(),
-        shard: None,
-        fail_fast: false,
-        verbose: false,
-        stop_early: false,
-        baseline: None,
-        command: request.command.clone(),
-    };
-    let mut judged = run::run_these(session, solvers, &request)?;
+    let request = run::Request { command: request.command.clone(), ..Default::default() };
+    let mut judged = run::run(session, solvers, &request)?;
     // That is true only of a `run` by itself.
     let unvalidated = JudgingNote::CasesNotValidated.to_string();
     judged.head.notes.retain(|note| *note != unvalidated);
     let head = &mut report.head;
     head.limits = judged.head.limits;
-    for note in &judged.head.notes {
-        if !head.notes.contains(note) {
-            head.warnings.extend(judged.head.warnings.contains(note).then(|| note.clone()));
-            head.notes.push(note.clone());
-        }
-    }
+    head.add_notes_of(&judged.head);
     for standing in judged.standings().iter().filter(|it| it.tally.is_finished()) {
         let percent = 100 * standing.tally.slowest_ns / units::nanos(head.limits.time).max(1);
         let note = || VerifyNote::NarrowMargin { solver: standing.solver.into(), percent };
@@ -139,7 +126,7 @@ fn accepted_of(solvers: &[Entry], judged: &RunReport) -> Vec<Entry> {
         standings.iter().filter_map(|it| Some((it.tally.cpu_ns, entry(it.solver)?))),
     );
     let quick = timed.iter().map(|(cpu_ns, _)| 2 * cpu_ns).min().unwrap_or(0);
-    timed.sort_by_key(|(cpu_ns, _)| quick.max(*cpu_ns));
+    timed.order_by_key(|(cpu_ns, _)| quick.max(*cpu_ns));
     timed.into_iter().map(|(_, entry)| entry.clone()).collect()
 }
 
@@ -168,7 +155,7 @@ fn search(
         report.not_reached.push("the searches: no accepted solution passes every test".into());
         return Ok(());
     }
-    let mut format = InputFormat::of(problem, session.spec_file(), &[])?;
+    let mut format = InputFormat::of(problem, &[])?;
     // Each search would otherwise ask the validators the same questions.
     format.iter_mut().for_each(|it| it.spec = search::probed(it, problem, judge));
     let searches = Searches {

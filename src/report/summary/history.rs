@@ -3,17 +3,18 @@
 use super::figures::times;
 use crate::built_in;
 use crate::model::report::{BenchReport, Head};
+use crate::model::text::joined;
 use crate::model::{BuiltInProblem, units};
 
 /// Each historical solver's name and milliseconds.
-fn records(problem: &dyn BuiltInProblem) -> Vec<(&'static str, f64)> {
-    let solvers = problem.solvers().into_iter();
+fn records(problem: &BuiltInProblem) -> Vec<(&'static str, f64)> {
+    let solvers = (problem.solvers)().into_iter();
     solvers.filter_map(|solver| Some((solver.name(), solver.historical_ms()?.into()))).collect()
 }
 
 /// `POJ in 2009`, or nothing for a problem with no history.
 pub fn heading(problem: &str) -> String {
-    let about = built_in::problem(problem).map(BuiltInProblem::about);
+    let about = built_in::problem(problem);
     about.map(|about| format!("{} in {}", about.original_judge, about.year)).unwrap_or_default()
 }
 
@@ -34,14 +35,8 @@ pub fn then_and_now(report: &BenchReport) -> Option<[String; 2]> {
     };
     let timed: Vec<(&str, f64, f64)> = records(problem).into_iter().filter_map(timed).collect();
     let [.., _, (_, last_then, last_now)] = timed[..] else { return None };
-    let join = |part: &dyn Fn(&(&str, f64, f64)) -> String| {
-        timed.iter().map(part).collect::<Vec<_>>().join(" : ")
-    };
-    let names = join(&|(name, ..)| name.to_string());
-    let then = join(&|(_, then, _)| units::figure(then / last_then));
-    let now = join(&|(.., now)| units::figure(now / last_now));
-    Some([
-        format!("{names} in {}: {then}", problem.about().year),
-        format!("{names} today:   {now}"),
-    ])
+    let names = joined(timed.iter().map(|(name, ..)| name), " : ");
+    let then = joined(timed.iter().map(|(_, then, _)| units::figure(then / last_then)), " : ");
+    let now = joined(timed.iter().map(|(.., now)| units::figure(now / last_now)), " : ");
+    Some([format!("{names} in {}: {then}", problem.year), format!("{names} today:   {now}")])
 }
