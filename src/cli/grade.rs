@@ -29,7 +29,8 @@ pub struct Args {
     /// A file, folder or zip of cases; they replace the problem's own; repeatable
     #[arg(long, value_name = "PATH", help_heading = "Judging")]
     cases: Vec<PathBuf>,
-    /// tokens, lines, exact, contains, any-order, float:1e-6, or a program [default: the problem's, else tokens]
+    /// tokens, lines, exact, float:1e-6, any-order, any-order-tokens, contains, or a program
+    /// [default: the problem's, else tokens]
     #[arg(long, help_heading = "Judging")]
     checker: Option<String>,
     /// How a checker or interactor is called [default: the problem's, else testlib]

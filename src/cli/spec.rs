@@ -41,8 +41,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let judging = JudgeArgs { solvers, cases: args.cases.clone(), ..JudgeArgs::default() };
     let problem =
         ProblemArgs { inputs: args.inputs.clone(), seed: args.seed, ..Default::default() };
-    let mut choice = options::choice(&problem, &judging)?;
-    (choice.is_own_problem, choice.ignores_groups) = (true, true);
+    let mut choice = options::choice(&problem, &judging)?.of_own_problem();
+    choice.ignores_groups = true;
     let shown =
         Session::with(choice, options::options(&problem, &judging), &Bar::new(None), spec::spec)?;
 

@@ -9,7 +9,6 @@ use crate::commands::verify::{self, Request};
 use crate::commands::{Options, Session};
 use crate::model::report::{Report, Status};
 use crate::model::{Result, text, units};
-use crate::problem::Choice;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +39,7 @@ pub fn run(args: &Args, command: &str) -> Result<Status> {
     }
     let request = Request { duration: args.duration, save: args.save.clone(), command };
     let options = Options { explain: false, ..args.shared.options() };
-    let choice = Choice { is_own_problem: true, ..args.shared.choice()? };
+    let choice = args.shared.choice()?.of_own_problem();
     let work = |session: &Session| verify::verify(session, &request);
     let report = Session::with(choice, options, &Bar::new(None), work)?;
     args.shared.output.emit(&Report::Verify(Box::new(report)))

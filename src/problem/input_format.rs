@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::definition::{Problem, Statement};
 use super::samples::MAX_EXAMPLES;
-use super::select::Choice;
 use crate::files;
 use crate::input::InputSpec;
 use crate::model::{Case, Error, FuzzNote, HelperFailure, Result, StatementNote};
@@ -21,16 +20,15 @@ pub struct InputFormat {
     is_binding: bool,
 }
 
-/// `A.spec` or `input.spec` beside a solver `A.cpp`, or else `input.spec` in the problem's folder.
-pub(super) fn spec_nearby(choice: &Choice) -> Option<PathBuf> {
-    let solvers = choice.solvers.iter().filter_map(|solver| solver.own_file());
-    let beside =
-        solvers.flat_map(|path| [path.with_extension("spec"), path.with_file_name("input.spec")]);
-    let folder = choice.problem.as_deref().unwrap_or(Path::new(""));
+/// `A.spec` or `input.spec` beside one of the sources, such as `A.cpp`, or else `input.spec` in the folder.
+pub(super) fn spec_nearby(sources: &[&Path], folder: Option<&Path>) -> Option<PathBuf> {
+    let beside = sources
+        .iter()
+        .flat_map(|path| [path.with_extension("spec"), path.with_file_name("input.spec")]);
     // `flipjudge spec > input.spec` finds an empty file.
     let is_there =
         |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    beside.chain([folder.join("input.spec")]).find(is_there)
+    beside.chain(folder.map(|folder| folder.join("input.spec"))).find(is_there)
 }
 
 /// The problem's smallest cases, other than those that were generated.

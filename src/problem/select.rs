@@ -63,6 +63,19 @@ impl Choice {
         }
     }
 
+    /// For a command that looks at a problem, and has no use for a built-in one. Where nothing
+    /// nearby gives a problem, it is the package that the current folder lies in.
+    pub fn of_own_problem(self) -> Self {
+        let (here, Settings { generator, input_spec, .. }) = (Path::new("."), &self.settings);
+        let is_bare = self.cases.is_empty()
+            && generator.is_none()
+            && input_spec.is_none()
+            && !markers::has_settings(here)
+            && !nearby::has_cases_near(here);
+        let problem = self.problem.clone().or_else(|| package_above().filter(|_| is_bare));
+        Self { problem, is_own_problem: true, ..self }
+    }
+
     #[cfg(any(test, feature = "unstable-fuzzing"))]
     pub fn open(self) -> Result<Problem> {
         self.open_trusting(true)

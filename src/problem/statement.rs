@@ -90,13 +90,15 @@ impl Statement {
 }
 
 impl Choice {
-    /// Opens the problem with its statement and spec. A statement beside the solvers counts only if
-    /// they are trusted, since it sets the limits that they are judged by.
+    /// Opens the problem with its statement and spec. Those beside the solvers count only if
+    /// they are trusted, since they set the limits and the inputs that the solvers are judged by.
     pub fn open_with_statement(mut self, trusts_solvers: bool) -> Result<Problem> {
-        let spec = spec_nearby(&self);
-        self.is_own_problem |= spec.is_some() || self.settings.input_spec.is_some();
         let sources = Vec::from_iter(self.solvers.iter().filter_map(|solver| solver.own_file()));
         let is_here = |source: &&Path| files::real(files::parent(source)) == files::real(".");
+        let trusted =
+            Vec::from_iter(sources.iter().copied().filter(|it| trusts_solvers || is_here(it)));
+        let spec = spec_nearby(&trusted, Some(self.problem.as_deref().unwrap_or(Path::new(""))));
+        self.is_own_problem |= spec.is_some() || self.settings.input_spec.is_some();
         let beside = |own: bool| {
             let of = |source: &&Path| statement_in(files::parent(source), own.then_some(source));
             sources.iter().filter(|_| trusts_solvers).find_map(of)
@@ -113,7 +115,7 @@ impl Choice {
         if problem.helpers.domain.is_some() {
             return Ok(problem);
         }
-        problem.spec_nearby = spec;
+        problem.spec_nearby = spec.or_else(|| spec_nearby(&[], problem.folder.as_deref()));
         let statement = match problem.input_spec.as_deref().map(named).transpose()?.flatten() {
             Some(named) => Some(Ok(named)),
             None if problem.is_package() => {

@@ -296,3 +296,21 @@ fn a_bug_in_one_test_of_hundreds_is_found_in_few_runs() {
     let report = workspace.json(&format!("{FUZZ} --runs 150"), 1);
     assert!(shrunk(&workspace, &report).starts_with("1\n"));
 }
+
+#[test]
+fn a_spec_is_taken_from_the_problem_but_not_from_a_solver_that_is_not_trusted() {
+    let workspace = adding(PAIR, &pair("", "2"), &pair("", "a + b"));
+    workspace.c("sub/a.c", &pair("", "2")).write("sub/a.spec", "A B\n1 <= A, B <= 1\n");
+    let fuzz = "fuzz sub/a.c --reference brute.c --runs 20 --no-explain";
+    workspace.run(fuzz).exits(0).says("Right on every input");
+    workspace.run(&format!("{fuzz} --sandbox")).exits(1);
+
+    let workspace = Workspace::new();
+    workspace
+        .write("p/flipjudge.toml", "time_limit = 1")
+        .write("p/input.spec", PAIR)
+        .c("p/sol/a.c", "");
+    workspace.case("p/tests/1", "1 2\n", "3\n").run("spec p/sol/a.c").exits(0).omits("uessed");
+    let package = Workspace::copy_of("mean");
+    package.shell("cd submissions/accepted && flipjudge spec").exits(0);
+}
