@@ -38,3 +38,19 @@ pub fn first_missing(how: Comparison, answer: &[u8], output: &[u8]) -> Option<(u
     }
     None
 }
+
+/// Whether the answer's numbers are the last that the output has. If they are not, `contains` may
+/// have found them in an echo of the input, or in a prompt.
+pub fn ends_with_numbers_of(how: Comparison, answer: &[u8], output: &[u8]) -> bool {
+    fn numbers(text: &[u8]) -> Vec<&[u8]> {
+        let is_number =
+            |value: &&[u8]| str::from_utf8(value).is_ok_and(|it| it.parse::<f64>().is_ok());
+        text::tokens(text).map(value_in).filter(is_number).collect()
+    }
+    let (wanted, printed) = (numbers(answer), numbers(output));
+    wanted
+        .iter()
+        .rev()
+        .zip(printed.iter().rev())
+        .all(|(one, other)| tokens::are_same(how, one, other))
+}

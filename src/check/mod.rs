@@ -14,4 +14,5 @@ mod tokens;
 pub mod trace;
 
 pub use compare::{Sides, compare, first_difference};
+pub use contains::ends_with_numbers_of;
 pub use result::{CheckResult, Reply};

@@ -185,6 +185,11 @@ fn a_project_is_built_without_its_tests_and_a_doubt_is_flagged() {
     ran.says("3 passed every case").says("Review 2 rows").says("review di: on 2 cases");
     let flagged = "cy,cy,2,2,AC,\"REVIEW: it was started at b.c, but might start at a_old.c\"";
     assert!(workspace.read("g.csv").contains(flagged));
+
+    workspace.write("class/ed.c", RIGHT.replace("\"%d\\n", "\"%d, so it is 7\\n"));
+    workspace.run("grade class --problem tests").exits(1).omits("review ed");
+    let ran = workspace.run("grade class --problem tests --checker contains").exits(0);
+    ran.says("review ed: on 2 cases that it passed").omits("review di");
 }
 
 #[test]

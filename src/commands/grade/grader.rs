@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use super::gather::Unstaged;
 use super::hand_in::HandIn;
 use super::stage::stage;
-use crate::check::{Sides, compare};
+use crate::check::{Sides, compare, ends_with_numbers_of};
 use crate::commands::results::{judge_case, result_of};
 use crate::commands::run::graders;
 use crate::commands::session::Session;
@@ -42,6 +42,8 @@ struct Sheet {
     first_failure: Option<(usize, Evidence)>,
     /// How many wrong outputs hold the answer among other words.
     wordy: usize,
+    /// How many outputs that `contains` passed go on to other numbers.
+    loose: usize,
 }
 
 impl Grader<'_> {
@@ -115,10 +117,12 @@ impl Grader<'_> {
             let (test, outcomes) = judge_case(judge, worker, case, &[solver], loaded, problem)?;
             let (name, outcome) = (&*info.solver, &outcomes[0]);
             let result = result_of(&name.into(), info, &case.name.as_str().into(), outcome);
-            let is_wordy = is_wordy(judge, &test, outcome);
+            let (is_wordy, is_loose) =
+                (is_wordy(judge, &test, outcome), is_loose(judge, &test, outcome));
             let mut sheets = lock(sheets);
             let sheet = sheets.entry(solver).or_default();
             sheet.wordy += usize::from(is_wordy);
+            sheet.loose += usize::from(is_loose);
             let is_first = sheet.first_failure.as_ref().is_none_or(|(first, _)| position < *first);
             if is_first && !matches!(result.verdict, Verdict::Ac | Verdict::Ce) {
                 let evidence = Outcome::evidence(&case.name, &test, [(name, outcome)]);
@@ -168,6 +172,12 @@ impl Grader<'_> {
                 units::counted(sheet.wordy, "case")
             ));
         }
+        if sheet.loose > 0 {
+            student.review.push(format!(
+                "on {} that it passed, the last numbers that it prints are not the answer",
+                units::counted(sheet.loose, "case")
+            ));
+        }
         student.first_failure = sheet.first_failure.map(|(_, evidence)| evidence);
         report.scores[row] = score;
         report.results.extend(sheet.results.into_values());
@@ -186,6 +196,16 @@ fn is_wordy(judge: &Judge, test: &Test, outcome: &Outcome) -> bool {
     let output = outcome.stdout(test);
     letters(output) > letters(answer)
         && compare(how, Sides::AnswerAndOutput, answer, output).is_right()
+        && ends_with_numbers_of(how, answer, output)
+}
+
+/// Whether `contains` passed an output that may hold the answer only by chance.
+fn is_loose(judge: &Judge, test: &Test, outcome: &Outcome) -> bool {
+    let how = test.options.comparison.or(judge.checking.comparison());
+    let (Verdict::Ac, Some(how), Some(answer)) = (outcome.verdict, how, &test.answer) else {
+        return false;
+    };
+    how.layout == Layout::Contains && !ends_with_numbers_of(how, answer, outcome.stdout(test))
 }
 
 /// The first line of a compiler's words that tells of an error.
