@@ -258,7 +258,7 @@ fn a_python_generator_with_its_own_seed_stays_served() {
     let rig = Rig::new(100, |_, before| prints(before as u64));
     let runs = Arc::clone(&rig.runs);
     Rig { server: ServerKind::Python { script: 0 }, ..rig }.generated();
-    assert_eq!(lock(&runs).iter().filter(|run| !run.served).count(), 9);
+    assert_eq!(lock(&runs).iter().filter(|run| !run.served).count(), 3);
 }
 
 #[test]

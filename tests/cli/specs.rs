@@ -137,7 +137,7 @@ fn the_largest_inputs_are_tried_where_the_reference_is_too_slow() {
 fn a_reference_that_crashes_on_a_guess_has_refused_it() {
     let workspace = second_largest();
     workspace.write("brute.c", workspace.read("brute.c").replace("qsort(", "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) if (a[i] == a[j]) return 1;\nif (n < 2) return 1;\nqsort("));
-    workspace.run(FUZZ).exits(0).says("which the validator or the reference refused");
+    workspace.run(FUZZ).exits(0).says("left out; for the last one, the reference");
     workspace.c("never.c", "return 1;");
     workspace.run("fuzz mine.c --reference never.c --runs 30").exits(2).says("refused every input");
     workspace.write("input.spec", SPEC);

@@ -22,7 +22,7 @@ use crate::exec::interrupt;
 use crate::input::Extremes;
 use crate::judge::Role;
 use crate::model::report::FuzzReport;
-use crate::model::{FuzzNote, Result};
+use crate::model::{FuzzNote, Result, Verdict};
 use crate::problem::{CaseSource, InputFormat, Origin, sort_by_size};
 use crate::search::{self, Aim, Budget, Harness, Sampler, Setup, Stop, StoredCases};
 use crate::{diagnose, files};
@@ -132,6 +132,10 @@ pub(super) fn search(
     if session.options.explain {
         let sampler = Sampler::new(harness, hunted.space.as_ref());
         report.head.explanations = diagnose::of_fuzz(harness.setup, &sampler, report, &shrunk);
+        let has_source = harness.setup.judge.programs().any(|it| it.source.is_some());
+        let is_wrong = report.findings.iter().any(|it| it.verdict == Verdict::Wa);
+        let is_unexplained = has_source && is_wrong && report.head.explanations.is_empty();
+        report.head.add_notes(is_unexplained.then_some(FuzzNote::NoLineFound));
     }
     Ok(())
 }

@@ -61,7 +61,7 @@ fn never_ran(harness: &Harness, hunted: &mut Hunted) -> Result<Vec<NeverRan>> {
         all.extend(lines.chunk_by(|a, b| a.file == b.file).map(|lines: &[SourceLine]| NeverRan {
             solver: solver.name.clone(),
             file: text::escape(files::near(&lines[0].file)),
-            cut_short: hunted.traces_cut_short(),
+            untraced_runs: hunted.traces_cut_short(),
             lines: lines.iter().map(|it| it.line).collect(),
         }));
     }

@@ -61,7 +61,7 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
     let (mut groups, mut all) = (Vec::<(&str, Extremes)>::new(), Extremes::default());
     let (mut breaches, mut unread) = (Vec::new(), 0_usize);
     for (case, (extremes, mistake)) in cases.iter().zip(read) {
-        breaches.extend(mistake.map(|it| Flaw { case: case.name.clone(), cause: it.to_string() }));
+        breaches.extend(mistake.map(|it| Flaw { case: case.name.clone(), detail: it.to_string() }));
         unread += usize::from(extremes.is_none());
         let (group, extremes) = (&*case.options.group, extremes.unwrap_or_default());
         all.add(&extremes);
@@ -92,8 +92,8 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
 fn rows(spec: &InputSpec, group: &str, extremes: &Extremes) -> Vec<ValueRange> {
     let rows = spec.ranges(extremes).into_iter().map(|range| {
         let ([least, most], [least_allowed, most_allowed]) = (range.seen, range.allowed);
-        let (group, value) = (group.into(), range.name);
-        ValueRange { group, value, least, most, least_allowed, most_allowed }
+        let (group, name) = (group.into(), range.name);
+        ValueRange { group, name, least, most, least_allowed, most_allowed }
     });
     rows.collect()
 }
@@ -110,7 +110,7 @@ fn add_breaches(breaches: Vec<Flaw>, source: &Source, report: &mut VerifyReport)
         (_, Some(first)) => report.head.add_notes([VerifyNote::BreaksStatement {
             cases: text::some_of(breaches.iter().map(|it| it.case.clone())),
             first: first.case.clone(),
-            cause: first.cause.clone(),
+            cause: first.detail.clone(),
         }]),
     }
 }

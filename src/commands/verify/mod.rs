@@ -24,7 +24,9 @@ use super::session::Session;
 use crate::files;
 use crate::judge::{Judge, Plan, Role};
 use crate::model::report::{Kind, RunReport, VerifyReport};
-use crate::model::{Case, Error, Hasher, JudgingNote, Order, Result, Verdict, VerifyNote, units};
+use crate::model::{
+    Case, Error, Hasher, JudgingNote, Order, Result, Verdict, VerifyNote, text, units,
+};
 use crate::problem::{Entry, InputFormat, Problem, sort_by_size};
 use crate::search;
 
@@ -97,7 +99,11 @@ fn judge_solutions(
     request: &Request,
     report: &mut VerifyReport,
 ) -> Result<()> {
-    let request = run::Request { command: request.command.clone(), ..Default::default() };
+    let mut command = request.command.clone();
+    if session.solvers().is_empty() {
+        solvers.iter().for_each(|it| command += &format!(" {}", text::quote(&it.spec.name)));
+    }
+    let request = run::Request { command, ..Default::default() };
     let mut judged = run::run(session, solvers, &request)?;
     // That is true only of a `run` by itself.
     let unvalidated = JudgingNote::CasesNotValidated.to_string();

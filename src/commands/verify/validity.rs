@@ -28,7 +28,7 @@ pub fn check(session: &Session, judge: &Judge, report: &mut VerifyReport) -> Res
         judge.validators.iter().map(|it| it.runner.program.name.clone()).collect();
     validity.checked = if judge.validators.is_empty() { 0 } else { cases.len() };
     for (case, (hash, refusal)) in cases.iter().zip(results) {
-        validity.invalid.extend(refusal.map(|cause| Flaw { case: case.name.clone(), cause }));
+        validity.invalid.extend(refusal.map(|detail| Flaw { case: case.name.clone(), detail }));
         by_input.entry(hash).or_default().push(case);
     }
     validity.duplicates = by_input.into_values().filter_map(duplicates).collect();
@@ -101,7 +101,7 @@ fn check_validators(session: &Session, judge: &Judge, report: &mut VerifyReport)
             mistake_on(problem, judge, worker, tests[index])
         })?;
     let flaw = |(test, cause): (&&ValidatorTest, Option<String>)| {
-        Some(Flaw { case: test.case.name.clone(), cause: cause? })
+        Some(Flaw { case: test.case.name.clone(), detail: cause? })
     };
     report.validity.validator_tests = tests.len();
     report.validity.misjudged = tests.iter().zip(mistakes).filter_map(flaw).collect();

@@ -137,7 +137,9 @@ impl Editor<'_> {
     }
 
     pub fn tie_number(&mut self) -> Option<()> {
-        let [cell, one, other] = [self.any_number()?, self.any_number()?, self.any_number()?];
+        let [cell, other] = [self.any_number()?, self.any_number()?];
+        let is_another = |it: &Cell| (it.id, it.at) != (cell.id, cell.at);
+        let one = (0..4).filter_map(|_| self.any_number()).find(is_another).unwrap_or(cell);
         let (a, b, small) = (self.value(one), self.value(other), self.random.between(2, 5));
         let column = &self.document.numbers[one.id];
         let total = |part: &[i128]| {

@@ -49,6 +49,8 @@ pub enum FuzzNote {
     ToleranceGuessed,
     #[error("pasting the statement into `flipjudge add` would settle whether the input is valid")]
     StatementWouldSettle,
+    #[error("no line could be singled out as the cause")]
+    NoLineFound,
     #[error("{0}")]
     SizeNotReached(String),
     #[error("{}, in run {run}, on `{input}`; shrinking it", failure(solver, *verdict))]

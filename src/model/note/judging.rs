@@ -21,9 +21,7 @@ pub enum JudgingNote {
     SkippedSolver { solver: String, reason: String },
     #[error("{0}; so inputs are not fully validated")]
     ValidatorUnavailable(String),
-    #[error(
-        "the package's cases were not validated; to do that, name a validator with --validator"
-    )]
+    #[error("the package's cases were not validated; `flipjudge verify` does that")]
     CasesNotValidated,
     #[error(
         "no solver printed anything; if they use files, by freopen, give --input-file and --output-file"

@@ -130,7 +130,9 @@ impl Suspect {
                 "With this edit it is right on {tried} that {was} tried{more}, which is too few to be sure."
             ),
             Basis::PartialEdit => {
-                format!("An edit here gets {of_failing} right, but is wrong on others.")
+                format!(
+                    "An edit here gets {of_failing} right, but it is no mend: some input still fails."
+                )
             }
             Basis::Coverage => format!(
                 "It runs on {of_failing}, and on {} of {}.",

@@ -105,7 +105,7 @@ pub struct NeverRan {
     pub file: String,
     pub lines: Vec<usize>,
     /// How many runs were too long to follow to their end. Those may have reached the lines.
-    pub cut_short: u64,
+    pub untraced_runs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -54,7 +54,7 @@ pub struct TestValidity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flaw {
     pub case: String,
-    pub cause: String,
+    pub detail: String,
 }
 
 /// The numbers are text, since they may not fit a JSON number.
@@ -62,8 +62,8 @@ pub struct Flaw {
 pub struct ValueRange {
     /// Empty if the problem has no groups.
     pub group: String,
-    /// Its name; `|S|` is the length of `S`.
-    pub value: String,
+    /// `|S|` is the length of `S`.
+    pub name: String,
     pub least: String,
     pub most: String,
     /// By the statement, for the whole problem.

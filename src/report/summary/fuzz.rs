@@ -96,7 +96,7 @@ pub fn observations(report: &FuzzReport) -> Vec<String> {
             ranges.splice(MAX_RANGES.., [format!("and {} more", ranges.len() - MAX_RANGES)]);
         }
         let noun = if it.lines.len() == 1 { "line" } else { "lines" };
-        let unless = match it.cut_short {
+        let unless = match it.untraced_runs {
             0 => String::new(),
             cut => format!("; {} too long to follow may have got there", counted(cut, "run")),
         };
@@ -177,6 +177,7 @@ pub fn saved_files(finding: &Finding) -> Vec<String> {
             vec![format!("{input_file} (no regression case; if it is valid, add --save DIR)")]
         }
         () if regression_file == input_file => vec![case],
+        () if finding.stored_case.is_some() => vec![input_file.clone()],
         () => vec![input_file.clone(), case],
     }
 }

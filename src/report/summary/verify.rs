@@ -50,7 +50,7 @@ fn validity(report: &VerifyReport) -> Vec<Check> {
         0 => check(Tone::Warn, "no validator saw the tests".into()),
         all => passed(&it.invalid, all, "test", &format!("valid, by {}", it.validators.join(", "))),
     }];
-    let flaw = |it: &Flaw| check(Tone::Bad, format!("{}: {}", it.case, it.cause));
+    let flaw = |it: &Flaw| check(Tone::Bad, format!("{}: {}", it.case, it.detail));
     checks.extend(it.invalid.iter().map(flaw));
     if it.validator_tests > 0 {
         let how = "of the validators judged as meant";
@@ -172,9 +172,9 @@ fn allowed(it: &ValueRange) -> String {
 
 /// A row of the table of limits, for a format that has no room for a second table.
 pub fn range_sentence(it: &ValueRange) -> String {
-    let ValueRange { group, value, least, most, .. } = it;
+    let ValueRange { group, name, least, most, .. } = it;
     let group = if group.is_empty() { String::new() } else { format!("{group}: ") };
-    let sentence = format!("{group}{value} goes from {least} to {most}");
+    let sentence = format!("{group}{name} goes from {least} to {most}");
     match allowed(it) {
         allowed if allowed.is_empty() => sentence,
         allowed => format!("{sentence}; allowed: {allowed}"),
@@ -186,7 +186,7 @@ pub fn range_columns(ranges: &[ValueRange]) -> [(&'static str, Vec<String>); 5] 
     let column = |cell: fn(&ValueRange) -> String| ranges.iter().map(cell).collect();
     [
         ("group", column(|it| it.group.clone())),
-        ("value", column(|it| it.value.clone())),
+        ("value", column(|it| it.name.clone())),
         ("least", column(|it| it.least.clone())),
         ("most", column(|it| it.most.clone())),
         ("allowed", column(allowed)),

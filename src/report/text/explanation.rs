@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{Page, Tone, WIDTH, clip};
-use crate::model::report::{Cause, Explanation, Suspect};
+use crate::model::report::{Basis, Cause, Explanation, Suspect};
 
 fn write_cause(page: &mut Page, label: &str, cause: &Cause) {
     page.put(Tone::Plain, "  ")
@@ -55,7 +55,10 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
         page.ends(4, printed, 12, 8);
     }
     let mut last_title = "";
-    for (place, suspect) in explanation.suspects.iter().enumerate() {
+    // Beside an edit that mends it, weaker signs are only noise.
+    let is_mended = explanation.suspects.first().is_some_and(|it| it.basis == Basis::Mend);
+    let shown = explanation.suspects.iter().filter(|it| !is_mended || it.edit.is_some());
+    for (place, suspect) in shown.enumerate() {
         if std::mem::replace(&mut last_title, suspect.title(place)) != last_title {
             page.put(Tone::Plain, "  ").line(Tone::Warn, last_title);
         }

@@ -21,7 +21,8 @@ pub fn write(page: &mut Page, report: &FuzzReport) {
             Verdict::Unchecked => "the solvers disagree on this input".into(),
             _ => format!("{} fails on this input", finding.solver),
         };
-        page.gap().line(Tone::Strong, title);
+        let is_in_doubt = finding.guessed || !finding.unread_sentences.is_empty();
+        page.gap().line(Tone::Strong, title + if is_in_doubt { ", if it is valid" } else { "" });
         evidence::write(page, &finding.evidence, 16, &|output| output.solver == finding.solver);
         for sentence in summary::behaviour(finding) {
             page.put(Tone::Plain, "  ").line(Tone::Plain, sentence);
