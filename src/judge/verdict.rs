@@ -43,6 +43,7 @@ pub fn outcome(
     test: &Test,
 ) -> Result<Outcome> {
     let job = &mut job_for(judge, runner, test);
+    job.limits.time = job.limits.time.min(worker.time_cap);
     let (done, outcome) = runner.run(worker, job, |worker, it| assess(judge, worker, test, it))?;
     Ok(outcome.of(done))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock, RwLockReadGuard};
+use std::time::Duration;
 
 use crate::exec::{Executor, cores, interrupt};
 use crate::model::report::Report;
@@ -33,6 +34,8 @@ impl Flow {
 pub struct Worker<'a> {
     pub(super) executor: Box<dyn Executor>,
     may_serve: bool,
+    /// Solvers are stopped after this, if it is less than their limit.
+    pub(super) time_cap: Duration,
     /// Every worker holds this for reading while it works.
     floor: Option<&'a RwLock<()>>,
     turn: Option<RwLockReadGuard<'a, ()>>,
@@ -44,6 +47,14 @@ impl Worker<'_> {
         let before = std::mem::replace(&mut self.may_serve, false);
         let done = work(self);
         self.may_serve = before;
+        done
+    }
+
+    /// Does `work` with solvers stopped early. A TLE then says nothing of them.
+    pub fn hurriedly<T>(&mut self, cap: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.time_cap, cap);
+        let done = work(self);
+        self.time_cap = before;
         done
     }
 
@@ -92,7 +103,13 @@ impl Workers {
 
     /// A worker for the calling thread.
     pub fn one<'a>(&self) -> Worker<'a> {
-        Worker { executor: (self.new_executor)(), may_serve: true, floor: None, turn: None }
+        Worker {
+            executor: (self.new_executor)(),
+            may_serve: true,
+            time_cap: Duration::MAX,
+            floor: None,
+            turn: None,
+        }
     }
 
     /// Runs jobs `0..count`. If some fail, gives the error of the earliest.

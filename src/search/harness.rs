@@ -42,6 +42,8 @@ pub struct Checks {
     pub patience: Patience,
     /// If there is no answer, a solver that passes is run from its checked build too.
     pub sanitize: bool,
+    /// The solvers get only a short time, and the input is left out if one needs more.
+    pub hurries_solvers: bool,
     /// The one solver to run, unless outputs have to be compared with each other.
     pub only: Option<usize>,
 }
@@ -60,7 +62,7 @@ pub struct Harness<'a> {
 
 impl Checks {
     pub fn of_all(patience: Patience) -> Self {
-        Self { patience, sanitize: false, only: None }
+        Self { patience, sanitize: false, hurries_solvers: false, only: None }
     }
 }
 
@@ -174,10 +176,17 @@ impl<'a> Harness<'a> {
         if let Some(setback) = self.odd_answer(candidate) {
             return Ok(Trial::Refused(setback));
         }
-        let outcomes = match setback_of(self.judge(worker, &mut candidate.test, checks))? {
+        let cap = if checks.hurries_solvers { SHORT_WAIT } else { Duration::MAX };
+        let judged =
+            worker.hurriedly(cap, |worker| self.judge(worker, &mut candidate.test, checks));
+        let outcomes = match setback_of(judged)? {
             Ok(outcomes) => outcomes,
             Err(setback) => return Ok(blame(setback)),
         };
+        if checks.hurries_solvers && outcomes.iter().any(|it| it.verdict == Verdict::Tle) {
+            let cause = "a solver was too slow to wait for so early in the search".into();
+            return Ok(Trial::Refused(Setback { kind: HelperFailure::OverLimit, cause }));
+        }
         Ok(match outcomes.iter().find(|outcome| outcome.verdict == Verdict::Error) {
             Some(broken) => blame(Setback { kind: HelperFailure::Crashed, cause: broken.reason() }),
             None if outcomes.iter().any(is_failure) => Trial::Failed(outcomes),

@@ -218,7 +218,11 @@ impl<'a> Planner<'a> {
             }
             _ => (Tracing::None, sanitize),
         };
-        Work { index, input, checks: Checks { sanitize, ..Checks::of_all(patience) }, tracing }
+        // Where a TLE would be only a warning, it is not worth seconds before the quick inputs are tried.
+        let hurries_solvers = patience == Patience::Brief
+            && self.space.is_some_and(|it| it.flag_of_unknown_limit(Verdict::Tle).is_some());
+        let checks = Checks { sanitize, hurries_solvers, ..Checks::of_all(patience) };
+        Work { index, input, checks, tracing }
     }
 
     fn patience_for(&self, candidate: &Candidate, size: Size) -> Patience {

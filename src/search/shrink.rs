@@ -151,7 +151,8 @@ impl Shrinker<'_> {
         let is_among_peers =
             failure.verdict == Verdict::Unchecked || !(has_answer || needs_no_answer);
         let only = (!is_among_peers).then_some(failure.solver);
-        let checks = Checks { patience, sanitize: failure.needs_sanitizers(), only };
+        let checks =
+            Checks { sanitize: failure.needs_sanitizers(), only, ..Checks::of_all(patience) };
         let Trial::Failed(mut outcomes) = self.harness.attempt(worker, &mut candidate, checks)?
         else {
             return Ok(None);

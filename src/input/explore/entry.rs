@@ -7,7 +7,7 @@ use crate::input::expr::Id;
 use crate::input::generate::{Generator, Hints, Random, Scale};
 use crate::input::guess::Limit;
 use crate::input::read::read;
-use crate::input::spec::{Rule, Test};
+use crate::input::spec::{Origin, Rule, Test};
 use crate::input::validate::Validator;
 
 /// As many tests or queries as still leave an input quick to run and to shrink.
@@ -69,13 +69,21 @@ impl Generator {
     }
 
     /// How likely a document is to be invalid, by the guesses that it breaks. It is 0 for none.
-    /// Samples are small, so it means little to be larger than they are.
     pub fn risk_of(&self, document: &Document) -> u32 {
-        let is_only_larger = |rule: &Rule| {
-            rule.limit().is_some_and(|it| it.is_upper) || matches!(rule.test, Test::Alphabet(..))
+        let risk = |rule: &Rule| match (rule.limit(), &rule.test) {
+            // Samples are small, so it means little to be larger than they are.
+            (Some(Limit { is_upper: true, .. }), _) | (_, Test::Alphabet(..)) => 1,
+            // Many problems start at 2, and a few at 3.
+            (Some(Limit { id, .. }), _) if rule.origin == Origin::Size => {
+                match (0..document.len(id)).map(|at| document.value(id, at)).min() {
+                    Some(3..) => 1,
+                    Some(2) => 2,
+                    _ => 4,
+                }
+            }
+            _ => 4,
         };
-        let broken = self.source_at(Scale::new(1, 1)).validator.broken_guesses(document);
-        broken.map(|rule| if is_only_larger(rule) { 1 } else { 4 }).sum()
+        self.source_at(Scale::new(1, 1)).validator.broken_guesses(document).map(risk).sum()
     }
 
     /// An edit of `near`, or else a fresh input, now and then with values that are tied to each other.

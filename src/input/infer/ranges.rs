@@ -96,7 +96,7 @@ impl Ranges<'_> {
                 && survey.greatest <= 2
                 && spec.places(id) == 0;
             let is_constant = survey.least == survey.greatest
-                && survey.count >= if spec.kind(id) == Kind::Text { 2 } else { 3 }
+                && survey.count >= if spec.kind(id) == Kind::Text { 2 } else { 8 }
                 && !self.bounds.of[id].is_count
                 && (spec.kind(id) == Kind::Text || !self.is_length(id))
                 && !is_named;
@@ -391,7 +391,15 @@ impl Ranges<'_> {
             let is_ends = same_size && pair.other + 1 == id && self.spec.is_in_row(id);
             let sure_from =
                 |count| if survey.count >= count { Origin::Shown } else { Origin::Chance };
-            let origin = sure_from(if is_ends { 2 } else { 6 });
+            let is_span = pair.differences.0 > 0
+                && spec.row_of(id).is_some_and(|row| spec.inside(row).len() == 2);
+            let origin = sure_from(if is_ends {
+                2
+            } else if is_span {
+                3
+            } else {
+                6
+            });
             match pair.differences {
                 // Two sizes may be in order only because a generator keeps one small.
                 _ if (is_size(id) || is_size(pair.other))

@@ -11,7 +11,7 @@ use crate::input::expr::{Expr, Op};
 
 /// The search gives up after matching this many lines for each line of the samples, within bounds.
 const WORK_PER_LINE: usize = 3000;
-const WORK_BOUNDS: (usize, usize) = (100_000, 30_000_000);
+const WORK_BOUNDS: (usize, usize) = (500_000, 30_000_000);
 const MAX_BLOCKS: usize = 16;
 /// A longer line is a row of a fixed length, not single values.
 const MAX_SINGLES: usize = 8;
