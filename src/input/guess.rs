@@ -82,7 +82,7 @@ impl InputSpec {
                     .map(|zeros| 10_i128.pow(zeros))
                     .find(|&round| round >= limit.value.abs().max(least).max(2));
                 let value = match (limit.is_upper, limit.value) {
-                    (true, 1..) => round.unwrap_or(limit.value),
+                    (true, 0..) => round.unwrap_or(limit.value),
                     (true, _) => limit.value.max(-unit),
                     (false, 0..) => limit.value.min(unit),
                     (false, _) => round.map_or(limit.value, |round| -round),

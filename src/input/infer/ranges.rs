@@ -289,8 +289,13 @@ impl Ranges<'_> {
                     .against(pair.other)
                     .is_some_and(|pair| pair.differences.1 <= 0)
         });
+        let fits_too = |mate: Id| {
+            mate != id
+                && self.surveys[mate].against(pair.other).is_some_and(|it| it.differences.1 <= 0)
+        };
+        let is_alone = !spec.scope(id).is_some_and(|scope| spec.inside(scope).any(fits_too));
         let is_doubtful = is_in_row
-            && (own_count(pair.other) && !has_mates || earlier.count() == 2 && !pair.ever_equal);
+            && (own_count(pair.other) && is_alone || earlier.count() == 2 && !pair.ever_equal);
         let is_sure = !is_doubtful || survey.count >= MANY || spec.has(id, Property::Permutation);
         Some(Naming { size: pair.other, is_sure })
     }
@@ -340,21 +345,23 @@ impl Ranges<'_> {
         survey.pairs.iter().filter_map(rule).collect()
     }
 
-    /// Two single numbers side by side that are always in the same order, and never equal. Where they
-    /// are `L R` in an input of one line, or a first line of just `N K`, most problems demand it.
+    /// Two numbers side by side that are always in the same order, and never equal. Most problems
+    /// demand it of `L R` in an input of one line or in a list of pairs, and of a first line `N K`.
     fn strict_order(&self, id: Id, pair: &Pair) -> Option<Rule> {
         let spec = self.spec;
         let mut lines = spec.layout.split_inclusive(|node| *node == Node::Newline);
         let (first, is_only_line) = (lines.next()?, lines.next().is_none());
         let (other, this) = (Expr::Var(pair.other), Expr::Var(id));
-        let is_adjacent =
+        let is_in_first =
             first.windows(2).any(|two| *two == [Node::Value(pair.other), Node::Value(id)]);
+        let is_listed = spec.row_of(id).is_some_and(|row| spec.inside(row).len() == 2)
+            && self.surveys[id].count >= 3;
         let test = match pair.differences {
-            (1.., _) if is_only_line => Test::at_most(other, this),
-            (_, ..0) if first.len() == 3 => Test::at_most(this, other),
+            (1.., _) if is_listed || (is_in_first && is_only_line) => Test::at_most(other, this),
+            (_, ..0) if is_in_first && first.len() == 3 => Test::at_most(this, other),
             _ => return None,
         };
-        is_adjacent.then_some(Rule { test, origin: Origin::Shown })
+        Some(Rule { test, origin: Origin::Shown })
     }
 
     /// How a number compares with those before it on its line, such as `l <= r`.
@@ -382,7 +389,7 @@ impl Ranges<'_> {
             let is_size = |id: Id| self.bounds.of[id].is_count;
             if namings[id].is_some_and(|naming| naming.size == pair.other) {
                 continue;
-            } else if let Some(rule) = self.strict_order(id, pair) {
+            } else if let Some(rule) = self.strict_order(id, pair).filter(|_| !same_size) {
                 rules.push(rule);
                 continue;
             } else if !overlaps && !same_size {
@@ -391,15 +398,7 @@ impl Ranges<'_> {
             let is_ends = same_size && pair.other + 1 == id && self.spec.is_in_row(id);
             let sure_from =
                 |count| if survey.count >= count { Origin::Shown } else { Origin::Chance };
-            let is_span = pair.differences.0 > 0
-                && spec.row_of(id).is_some_and(|row| spec.inside(row).len() == 2);
-            let origin = sure_from(if is_ends {
-                2
-            } else if is_span {
-                3
-            } else {
-                6
-            });
+            let origin = sure_from(if is_ends { 2 } else { 6 });
             match pair.differences {
                 // Two sizes may be in order only because a generator keeps one small.
                 _ if (is_size(id) || is_size(pair.other))

@@ -131,6 +131,7 @@ fn an_order_is_kept_only_where_problems_tend_to_demand_it() {
     for (samples, firm) in [
         (["1 4\n", "7 90\n"], &["X <= Y"][..]),
         (["1 4\n", "7 7\n"], &[]),
+        (["3\n3 8\n3 18\n1 1000\n", "1\n1 2\n"], &["a_i <= b_i"]),
         (["2\n2 4\n", "3\n0 1 9\n"], &["A is sorted", "A is distinct"]),
         (["3\n2 4 4\n", "4\n0 1 1 9\n"], &[]),
     ] {
