@@ -34,7 +34,7 @@ fn assert_has_fields(old: &Value, new: &Value, place: &str) {
 #[test]
 fn every_released_flag_is_there() {
     let workspace = Workspace::new();
-    let lists = ["release-1", "release-2"].map(|name| Workspace::copy_of(name).read("flags.txt"));
+    let lists = ["release-1", "release-2", "release-3"].map(|name| Workspace::copy_of(name).read("flags.txt"));
     for line in lists.concat().lines() {
         let (command, flags) = line.split_once(' ').unwrap();
         let help = workspace.run(&format!("{command} --help")).exits(0).stdout;
@@ -196,7 +196,7 @@ fn the_released_values_of_flags_are_taken() {
     workspace.write("1.in", "1\n").write("1.ans", "1\n").write("board", "bwwb\nbbwb\nbwwb\nbwww\n");
     for (start, values) in [
         ("run cat --format", "text json junit html csv"),
-        ("run cat --checker", "tokens lines exact float:1e-6"),
+        ("run cat --checker", "tokens lines exact float:1e-6 any-order any-order-tokens contains"),
         ("run cat --checker-style", "testlib kattis cms cph"),
         ("run cat --time-limit", "2 1.5s 900ms"),
         ("run cat --memory-limit", "256 64M 1G"),
@@ -273,5 +273,14 @@ fn each_released_notation_of_a_spec_means_what_it_did() {
         }
         workspace.run("spec --spec a.spec --cases kept.in").exits(0).omits("uessed");
         workspace.refuses("spec --spec a.spec --cases broken.in", "the spec is a.spec");
+    }
+}
+
+#[test]
+fn a_verification_and_a_finding_with_suspects_open_whole() {
+    let workspace = Workspace::copy_of("release-3");
+    for file in ["verify.json", "fuzz.json"] {
+        let stored: Value = serde_json::from_str(&workspace.read(file)).unwrap();
+        assert_eq!(workspace.json(&format!("report {file} --out r.html --out r.xml"), 1), stored);
     }
 }
