@@ -29,11 +29,6 @@ mod aarch64 {
         SYS_epoll_wait SYS_fork SYS_futimesat SYS_getdents SYS_getpgrp SYS_lchown SYS_link SYS_lstat
         SYS_mkdir SYS_mknod SYS_open SYS_pause SYS_pipe SYS_poll SYS_readlink SYS_rename SYS_rmdir
         SYS_select SYS_stat SYS_symlink SYS_time SYS_unlink SYS_utime SYS_utimes SYS_vfork);
-
-    // These are in the kernel's asm-generic/unistd.h, but not in the libc crate.
-    pub const SYS_renameat: c_long = 38;
-    pub const SYS_getrlimit: c_long = 163;
-    pub const SYS_setrlimit: c_long = 164;
 }
 
 #[cfg(target_arch = "aarch64")]
