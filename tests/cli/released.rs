@@ -34,7 +34,8 @@ fn assert_has_fields(old: &Value, new: &Value, place: &str) {
 #[test]
 fn every_released_flag_is_there() {
     let workspace = Workspace::new();
-    let lists = ["release-1", "release-2", "release-3"].map(|name| Workspace::copy_of(name).read("flags.txt"));
+    let lists = ["release-1", "release-2", "release-3"]
+        .map(|name| Workspace::copy_of(name).read("flags.txt"));
     for line in lists.concat().lines() {
         let (command, flags) = line.split_once(' ').unwrap();
         let help = workspace.run(&format!("{command} --help")).exits(0).stdout;

@@ -290,14 +290,6 @@ fn a_search_that_left_inputs_out_or_kept_to_a_guess_says_so() {
 }
 
 #[test]
-fn a_bug_in_one_test_of_hundreds_is_found_in_few_runs() {
-    let rare = each_test(&pair("", "a + b + (a * b % 397 == 211)"));
-    let workspace = adding(TESTS, &rare, &each_test(&pair("", "a + b")));
-    let report = workspace.json(&format!("{FUZZ} --runs 150"), 1);
-    assert!(shrunk(&workspace, &report).starts_with("1\n"));
-}
-
-#[test]
 fn a_spec_is_taken_from_the_problem_but_not_from_a_solver_that_is_not_trusted() {
     let workspace = adding(PAIR, &pair("", "2"), &pair("", "a + b"));
     workspace.c("sub/a.c", &pair("", "2")).write("sub/a.spec", "A B\n1 <= A, B <= 1\n");

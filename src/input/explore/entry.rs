@@ -3,15 +3,10 @@
 use super::edit::Edit;
 use super::enumerate::Enumerator;
 use crate::input::document::Document;
-use crate::input::expr::Id;
 use crate::input::generate::{Generator, Hints, Random, Scale};
 use crate::input::guess::Limit;
 use crate::input::read::read;
 use crate::input::spec::{Origin, Rule, Test};
-use crate::input::validate::Validator;
-
-/// As many tests or queries as still leave an input quick to run and to shrink.
-const LONG: i128 = 50;
 
 impl Generator {
     pub fn enumerate(&self) -> Enumerator<'_> {
@@ -53,19 +48,6 @@ impl Generator {
             scale,
             Hints { template: None, pushed: pushed.as_slice() },
         )
-    }
-
-    /// An input with many tests, or else many of what it counts last, and all else as the scale says.
-    pub fn draw_long(&self, seed: u64, index: u64, scale: Scale) -> Option<(Document, Vec<u8>)> {
-        let source = self.source_at(scale);
-        let Validator { spec, bounds, .. } = &source.validator;
-        let is_outermost = |id: &Id| bounds.of[*id].is_count && spec.scope(*id).is_none();
-        let count = spec.ids().filter(is_outermost).last().filter(|&id| spec.is_number(id))?;
-        let mut template = Document::new(spec);
-        template.numbers[count].push(bounds.greatest(count).map_or(LONG, |most| most.min(LONG)));
-        let is_kept = Vec::from_iter(spec.ids().map(|id| id == count));
-        let hints = Hints { template: Some((&template, &is_kept)), pushed: &[] };
-        source.draw(&mut Random::new(seed, index), scale, hints)
     }
 
     /// How likely a document is to be invalid, by the guesses that it breaks. It is 0 for none.

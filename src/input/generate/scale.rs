@@ -66,13 +66,6 @@ impl Scale {
         Self { size: 2 + i128::from(index % 6), ..Self::searching(24 + 3 * index) }
     }
 
-    /// For the parts of an input that has many.
-    pub fn of_many_parts(index: u64) -> Self {
-        const MAGNITUDES: [i128; 5] = [5, 12, 3, 30, MAX_VALUE];
-        let (size, magnitude) = (3 + i128::from(index % 7), MAGNITUDES[(index % 5) as usize]);
-        Self { size, magnitude, step: Step::Size }
-    }
-
     /// For inputs that any program gets through quickly: small ones, or with `is_wide` larger values too.
     pub fn sampling(index: u64, is_wide: bool) -> Self {
         const SIZES: [i128; 7] = [3, 4, 2, 5, 3, 6, 8];

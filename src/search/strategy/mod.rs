@@ -14,7 +14,7 @@ pub use proposal::{Proposal, Strategy};
 use self::climb::Climb;
 use self::commands::Commands;
 use self::edits::{Edits, Rare};
-use self::random::{Drawn, Largest, Long, Medium};
+use self::random::{Drawn, Largest, Medium};
 use self::small::Small;
 use super::goal::Aim;
 use super::harness::Harness;
@@ -50,7 +50,6 @@ pub fn of_space<'a>(
             Box::new(Rare::new(space, stream(5))),
             largest(if space.is_interpreted { LARGEST_INTERPRETED } else { LARGEST_COMPILED }),
             Box::new(Medium { space, seed: stream(6), next: 0 }),
-            Box::new(Long { space, seed: stream(7), next: 0 }),
             commands,
         ],
     }

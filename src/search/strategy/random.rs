@@ -81,30 +81,6 @@ impl Strategy for Medium<'_> {
     }
 }
 
-/// Inputs of many tiny tests, or of many queries on tiny data. One run does the work of dozens.
-pub struct Long<'a> {
-    pub space: &'a Space<'a>,
-    pub seed: u64,
-    pub next: u64,
-}
-
-impl Strategy for Long<'_> {
-    fn propose(&mut self) -> Result<Proposal> {
-        let (nth, scale) = (self.next, Scale::of_many_parts(self.next));
-        self.next += 1;
-        let drawn = self.space.generator.draw_long(self.seed, nth, scale);
-        Proposal::of(self.space, drawn, Origin::Edited)
-    }
-
-    fn share(&self) -> u64 {
-        30
-    }
-
-    fn first_run(&self) -> u64 {
-        40
-    }
-}
-
 const FIRST_FEW: u64 = 4;
 
 /// The largest inputs: random ones, and in turn each of the shapes that are known to be slow.
