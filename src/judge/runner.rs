@@ -125,11 +125,8 @@ impl Runner {
     ) -> Result<(Execution, T)> {
         let mut first = self.run_once(worker, job)?;
         let assessment = assess(worker, &first)?;
-        // Nothing is concluded from a run that was given less than its time and used it up.
-        let was_cut_short = job.limits.time < self.program.limits.time
-            && matches!(first.limit, Some(Limit::Cpu | Limit::Wall));
         if !first.served
-            || was_cut_short
+            || self.was_cut_short(job, &first)
             || (assessment.passed() && self.believe(&mut first, job.limits))
         {
             return Ok((first, assessment));
@@ -139,6 +136,12 @@ impl Runner {
         let assessment = if stands { assessment } else { assess(worker, &second)? };
         lock(&self.record).confirmed_passes += u64::from(assessment.passed());
         Ok((second, assessment))
+    }
+
+    /// Nothing is concluded from a run that was given less than its time and used it up.
+    fn was_cut_short(&self, job: &Job, execution: &Execution) -> bool {
+        job.limits.time < self.program.limits.time
+            && matches!(execution.limit, Some(Limit::Cpu | Limit::Wall))
     }
 
     /// Runs the job just once, the quickest way, for a result that only guides.
@@ -158,6 +161,9 @@ impl Runner {
         served: &Execution,
     ) -> Result<Execution> {
         let plain = self.plain(worker, job)?;
+        if self.was_cut_short(job, &plain) {
+            return Ok(plain);
+        }
         let is_consistent =
             are_alike(served, &plain) || self.is_only_random(worker, job, served, &plain)?;
         let mut record = lock(&self.record);

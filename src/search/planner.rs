@@ -34,6 +34,8 @@ const SANITIZED_PERIOD: u64 = 32;
 /// An interpreted solver is likely slow wherever its reference is, and a few such inputs could take
 /// all the time. So until this run they give way to quick ones.
 const HURRIED_RUNS: u64 = 500;
+/// No solver is hurried before this run, so a problem with few inputs has them all judged.
+const FIRST_HURRIED: u64 = 30;
 /// Most failures show before this run, and are not kept waiting for the coverage builds.
 const FIRST_TRACED: u64 = 100;
 
@@ -220,6 +222,7 @@ impl<'a> Planner<'a> {
         };
         // Where a TLE would be only a warning, it is not worth seconds before the quick inputs are tried.
         let hurries_solvers = patience == Patience::Brief
+            && index >= FIRST_HURRIED
             && self.space.is_some_and(|it| it.flag_of_unknown_limit(Verdict::Tle).is_some());
         let checks = Checks { sanitize, hurries_solvers, ..Checks::of_all(patience) };
         Work { index, input, checks, tracing }
